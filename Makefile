@@ -54,7 +54,7 @@ ifeq ($(origin FC),default)
 FC := gfortran
 endif
 
-VERSION   := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/record/program.go)
+VERSION   := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/data/record/program.go)
 SOVERSION := 0
 LIBRARIES := lib/libidem.so lib/libidem.a lib/libidem_blas.so lib/include
 WITH_LIB  ?= $(shell [ "$$(uname)" = Linux ] && $(CC) --version >/dev/null 2>&1 && echo 1 || echo 0)
@@ -151,9 +151,9 @@ CONFORMANCE ?= $(wildcard ../shared/conformance/check.py)
 
 gpu-check:
 	$(MAKE) CUDA=1 bin/idem
-	IDEM_PROFILE=none $(GO) test -count=1 -tags cuda -run GPU ./internal/gpu ./internal/cli ./solvers/gpu
+	IDEM_PROFILE=none $(GO) test -count=1 -tags cuda -run GPU ./internal/engine/gpu ./internal/cli ./solvers/gpu
 	$(if $(CONFORMANCE),bench/gpu-conformance.sh bin/idem '$(CONFORMANCE)')
-	$(GO) test -tags cuda -run '^$$' -bench BesideCuBLAS -benchtime 7x ./internal/gpu $(BENCHFLAGS)
+	$(GO) test -tags cuda -run '^$$' -bench BesideCuBLAS -benchtime 7x ./internal/engine/gpu $(BENCHFLAGS)
 
 tune: bin/idem
 	bin/idem tune --config configs/tune.yaml $(TUNEFLAGS)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/accum"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func TestRandomSumsAreExact(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/accum"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func TestExpansionIsExact(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/accum"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func bigSum(head, tail float64) *big.Float {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/idem/idem/accum"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 var vectorLengths = []int{0, 1, 15, 16, 17, 67, kernel.BinTerms, 2*kernel.BinTerms + 5}

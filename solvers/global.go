@@ -6,9 +6,9 @@ import (
 
 	"github.com/idem/idem/accum"
 	"github.com/idem/idem/comm"
-	"github.com/idem/idem/internal/blas"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
 )
 
 // GlobalSum returns, on every rank, the sum of all ranks' x, rounded once. So it
@@ -41,7 +41,7 @@ func products(x, y []float64) func(sum *accum.Accumulator, from, to int) {
 func reduce(ctx context.Context, c comm.Comm, n int, options []Option, round func(*accum.Accumulator) float64,
 	add func(sum *accum.Accumulator, from, to int),
 ) (result float64, err error) {
-	err = run(ctx, options, func(e *blas.Float64, _ settings) error {
+	err = run(ctx, options, func(e *engine.Float64, _ settings) error {
 		result = round(dist.Accumulate(e, collective.NewGroup(c), n, add))
 		return nil
 	})

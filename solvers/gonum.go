@@ -3,13 +3,13 @@ package solvers
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
 // byRows returns m, or a copy whose rows are contiguous.
-func byRows(e *blas.Float64, m matrix) matrix {
+func byRows(e *engine.Float64, m matrix) matrix {
 	if m.Local.ContiguousRows() {
 		return m
 	}

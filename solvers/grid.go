@@ -9,11 +9,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/idem/idem/comm"
-	"github.com/idem/idem/internal/agree"
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/linsys"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -39,7 +40,7 @@ type Layout struct {
 
 // NewGrid returns the caller's place in a grid of c's ranks. The caller frees it.
 func NewGrid(c comm.Comm, layout Layout) (g *Grid, err error) {
-	defer collective.Catch(&err)
+	defer abort.Catch(&err)
 	if layout.Rows == 0 && layout.Cols == 0 {
 		layout.Rows, layout.Cols = dist.DefaultGrid(c.Size())
 	}
@@ -112,12 +113,12 @@ func (d *Distributed) Fill(entry func(row, col int) float64) {
 }
 
 // run is the function run, once the ranks have agreed on what they compute.
-func (g *Grid) run(ctx context.Context, options []Option, operands []*Distributed, work func(*blas.Float64, settings) error) error {
+func (g *Grid) run(ctx context.Context, options []Option, operands []*Distributed, work func(*engine.Float64, settings) error) error {
 	if err := g.check(); err != nil {
 		return err
 	}
-	return run(ctx, options, func(e *blas.Float64, s settings) error {
-		facts := []string{fmt.Sprint("arithmetic ", e.Arithmetic()), fmt.Sprint("precision ", linsys.Precision(s.precision)), fmt.Sprint("refine ", s.steps)}
+	return run(ctx, options, func(e *engine.Float64, s settings) error {
+		facts := []string{fmt.Sprint("arithmetic ", e.Arithmetic()), fmt.Sprint("precision ", refine.Precision(s.precision)), fmt.Sprint("refine ", s.steps)}
 		for _, d := range operands {
 			if d == nil || d.grid != g {
 				return errors.New("a matrix does not belong to this grid")
@@ -131,7 +132,7 @@ func (g *Grid) run(ctx context.Context, options []Option, operands []*Distribute
 
 // Multiply is like the function [Multiply].
 func (g *Grid) Multiply(ctx context.Context, alpha float64, a, b *Distributed, beta float64, c *Distributed, options ...Option) error {
-	return g.run(ctx, options, []*Distributed{a, b, c}, func(e *blas.Float64, _ settings) error {
+	return g.run(ctx, options, []*Distributed{a, b, c}, func(e *engine.Float64, _ settings) error {
 		return call.Multiply(e, alpha, a.m, b.m, beta, c.m)
 	})
 }
@@ -148,7 +149,7 @@ func (g *Grid) Solve(ctx context.Context, a, b *Distributed, options ...Option) 
 // DistributedFactors is a factored matrix on a [Grid].
 type DistributedFactors struct {
 	grid    *Grid
-	system  linsys.Solver
+	system  refine.Solver
 	order   int
 	options []Option
 }
@@ -157,7 +158,7 @@ type DistributedFactors struct {
 // so a must not change while the result is in use.
 func (g *Grid) Factor(ctx context.Context, a *Distributed, options ...Option) (*DistributedFactors, error) {
 	f := &DistributedFactors{grid: g, options: slices.Clone(options)}
-	err := g.run(ctx, options, []*Distributed{a}, func(e *blas.Float64, s settings) (err error) {
+	err := g.run(ctx, options, []*Distributed{a}, func(e *engine.Float64, s settings) (err error) {
 		f.order = a.m.Rows.Len
 		f.system, err = factor(e, s, a.m)
 		return err
@@ -174,7 +175,7 @@ func (f *DistributedFactors) Solve(ctx context.Context, b *Distributed, options 
 		return nil, Report{}, errNoFactors
 	}
 	x = &Distributed{grid: f.grid}
-	err = f.grid.run(ctx, slices.Concat(f.options, options), []*Distributed{b}, func(e *blas.Float64, s settings) (err error) {
+	err = f.grid.run(ctx, slices.Concat(f.options, options), []*Distributed{b}, func(e *engine.Float64, s settings) (err error) {
 		if err = checkRightSide(f.order, b.m); err == nil {
 			x.m, report, err = solve(e, s, f.system, b.m)
 		}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 	"github.com/idem/idem/solvers"
 )
 

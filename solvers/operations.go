@@ -3,9 +3,9 @@ package solvers
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/blas"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/linsys"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -13,7 +13,7 @@ import (
 
 type matrix = dist.Matrix[float64]
 
-func factor(e *blas.Float64, s settings, a matrix) (linsys.Solver, error) {
+func factor(e *engine.Float64, s settings, a matrix) (refine.Solver, error) {
 	if a.Rows.Len != a.Cols.Len {
 		return nil, fmt.Errorf("%w: A is %s, not square", ErrShape, call.ShapeOf(a))
 	}
@@ -24,7 +24,7 @@ func factor(e *blas.Float64, s settings, a matrix) (linsys.Solver, error) {
 	if err := call.Reserve(a.Local.Rows, cols); err != nil {
 		return nil, err
 	}
-	system, err := linsys.Precision(s.precision).Factor(e, a)
+	system, err := refine.Precision(s.precision).Factor(e, a)
 	return system, exported(err)
 }
 
@@ -35,7 +35,7 @@ func checkRightSide(order int, b matrix) error {
 	return call.Reserve(b.Local.Rows, 2*b.Local.Cols)
 }
 
-func solve(e *blas.Float64, s settings, system linsys.Solver, b matrix) (matrix, Report, error) {
+func solve(e *engine.Float64, s settings, system refine.Solver, b matrix) (matrix, Report, error) {
 	x := b.Like()
 	report, err := system.Solve(e, b, x, s.steps)
 	return x, Report(report), exported(err)

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/linsys"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers/gpu"
 	"github.com/idem/idem/solvers/internal/call"
 )
@@ -19,10 +20,10 @@ type Arithmetic int
 
 const (
 	// Exact rounds each sum of products once. It is the default.
-	Exact = Arithmetic(blas.Exact)
+	Exact = Arithmetic(arith.Exact)
 	// Ordered is a chain of fused multiply-adds in a fixed order, with the speed and
 	// accuracy of an ordinary BLAS. Residuals, sums, dot products and norms stay exact.
-	Ordered = Arithmetic(blas.Ordered)
+	Ordered = Arithmetic(arith.Ordered)
 )
 
 // Precision is the Option that chooses the type of the factors. It counts only where a matrix is factored.
@@ -30,10 +31,10 @@ type Precision int
 
 const (
 	// Double factors in float64. It is the default.
-	Double = Precision(linsys.Double)
+	Double = Precision(refine.Double)
 	// Mixed factors in float32, which is faster, and refines to the full accuracy of
 	// float64. Where the data do not allow that it falls back to Double, and the Report says why.
-	Mixed = Precision(linsys.Mixed)
+	Mixed = Precision(refine.Mixed)
 )
 
 // Threads is the Option that sets the number of threads, from 1 to 4096. The
@@ -68,7 +69,7 @@ type settings struct {
 }
 
 func settingsOf(options []Option) (settings, error) {
-	s := settings{steps: linsys.DefaultSteps}
+	s := settings{steps: refine.DefaultSteps}
 	for _, option := range options {
 		if option == nil {
 			return s, errors.New("an option is nil")
@@ -87,11 +88,11 @@ func settingsOf(options []Option) (settings, error) {
 }
 
 // run calls work with the settings and an engine for them.
-func run(ctx context.Context, options []Option, work func(e *blas.Float64, s settings) error) error {
+func run(ctx context.Context, options []Option, work func(e *engine.Float64, s settings) error) error {
 	s, err := settingsOf(options)
 	if err != nil {
 		return err
 	}
-	o := blas.Options{Arithmetic: blas.Arithmetic(s.arithmetic), Card: call.Inner(s.card)}
-	return call.Run(ctx, o, s.threads, func(e *blas.Float64) error { return work(e, s) })
+	o := engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), Card: call.Inner(s.card)}
+	return call.Run(ctx, o, s.threads, func(e *engine.Float64) error { return work(e, s) })
 }

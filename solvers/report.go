@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/idem/idem/internal/linsys"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -31,9 +31,9 @@ var (
 	// ErrNotFinite matches errors about a NaN or an infinity in a system to solve.
 	ErrNotFinite = errors.New("not finite")
 	// ErrNotConverged matches errors that come with a solution on which refinement did not settle.
-	ErrNotConverged = linsys.ErrNotConverged
+	ErrNotConverged = refine.ErrNotConverged
 	// ErrIllConditioned matches errors that come with a solution whose Report has a Condition of 2^53 or more.
-	ErrIllConditioned = linsys.ErrIllConditioned
+	ErrIllConditioned = refine.ErrIllConditioned
 )
 
 // SingularError reports a zero pivot. No solution comes with it.
@@ -42,14 +42,14 @@ type SingularError struct {
 	Column int
 }
 
-func (e *SingularError) Error() string { return (&linsys.ZeroPivotError{Column: e.Column}).Error() }
+func (e *SingularError) Error() string { return (&refine.ZeroPivotError{Column: e.Column}).Error() }
 
 // exported replaces the solver's own error types.
 func exported(err error) error {
-	if pivot, ok := errors.AsType[*linsys.ZeroPivotError](err); ok {
+	if pivot, ok := errors.AsType[*refine.ZeroPivotError](err); ok {
 		return &SingularError{Column: pivot.Column}
 	}
-	if entry, ok := errors.AsType[*linsys.NotFiniteError](err); ok {
+	if entry, ok := errors.AsType[*refine.NotFiniteError](err); ok {
 		return fmt.Errorf("%w: %s", ErrNotFinite, entry.Error())
 	}
 	return err

@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -25,7 +25,7 @@ func Solve(ctx context.Context, a, b mat.Matrix, options ...Option) (x *mat.Dens
 	if err != nil {
 		return nil, Report{}, err
 	}
-	f, err := factorWith(ctx, a, options, func(e *blas.Float64, left matrix) (matrix, error) {
+	f, err := factorWith(ctx, a, options, func(e *engine.Float64, left matrix) (matrix, error) {
 		if err := checkRightSide(left.Rows.Len, right); err != nil || left.Local.ContiguousRows() {
 			return left, err
 		}
@@ -39,7 +39,7 @@ func Solve(ctx context.Context, a, b mat.Matrix, options ...Option) (x *mat.Dens
 
 // Factors is a factored matrix, from which any number of goroutines may solve at once.
 type Factors struct {
-	system       linsys.Solver
+	system       refine.Solver
 	order, block int
 	options      []Option
 }
@@ -52,20 +52,20 @@ func Factor(ctx context.Context, a mat.Matrix, options ...Option) (*Factors, err
 	return factorWith(ctx, a, options, reservedCopy)
 }
 
-func reservedCopy(e *blas.Float64, m matrix) (matrix, error) {
+func reservedCopy(e *engine.Float64, m matrix) (matrix, error) {
 	if err := call.Reserve(m.Local.Rows, m.Local.Cols); err != nil {
 		return m, err
 	}
 	return call.CopyOf(e, m), nil
 }
 
-func factorWith(ctx context.Context, a mat.Matrix, options []Option, prepare func(*blas.Float64, matrix) (matrix, error)) (*Factors, error) {
+func factorWith(ctx context.Context, a mat.Matrix, options []Option, prepare func(*engine.Float64, matrix) (matrix, error)) (*Factors, error) {
 	left, err := call.Operand("A", a)
 	if err != nil {
 		return nil, err
 	}
 	f := &Factors{order: left.Rows.Len, options: slices.Clone(options)}
-	err = run(ctx, options, func(e *blas.Float64, s settings) (err error) {
+	err = run(ctx, options, func(e *engine.Float64, s settings) (err error) {
 		if left, err = prepare(e, left); err == nil {
 			if f.block = left.Rows.Block; s.precision == Double {
 				f.block = dist.FactorBlock(e, left.Grid, f.order)
@@ -103,7 +103,7 @@ func (f *Factors) Solve(ctx context.Context, b mat.Matrix, options ...Option) (x
 func (f *Factors) solve(ctx context.Context, b matrix, options []Option) (*mat.Dense, Report, error) {
 	var x matrix
 	var report Report
-	err := run(ctx, slices.Concat(f.options, options), func(e *blas.Float64, s settings) (err error) {
+	err := run(ctx, slices.Concat(f.options, options), func(e *engine.Float64, s settings) (err error) {
 		x, report, err = solve(e, s, f.system, f.inBlocks(byRows(e, b)))
 		return err
 	})
@@ -121,7 +121,7 @@ func Multiply(ctx context.Context, alpha float64, a, b mat.Matrix, beta float64,
 	if err != nil {
 		return err
 	}
-	return run(ctx, options, func(e *blas.Float64, _ settings) error { return call.Multiply(e, alpha, left, right, beta, result) })
+	return run(ctx, options, func(e *engine.Float64, _ settings) error { return call.Multiply(e, alpha, left, right, beta, result) })
 }
 
 // Dot returns the dot product of two vectors, rounded once.
@@ -134,7 +134,7 @@ func Dot(ctx context.Context, x, y mat.Vector, options ...Option) (dot float64, 
 	if x.Len() != y.Len() {
 		return 0, fmt.Errorf("%w: x has %d entries and y has %d", ErrShape, x.Len(), y.Len())
 	}
-	err = run(ctx, options, func(e *blas.Float64, _ settings) error {
+	err = run(ctx, options, func(e *engine.Float64, _ settings) error {
 		dot = dist.Dot(e, left.Grid.All, entriesOf(e, left), entriesOf(e, right))
 		return nil
 	})
@@ -142,7 +142,7 @@ func Dot(ctx context.Context, x, y mat.Vector, options ...Option) (dot float64, 
 }
 
 // entriesOf returns a row or a column as a slice.
-func entriesOf(e *blas.Float64, vector matrix) []float64 {
+func entriesOf(e *engine.Float64, vector matrix) []float64 {
 	row := vector.Local
 	if row.Rows > 1 {
 		row = row.T()

@@ -15,12 +15,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/tune/ampt"
-	"github.com/idem/idem/internal/tune/campaign"
-	"github.com/idem/idem/internal/tune/harness"
-	"github.com/idem/idem/internal/tune/oat"
-	"github.com/idem/idem/internal/tune/oat/source"
+	"github.com/idem/idem/internal/tune/program"
+	"github.com/idem/idem/internal/tune/program/harness"
+	"github.com/idem/idem/internal/tune/rewrite"
+	"github.com/idem/idem/internal/tune/rewrite/source"
 	"github.com/idem/idem/internal/tune/search"
 )
 
@@ -51,13 +51,13 @@ type study struct {
 	example
 	options
 	state
-	*campaign.Workshop
-	program  oat.Program
+	*program.Workshop
+	program  rewrite.Program
 	retyping *ampt.Retyping
 }
 
 func openStudy(e example, o options) (*study, error) {
-	config, err := campaign.LoadConfig(filepath.Join("examples", "precision", e.name, "variables.yaml"))
+	config, err := program.LoadConfig(filepath.Join("examples", "precision", e.name, "variables.yaml"))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (s *study) save() error {
 	if s.Version == 0 {
 		return nil
 	}
-	return files.Replace(s.statePath(), func(out io.Writer) error { return json.NewEncoder(out).Encode(s.state) })
+	return safefile.Replace(s.statePath(), func(out io.Writer) error { return json.NewEncoder(out).Encode(s.state) })
 }
 
 // An entrant is a method, less at most one component.
@@ -286,7 +286,7 @@ func (s *study) time(ctx context.Context, deadline time.Time) error {
 	}
 	prepare := func(ctx context.Context, p search.Point) (search.Trial, error) {
 		if slices.Max(p) == 0 {
-			return reference.Trial(ctx, campaign.Original), nil
+			return reference.Trial(ctx, program.Original), nil
 		}
 		return reference.Trial(ctx, buildName(ampt.Key(p))), nil
 	}

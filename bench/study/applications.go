@@ -8,7 +8,7 @@ import (
 
 	"github.com/idem/idem/bench/internal/fmm"
 	"github.com/idem/idem/bench/internal/stencil"
-	"github.com/idem/idem/internal/team"
+	"github.com/idem/idem/internal/base/team"
 	"github.com/idem/idem/internal/tune/cost"
 )
 

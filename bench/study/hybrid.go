@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/idem/idem/internal/tune/model"
-	"github.com/idem/idem/internal/tune/training"
+	"github.com/idem/idem/internal/tune/node/training"
 )
 
 const (

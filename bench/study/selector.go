@@ -10,11 +10,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/tune/node/training"
 	"github.com/idem/idem/internal/tune/selector"
-	"github.com/idem/idem/internal/tune/training"
 )
 
 const (
@@ -33,7 +33,7 @@ func (s selectorStudy) steps() (steps []step) {
 			if err != nil {
 				return "", err
 			}
-			sample, err := p.Measure(context.Background(), blas.Options{Threads: s.threads, Kernels: kernels}, effort)
+			sample, err := p.Measure(context.Background(), engine.Options{Threads: s.threads, Kernels: kernels}, effort)
 			return sample.String(), err
 		}})
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idem/idem/internal/tune/training"
+	"github.com/idem/idem/internal/tune/node/training"
 )
 
 func TestResume(t *testing.T) {

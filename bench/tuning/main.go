@@ -14,8 +14,8 @@ import (
 	"strconv"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/profile"
-	"github.com/idem/idem/internal/tune/install"
+	"github.com/idem/idem/internal/setup/profile"
+	"github.com/idem/idem/internal/tune/node"
 )
 
 const (
@@ -32,7 +32,7 @@ func main() {
 
 // run takes an empty argument for an absent one.
 func run(args []string) (err error) {
-	job := install.Job{CPUs: runtime.GOMAXPROCS(0), Tell: func(line string) { fmt.Println(line) }}
+	job := node.Job{CPUs: runtime.GOMAXPROCS(0), Tell: func(line string) { fmt.Println(line) }}
 	if job.Kernels, err = kernel.Default(); err != nil {
 		return err
 	}
@@ -47,12 +47,12 @@ func run(args []string) (err error) {
 	return errors.New("usage: tuning guided [CONFIG] | retime PROFILE [CONFIG] | draw SEED PROFILE")
 }
 
-func guided(job install.Job, config string) (err error) {
-	if job.Config, err = install.LoadConfig(config); err != nil {
+func guided(job node.Job, config string) (err error) {
+	if job.Config, err = node.LoadConfig(config); err != nil {
 		return err
 	}
 	if config == "" {
-		job.Budget, job.Parts, job.GEMMSizes = install.DefaultBudget/3, []string{"exact-tiles", "ordered-tiles", "float32-tiles"}, []int{720}
+		job.Budget, job.Parts, job.GEMMSizes = node.DefaultBudget/3, []string{"exact-tiles", "ordered-tiles", "float32-tiles"}, []int{720}
 	}
 	worst, err := job.CompareSearches(context.Background(), seeds, comparingRounds)
 	if err == nil && worst > allowedGap {
@@ -61,8 +61,8 @@ func guided(job install.Job, config string) (err error) {
 	return err
 }
 
-func retime(job install.Job, path, config string) (err error) {
-	if job.Config, err = install.LoadConfig(config); err != nil {
+func retime(job node.Job, path, config string) (err error) {
+	if job.Config, err = node.LoadConfig(config); err != nil {
 		return err
 	}
 	tuned, err := profile.Open(path, job.Kernels)
@@ -76,7 +76,7 @@ func retime(job install.Job, path, config string) (err error) {
 	return err
 }
 
-func draw(job install.Job, seed, place string) (err error) {
+func draw(job node.Job, seed, place string) (err error) {
 	if job.Seed, err = strconv.ParseUint(seed, 10, 64); err != nil {
 		return err
 	}

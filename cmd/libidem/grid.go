@@ -9,11 +9,12 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/idem/idem/internal/agree"
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/launch"
-	"github.com/idem/idem/internal/memory"
+	"github.com/idem/idem/internal/setup/launch"
 )
 
 // grid is what an idem_grid stands for.
@@ -27,11 +28,11 @@ var gridHandles handles[grid]
 // together runs collective work. What unwinds it is MPI's failure, unless the ranks have agreed on it.
 func together(work func() error) (err error) {
 	failure := func() (failure error) {
-		defer collective.Catch(&failure)
+		defer abort.Catch(&failure)
 		err = work()
 		return nil
 	}()
-	if failure != nil && !has[agree.Error](failure) && !has[memory.Shortage](failure) {
+	if failure != nil && !has[agree.Error](failure) && !has[host.Shortage](failure) {
 		return statusError{C.IDEM_MPI_FAILED, failure}
 	}
 	return cmp.Or(failure, err)

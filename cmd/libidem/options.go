@@ -10,9 +10,10 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/linsys"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // largestStruct tells a later release's struct from one that was never initialised.
@@ -21,7 +22,7 @@ const largestStruct = 1024
 // settings are the options of one call, with their defaults filled in.
 type settings struct {
 	cabi.Settings
-	precision linsys.Precision
+	precision refine.Precision
 	steps     int
 }
 
@@ -30,7 +31,7 @@ func settingsOf(options C.input_options) (settings, error) {
 	if err != nil {
 		return settings{}, err
 	}
-	return settings{Settings: environment, steps: linsys.DefaultSteps}.with(options)
+	return settings{Settings: environment, steps: refine.DefaultSteps}.with(options)
 }
 
 func (s settings) with(options C.input_options) (settings, error) {
@@ -54,10 +55,10 @@ func (s settings) with(options C.input_options) (settings, error) {
 		return s, fmt.Errorf("options: cannot refine for %d steps", o.refine)
 	}
 	if o.arithmetic != 0 {
-		s.Arithmetic = blas.Exact + blas.Arithmetic(o.arithmetic-C.IDEM_EXACT)
+		s.Arithmetic = arith.Exact + arith.Arithmetic(o.arithmetic-C.IDEM_EXACT)
 	}
 	if o.precision != 0 {
-		s.precision = linsys.Double + linsys.Precision(o.precision-C.IDEM_DOUBLE)
+		s.precision = refine.Double + refine.Precision(o.precision-C.IDEM_DOUBLE)
 	}
 	if o.threads != 0 {
 		s.Threads = int(o.threads)
@@ -81,7 +82,7 @@ func checkLaterOptions(o *C.idem_options) error {
 }
 
 // engineOptions serves the calls that do not refine.
-func engineOptions(options C.input_options) (*blas.Options, error) {
+func engineOptions(options C.input_options) (*engine.Options, error) {
 	s, err := settingsOf(options)
 	if err != nil {
 		return nil, err
@@ -102,7 +103,7 @@ func clearReport(report *C.idem_report) error {
 }
 
 // fillReport describes the outcome of a solve, and passes its error on.
-func fillReport(report *C.idem_report, r linsys.Report, err error) error {
+func fillReport(report *C.idem_report, r refine.Report, err error) error {
 	if report != nil {
 		report.steps, report.converged = C.int(r.Steps), truth(r.Converged)
 		report.zero_pivot, report.fell_back = C.int(zeroPivotOf(err)), truth(r.Fallback != "")

@@ -11,10 +11,10 @@ import (
 	"unsafe"
 
 	"github.com/idem/idem/accum"
-	"github.com/idem/idem/internal/blas"
 	"github.com/idem/idem/internal/cabi"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
 )
 
 // An accumulator must fit the storage that C gives it.
@@ -92,8 +92,8 @@ func (t terms) round(sum *accum.Accumulator) C.double {
 }
 
 // total returns the result for all ranks of a group, on the threads of an engine.
-func (t terms) total(o *blas.Options, g *collective.Group) C.double {
-	e := blas.NewFloat64(*o)
+func (t terms) total(o *engine.Options, g *collective.Group) C.double {
+	e := engine.NewFloat64(*o)
 	defer e.Close()
 	return t.round(dist.Accumulate(e, g, t.n, t.add))
 }

@@ -9,17 +9,17 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // routines are those that come in four number types.
 type routines interface {
-	gemm(o *blas.Options, call *C.struct_gemm) error
-	lu(o *blas.Options, call *C.struct_lu) (info int, err error)
+	gemm(o *engine.Options, call *C.struct_gemm) error
+	lu(o *engine.Options, call *C.struct_lu) (info int, err error)
 }
 
 type routinesOf[T view.Number] struct{}
@@ -40,7 +40,7 @@ func goGemm(number C.enum_number, call *C.struct_gemm, options C.input_options) 
 	})
 }
 
-func (routinesOf[T]) gemm(o *blas.Options, call *C.struct_gemm) error {
+func (routinesOf[T]) gemm(o *engine.Options, call *C.struct_gemm) error {
 	if call.alpha == nil || call.beta == nil {
 		return isNull("alpha or beta")
 	}
@@ -65,7 +65,7 @@ func goLU(number C.enum_number, call *C.struct_lu, info *C.int, options C.input_
 	})
 }
 
-func (routinesOf[T]) lu(o *blas.Options, call *C.struct_lu) (info int, err error) {
+func (routinesOf[T]) lu(o *engine.Options, call *C.struct_lu) (info int, err error) {
 	layout, m, n, nrhs, lda, ldb := cblas.Layout(call.layout), int(call.m), int(call.n), int(call.nrhs), int(call.lda), int(call.ldb)
 	a, b, ipiv := cabi.Array[T](call.a), cabi.Array[T](call.b), cabi.Array[int32](unsafe.Pointer(call.ipiv))
 	switch call.routine {

@@ -14,10 +14,10 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers"
 )
 
@@ -53,14 +53,14 @@ func (d dense) matrix() mat.Matrix {
 	return &m
 }
 
-// Row implements [files.Source].
+// Row implements [matfile.Source].
 func (d dense) Row(i, j int, dst []float64) {
 	for k := range dst {
 		dst[k] = d.At(i, j+k)
 	}
 }
 
-// Column implements [files.Source].
+// Column implements [matfile.Source].
 func (d dense) Column(i, j int, dst []float64) { dense{d.T()}.Row(j, i, dst) }
 
 func (s settings) solverOptions() []solvers.Option {
@@ -81,7 +81,7 @@ func systemOf(layout, n, nrhs C.int, b C.input, ldb C.int, x unsafe.Pointer, ldx
 
 func (s system) solveBy(solve func(b mat.Matrix) (*mat.Dense, solvers.Report, error)) error {
 	if s.b.Empty() {
-		return fillReport(s.report, linsys.Report{Converged: true}, nil)
+		return fillReport(s.report, refine.Report{Converged: true}, nil)
 	}
 	x, report, err := solve(s.b.matrix())
 	for i := 0; x != nil && i < s.x.Rows; i++ {
@@ -89,7 +89,7 @@ func (s system) solveBy(solve func(b mat.Matrix) (*mat.Dense, solvers.Report, er
 			s.x.Set(i, j, value)
 		}
 	}
-	return fillReport(s.report, linsys.Report(report), err)
+	return fillReport(s.report, refine.Report(report), err)
 }
 
 //export goSolve
@@ -171,7 +171,7 @@ func goDigest(layout, m, n C.int, a C.input, lda C.int, digest *C.char) C.int {
 		if digest == nil {
 			return isNull("digest")
 		}
-		text := files.Digest(files.Shape{Rows: values.Rows, Cols: values.Cols}, values) + "\x00"
+		text := matfile.Digest(matfile.Shape{Rows: values.Rows, Cols: values.Cols}, values) + "\x00"
 		copy(cabi.Slice[byte](unsafe.Pointer(digest), len(text)), text)
 		return nil
 	})

@@ -11,10 +11,10 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/memory"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers"
 )
 
@@ -64,11 +64,11 @@ func statusOf(err error) C.int {
 	switch {
 	case has[cabi.Panic](err):
 		return C.IDEM_INTERNAL
-	case has[memory.Shortage](err):
+	case has[host.Shortage](err):
 		return C.IDEM_NO_MEMORY
 	case zeroPivotOf(err) > 0:
 		return C.IDEM_SINGULAR
-	case errors.Is(err, solvers.ErrNotFinite), has[*linsys.NotFiniteError](err):
+	case errors.Is(err, solvers.ErrNotFinite), has[*refine.NotFiniteError](err):
 		return C.IDEM_NOT_FINITE
 	case errors.Is(err, solvers.ErrIllConditioned):
 		return C.IDEM_ILL_CONDITIONED
@@ -83,7 +83,7 @@ func zeroPivotOf(err error) int {
 	if singular, ok := errors.AsType[*solvers.SingularError](err); ok {
 		return singular.Column + 1
 	}
-	if singular, ok := errors.AsType[*linsys.ZeroPivotError](err); ok {
+	if singular, ok := errors.AsType[*refine.ZeroPivotError](err); ok {
 		return singular.Column + 1
 	}
 	return 0
@@ -93,7 +93,7 @@ func zeroPivotOf(err error) int {
 func passInfo(to *C.int, info int) error {
 	put(to, C.int(info))
 	if info > 0 {
-		return &linsys.ZeroPivotError{Column: info - 1}
+		return &refine.ZeroPivotError{Column: info - 1}
 	}
 	return nil
 }

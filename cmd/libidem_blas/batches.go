@@ -5,12 +5,12 @@ package main
 import (
 	"slices"
 
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/routines"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // parameters names those of one of MKL's batches.
@@ -24,9 +24,9 @@ var (
 func (p parameters) bad(name string) error { return badPosition(1 + slices.Index(p, name)) }
 
 // groupedGemm returns cblas_?gemm_batch.
-func groupedGemm(t routines.Type) routine {
-	gemm := cabi.Listed[slices.IndexFunc(cabi.Listed, func(r routines.Routine) bool { return r.Function == "Gemm" && r.Type == t })]
-	return func(o *blas.Options, layout cblas.Layout, a *cabi.Arguments) error {
+func groupedGemm(t signatures.Type) routine {
+	gemm := cabi.Listed[slices.IndexFunc(cabi.Listed, func(r signatures.Routine) bool { return r.Function == "Gemm" && r.Type == t })]
+	return func(o *engine.Options, layout cblas.Layout, a *cabi.Arguments) error {
 		b := cabi.Batch{Routine: gemm, Layout: layout, Arguments: a, Groups: a.Int(13), Sizes: cabi.Slice[int32](a[14], a.Int(13))}
 		switch {
 		case b.Groups < 0:
@@ -46,7 +46,7 @@ func groupedGemm(t routines.Type) routine {
 }
 
 // stridedGemm is cblas_?gemm_batch_strided.
-func stridedGemm[T view.Number](o *blas.Options, layout cblas.Layout, a *cabi.Arguments) error {
+func stridedGemm[T view.Number](o *engine.Options, layout cblas.Layout, a *cabi.Arguments) error {
 	operand := func(i int) batch.Operand[T] { return batch.Strided(cabi.Array[T](a[i]), a.Int(i+1), a.Int(i+2)) }
 	g := batch.Group[T]{
 		ColumnMajor: layout == cblas.ColMajor, TransA: cabi.Transpose(a.Int(0)), TransB: cabi.Transpose(a.Int(1)),

@@ -5,520 +5,520 @@
 package main
 
 import (
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/engine"
 )
 
 var listed = [...]routine{
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // sdot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sdot
 		result, err := cblas.Dot[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // ddot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // ddot
 		result, err := cblas.Dot[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // cdotu
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cdotu
 		result, err := cblas.Dot[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdotu
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdotu
 		result, err := cblas.Dot[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // cdotc
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cdotc
 		result, err := cblas.Dotc[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdotc
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdotc
 		result, err := cblas.Dotc[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dsdot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dsdot
 		result, err := cblas.Dsdot(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // sdsdot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sdsdot
 		result, err := cblas.Sdsdot(o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[float32](a[4]), a.Int(5))
 		store(a[6], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // snrm2
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // snrm2
 		result, err := cblas.Nrm2[float32, float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dnrm2
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dnrm2
 		result, err := cblas.Nrm2[float64, float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // scnrm2
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // scnrm2
 		result, err := cblas.Nrm2[complex64, float32](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dznrm2
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dznrm2
 		result, err := cblas.Nrm2[complex128, float64](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // sasum
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sasum
 		result, err := cblas.Asum[float32, float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dasum
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dasum
 		result, err := cblas.Asum[float64, float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // scasum
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // scasum
 		result, err := cblas.Asum[complex64, float32](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dzasum
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dzasum
 		result, err := cblas.Asum[complex128, float64](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // isamax
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // isamax
 		result, err := cblas.Iamax[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // idamax
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // idamax
 		result, err := cblas.Iamax[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // icamax
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // icamax
 		result, err := cblas.Iamax[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // izamax
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // izamax
 		result, err := cblas.Iamax[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // sswap
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sswap
 		return cblas.Swap[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dswap
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dswap
 		return cblas.Swap[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // cswap
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cswap
 		return cblas.Swap[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zswap
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zswap
 		return cblas.Swap[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // scopy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // scopy
 		return cblas.Copy[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dcopy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dcopy
 		return cblas.Copy[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // ccopy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // ccopy
 		return cblas.Copy[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zcopy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zcopy
 		return cblas.Copy[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // saxpy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // saxpy
 		return cblas.Axpy[float32](o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[float32](a[4]), a.Int(5))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // daxpy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // daxpy
 		return cblas.Axpy[float64](o, a.Int(0), *(*float64)(a[1]), cabi.Array[float64](a[2]), a.Int(3), cabi.Array[float64](a[4]), a.Int(5))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // caxpy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // caxpy
 		return cblas.Axpy[complex64](o, a.Int(0), *(*complex64)(a[1]), cabi.Array[complex64](a[2]), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zaxpy
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zaxpy
 		return cblas.Axpy[complex128](o, a.Int(0), *(*complex128)(a[1]), cabi.Array[complex128](a[2]), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // sscal
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sscal
 		return cblas.Scal[float32](o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // dscal
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dscal
 		return cblas.Scal[float64](o, a.Int(0), *(*float64)(a[1]), cabi.Array[float64](a[2]), a.Int(3))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // cscal
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cscal
 		return cblas.Scal[complex64](o, a.Int(0), *(*complex64)(a[1]), cabi.Array[complex64](a[2]), a.Int(3))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zscal
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zscal
 		return cblas.Scal[complex128](o, a.Int(0), *(*complex128)(a[1]), cabi.Array[complex128](a[2]), a.Int(3))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // csscal
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // csscal
 		return cblas.RealScal[complex64, float32](o, a.Int(0), *(*float32)(a[1]), cabi.Array[complex64](a[2]), a.Int(3))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdscal
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdscal
 		return cblas.RealScal[complex128, float64](o, a.Int(0), *(*float64)(a[1]), cabi.Array[complex128](a[2]), a.Int(3))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // srot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // srot
 		return cblas.Rot[float32, float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), *(*float32)(a[5]), *(*float32)(a[6]))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // drot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // drot
 		return cblas.Rot[float64, float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), *(*float64)(a[5]), *(*float64)(a[6]))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // csrot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // csrot
 		return cblas.Rot[complex64, float32](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4), *(*float32)(a[5]), *(*float32)(a[6]))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdrot
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdrot
 		return cblas.Rot[complex128, float64](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4), *(*float64)(a[5]), *(*float64)(a[6]))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // srotm
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // srotm
 		return cblas.Rotm[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), rotationFlag[float32](a[5]), rotationEntries[float32](a[5]))
 	},
-	func(o *blas.Options, _ cblas.Layout, a *cabi.Arguments) error { // drotm
+	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // drotm
 		return cblas.Rotm[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), rotationFlag[float64](a[5]), rotationEntries[float64](a[5]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sgemv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgemv
 		return cblas.Gemv[float32](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*float32)(a[3]), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7), *(*float32)(a[8]), cabi.Array[float32](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dgemv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgemv
 		return cblas.Gemv[float64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*float64)(a[3]), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7), *(*float64)(a[8]), cabi.Array[float64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgemv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgemv
 		return cblas.Gemv[complex64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*complex64)(a[3]), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7), *(*complex64)(a[8]), cabi.Array[complex64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgemv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgemv
 		return cblas.Gemv[complex128](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*complex128)(a[3]), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7), *(*complex128)(a[8]), cabi.Array[complex128](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sgbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgbmv
 		return cblas.Gbmv[float32](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*float32)(a[5]), cabi.Array[float32](a[6]), a.Int(7), cabi.Array[float32](a[8]), a.Int(9), *(*float32)(a[10]), cabi.Array[float32](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dgbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgbmv
 		return cblas.Gbmv[float64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*float64)(a[5]), cabi.Array[float64](a[6]), a.Int(7), cabi.Array[float64](a[8]), a.Int(9), *(*float64)(a[10]), cabi.Array[float64](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgbmv
 		return cblas.Gbmv[complex64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*complex64)(a[5]), cabi.Array[complex64](a[6]), a.Int(7), cabi.Array[complex64](a[8]), a.Int(9), *(*complex64)(a[10]), cabi.Array[complex64](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgbmv
 		return cblas.Gbmv[complex128](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*complex128)(a[5]), cabi.Array[complex128](a[6]), a.Int(7), cabi.Array[complex128](a[8]), a.Int(9), *(*complex128)(a[10]), cabi.Array[complex128](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssymv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssymv
 		return cblas.Hemv[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[float32](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsymv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsymv
 		return cblas.Hemv[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[float64](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // chemv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chemv
 		return cblas.Hemv[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), *(*complex64)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zhemv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhemv
 		return cblas.Hemv[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), *(*complex128)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssbmv
 		return cblas.Hbmv[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*float32)(a[3]), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7), *(*float32)(a[8]), cabi.Array[float32](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsbmv
 		return cblas.Hbmv[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*float64)(a[3]), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7), *(*float64)(a[8]), cabi.Array[float64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // chbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chbmv
 		return cblas.Hbmv[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*complex64)(a[3]), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7), *(*complex64)(a[8]), cabi.Array[complex64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zhbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhbmv
 		return cblas.Hbmv[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*complex128)(a[3]), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7), *(*complex128)(a[8]), cabi.Array[complex128](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sspmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sspmv
 		return cblas.Hpmv[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), cabi.Array[float32](a[4]), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dspmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dspmv
 		return cblas.Hpmv[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), cabi.Array[float64](a[4]), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // chpmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chpmv
 		return cblas.Hpmv[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), cabi.Array[complex64](a[4]), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpmv
 		return cblas.Hpmv[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), cabi.Array[complex128](a[4]), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // strmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strmv
 		return cblas.Trmv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrmv
 		return cblas.Trmv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrmv
 		return cblas.Trmv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrmv
 		return cblas.Trmv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // stbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stbmv
 		return cblas.Tbmv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtbmv
 		return cblas.Tbmv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctbmv
 		return cblas.Tbmv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztbmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztbmv
 		return cblas.Tbmv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // stpmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stpmv
 		return cblas.Tpmv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtpmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtpmv
 		return cblas.Tpmv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), cabi.Array[float64](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctpmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctpmv
 		return cblas.Tpmv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztpmv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztpmv
 		return cblas.Tpmv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // strsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strsv
 		return cblas.Trsv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrsv
 		return cblas.Trsv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrsv
 		return cblas.Trsv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrsv
 		return cblas.Trsv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // stbsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stbsv
 		return cblas.Tbsv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtbsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtbsv
 		return cblas.Tbsv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctbsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctbsv
 		return cblas.Tbsv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztbsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztbsv
 		return cblas.Tbsv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // stpsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stpsv
 		return cblas.Tpsv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtpsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtpsv
 		return cblas.Tpsv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), cabi.Array[float64](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctpsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctpsv
 		return cblas.Tpsv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztpsv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztpsv
 		return cblas.Tpsv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sger
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sger
 		return cblas.Ger[float32](o, l, a.Int(0), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dger
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dger
 		return cblas.Ger[float64](o, l, a.Int(0), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgeru
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgeru
 		return cblas.Ger[complex64](o, l, a.Int(0), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgeru
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgeru
 		return cblas.Ger[complex128](o, l, a.Int(0), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgerc
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgerc
 		return cblas.Gerc[complex64](o, l, a.Int(0), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgerc
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgerc
 		return cblas.Gerc[complex128](o, l, a.Int(0), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr
 		return cblas.Her[float32, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr
 		return cblas.Her[float64, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cher
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cher
 		return cblas.Her[complex64, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zher
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zher
 		return cblas.Her[complex128, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sspr
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sspr
 		return cblas.Hpr[float32, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dspr
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dspr
 		return cblas.Hpr[float64, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // chpr
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chpr
 		return cblas.Hpr[complex64, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpr
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpr
 		return cblas.Hpr[complex128, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr2
 		return cblas.Her2[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr2
 		return cblas.Her2[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cher2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cher2
 		return cblas.Her2[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zher2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zher2
 		return cblas.Her2[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sspr2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sspr2
 		return cblas.Hpr2[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dspr2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dspr2
 		return cblas.Hpr2[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // chpr2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chpr2
 		return cblas.Hpr2[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpr2
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpr2
 		return cblas.Hpr2[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sgemm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgemm
 		return cblas.Gemm[float32](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*float32)(a[5]), cabi.Array[float32](a[6]), a.Int(7), cabi.Array[float32](a[8]), a.Int(9), *(*float32)(a[10]), cabi.Array[float32](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dgemm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgemm
 		return cblas.Gemm[float64](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*float64)(a[5]), cabi.Array[float64](a[6]), a.Int(7), cabi.Array[float64](a[8]), a.Int(9), *(*float64)(a[10]), cabi.Array[float64](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgemm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgemm
 		return cblas.Gemm[complex64](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*complex64)(a[5]), cabi.Array[complex64](a[6]), a.Int(7), cabi.Array[complex64](a[8]), a.Int(9), *(*complex64)(a[10]), cabi.Array[complex64](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgemm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgemm
 		return cblas.Gemm[complex128](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*complex128)(a[5]), cabi.Array[complex128](a[6]), a.Int(7), cabi.Array[complex128](a[8]), a.Int(9), *(*complex128)(a[10]), cabi.Array[complex128](a[11]), a.Int(12))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssymm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssymm
 		return cblas.Symm[float32](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[float32](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsymm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsymm
 		return cblas.Symm[float64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[float64](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // csymm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // csymm
 		return cblas.Symm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zsymm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zsymm
 		return cblas.Symm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // chemm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chemm
 		return cblas.Hemm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zhemm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhemm
 		return cblas.Hemm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyrk
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyrk
 		return cblas.Syrk[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[float32](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyrk
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyrk
 		return cblas.Syrk[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[float64](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // csyrk
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // csyrk
 		return cblas.Syrk[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), *(*complex64)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zsyrk
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zsyrk
 		return cblas.Syrk[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), *(*complex128)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cherk
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cherk
 		return cblas.Herk[complex64, float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zherk
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zherk
 		return cblas.Herk[complex128, float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr2k
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr2k
 		return cblas.Syr2k[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[float32](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr2k
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr2k
 		return cblas.Syr2k[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[float64](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // csyr2k
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // csyr2k
 		return cblas.Syr2k[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zsyr2k
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zsyr2k
 		return cblas.Syr2k[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cher2k
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cher2k
 		return cblas.Her2k[complex64, float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zher2k
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zher2k
 		return cblas.Her2k[complex128, float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // strmm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strmm
 		return cblas.Trmm[float32](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8), cabi.Array[float32](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrmm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrmm
 		return cblas.Trmm[float64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8), cabi.Array[float64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrmm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrmm
 		return cblas.Trmm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8), cabi.Array[complex64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrmm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrmm
 		return cblas.Trmm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8), cabi.Array[complex128](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // strsm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strsm
 		return cblas.Trsm[float32](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8), cabi.Array[float32](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrsm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrsm
 		return cblas.Trsm[float64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8), cabi.Array[float64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrsm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrsm
 		return cblas.Trsm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8), cabi.Array[complex64](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrsm
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrsm
 		return cblas.Trsm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8), cabi.Array[complex128](a[9]), a.Int(10))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sgetrf
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgetrf
 		result, err := cabi.Getrf[float32](o, l, a.Int(0), a.Int(1), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[int32](a[4]))
 		store(a[5], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dgetrf
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgetrf
 		result, err := cabi.Getrf[float64](o, l, a.Int(0), a.Int(1), cabi.Array[float64](a[2]), a.Int(3), cabi.Array[int32](a[4]))
 		store(a[5], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgetrf
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgetrf
 		result, err := cabi.Getrf[complex64](o, l, a.Int(0), a.Int(1), cabi.Array[complex64](a[2]), a.Int(3), cabi.Array[int32](a[4]))
 		store(a[5], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgetrf
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgetrf
 		result, err := cabi.Getrf[complex128](o, l, a.Int(0), a.Int(1), cabi.Array[complex128](a[2]), a.Int(3), cabi.Array[int32](a[4]))
 		store(a[5], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sgetrs
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgetrs
 		return cabi.Getrs[float32](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[int32](a[5]), cabi.Array[float32](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dgetrs
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgetrs
 		return cabi.Getrs[float64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[int32](a[5]), cabi.Array[float64](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgetrs
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgetrs
 		return cabi.Getrs[complex64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[int32](a[5]), cabi.Array[complex64](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgetrs
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgetrs
 		return cabi.Getrs[complex128](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[int32](a[5]), cabi.Array[complex128](a[6]), a.Int(7))
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // sgesv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgesv
 		result, err := cabi.Gesv[float32](o, l, a.Int(0), a.Int(1), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[int32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
 		store(a[7], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // dgesv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgesv
 		result, err := cabi.Gesv[float64](o, l, a.Int(0), a.Int(1), cabi.Array[float64](a[2]), a.Int(3), cabi.Array[int32](a[4]), cabi.Array[float64](a[5]), a.Int(6))
 		store(a[7], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // cgesv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgesv
 		result, err := cabi.Gesv[complex64](o, l, a.Int(0), a.Int(1), cabi.Array[complex64](a[2]), a.Int(3), cabi.Array[int32](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
 		store(a[7], int32(result))
 		return err
 	},
-	func(o *blas.Options, l cblas.Layout, a *cabi.Arguments) error { // zgesv
+	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgesv
 		result, err := cabi.Gesv[complex128](o, l, a.Int(0), a.Int(1), cabi.Array[complex128](a[2]), a.Int(3), cabi.Array[int32](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
 		store(a[7], int32(result))
 		return err

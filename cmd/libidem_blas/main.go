@@ -14,16 +14,16 @@ import (
 	"os"
 	"unsafe"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/routines"
+	"github.com/idem/idem/internal/engine"
 )
 
 func main() {}
 
 // routine returns a cblas.ArgumentError if it is listed, and else a badPosition.
-type routine func(*blas.Options, cblas.Layout, *cabi.Arguments) error
+type routine func(*engine.Options, cblas.Layout, *cabi.Arguments) error
 
 // badPosition is that of a bad argument, where the layout is the first.
 type badPosition int
@@ -35,8 +35,8 @@ var unlisted = [C.LISTED]routine{
 	C.ROTG_c: complexRotg[complex64, float32], C.ROTG_z: complexRotg[complex128, float64],
 	C.ROTMG_s: rotmg[float32], C.ROTMG_d: rotmg[float64],
 	C.CABS1_s: cabs1[complex64, float32], C.CABS1_d: cabs1[complex128, float64],
-	C.BATCH_s: groupedGemm(routines.Float32), C.BATCH_d: groupedGemm(routines.Float64),
-	C.BATCH_c: groupedGemm(routines.Complex64), C.BATCH_z: groupedGemm(routines.Complex128),
+	C.BATCH_s: groupedGemm(signatures.Float32), C.BATCH_d: groupedGemm(signatures.Float64),
+	C.BATCH_c: groupedGemm(signatures.Complex64), C.BATCH_z: groupedGemm(signatures.Complex128),
 	C.STRIDED_s: stridedGemm[float32], C.STRIDED_d: stridedGemm[float64],
 	C.STRIDED_c: stridedGemm[complex64], C.STRIDED_z: stridedGemm[complex128],
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
 )
 
@@ -18,7 +19,7 @@ func TestSteadyStateDoesNotAllocate(t *testing.T) {
 	const ranks, rounds = 3, 200
 	for _, n := range []int{16, large} {
 		err := local.Run(patient(t), ranks, func(_ context.Context, c comm.Comm) (err error) {
-			defer collective.Catch(&err)
+			defer abort.Catch(&err)
 			g := collective.NewGroup(c)
 			buf := make([]byte, n)
 			parts := [][]byte{buf, buf, buf}
@@ -57,7 +58,7 @@ func TestMemoryIsLinearInRanks(t *testing.T) {
 	const ranks, limitPerRank = 1024, 4 << 10
 	before := liveHeap()
 	err := local.Run(patient(t), ranks, func(_ context.Context, c comm.Comm) (err error) {
-		defer collective.Catch(&err)
+		defer abort.Catch(&err)
 		g := collective.NewGroup(c).Split(0, -c.Rank())
 		defer g.Free()
 		buf := make([]byte, 1)

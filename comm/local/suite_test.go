@@ -9,8 +9,9 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/commtest"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 // patient returns a context that turns a deadlock into a failure.
@@ -51,7 +52,7 @@ func TestSuite(t *testing.T) {
 func TestThousandRanks(t *testing.T) {
 	const side = 32
 	err := local.Run(patient(t), side*side, func(_ context.Context, c comm.Comm) (err error) {
-		defer collective.Catch(&err)
+		defer abort.Catch(&err)
 		world := collective.NewGroup(c)
 		row := world.Split(c.Rank()/side, c.Rank())
 		defer row.Free()

@@ -10,7 +10,7 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/mpi"
-	"github.com/idem/idem/internal/commtest"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 // programVar names what a re-executed test binary does: one of programs, or else

@@ -13,7 +13,7 @@ import (
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/mpi"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/commtest"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 func runSuite(t *testing.T, prepare func(comm.Comm) comm.Comm) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/internal/argument"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
 )
 
@@ -50,7 +51,7 @@ func (c *communicator) Split(color, key int) (part comm.Comm, err error) {
 	if err := c.refuse(argument.Split(color, key)); err != nil {
 		return nil, err
 	}
-	defer collective.Catch(&err)
+	defer abort.Catch(&err)
 	aside := &communicator{links: c.links, rank: c.rank, name: c.name + "/split"}
 	ballots := collective.AllGather(collective.NewGroup(aside), []int64{int64(color), int64(key)})
 

@@ -10,7 +10,7 @@ import (
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/p2p"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/commtest"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 func run(ranks int, body func(comm.Comm) error) error {

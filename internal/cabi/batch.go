@@ -6,21 +6,21 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/routines"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/signatures"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // Listed are the routines, by the numbers that the generated C gives them.
-var Listed = slices.Collect(routines.All())
+var Listed = slices.Collect(signatures.All())
 
 // Batch is many calls of a routine of level 3 or of LAPACK, in groups.
 type Batch struct {
-	Routine routines.Routine
+	Routine signatures.Routine
 	Layout  cblas.Layout
 	// Arguments are arrays. Those of matrices and pivots have an address for each member,
 	// and the others a value for each group.
@@ -34,8 +34,8 @@ type Batch struct {
 }
 
 // Run returns an ArgumentError if nothing could run, or else the first bad group's
-// [batch.Error], or else the first singular member's [linsys.ZeroPivotError].
-func (b *Batch) Run(o *blas.Options) error {
+// [batch.Error], or else the first singular member's [refine.ZeroPivotError].
+func (b *Batch) Run(o *engine.Options) error {
 	if b.Layout != cblas.RowMajor && b.Layout != cblas.ColMajor {
 		return cblas.ArgumentError{Name: "layout", Fault: cblas.BadFlag}
 	}
@@ -45,11 +45,11 @@ func (b *Batch) Run(o *blas.Options) error {
 		}
 	}
 	switch b.Routine.Type {
-	case routines.Float32:
+	case signatures.Float32:
 		return runBatch[float32](o, b)
-	case routines.Float64:
+	case signatures.Float64:
 		return runBatch[float64](o, b)
-	case routines.Complex64:
+	case signatures.Complex64:
 		return runBatch[complex64](o, b)
 	}
 	return runBatch[complex128](o, b)
@@ -58,7 +58,7 @@ func (b *Batch) Run(o *blas.Options) error {
 // groupsAtOnce bounds the memory that describes a batch of many small groups.
 const groupsAtOnce = 1 << 12
 
-func runBatch[T view.Number](o *blas.Options, b *Batch) error {
+func runBatch[T view.Number](o *engine.Options, b *Batch) error {
 	routine := batch.Gemm
 	for !strings.EqualFold(routine.String(), b.Routine.Function) {
 		routine++
@@ -73,7 +73,7 @@ func runBatch[T view.Number](o *blas.Options, b *Batch) error {
 			members += groups[i].Count
 		}
 		var info []int
-		if b.Info != nil || b.Routine.Level == routines.LAPACK {
+		if b.Info != nil || b.Routine.Level == signatures.LAPACK {
 			info = make([]int, members-start)
 		}
 		err := batch.Run(o, routine, groups, info, nil)
@@ -82,7 +82,7 @@ func runBatch[T view.Number](o *blas.Options, b *Batch) error {
 			err = e
 		}
 		bad, singular = cmp.Or(bad, err), cmp.Or(singular, b.passInfo(start, info))
-		if b.Routine.Result == routines.Info {
+		if b.Routine.Result == signatures.Info {
 			passPivots(b, groups, start, info)
 		}
 	}
@@ -136,9 +136,9 @@ func describe[T view.Number](g *batch.Group[T], b *Batch, group, first int) {
 	}
 }
 
-func scalarOf[T view.Number](kind routines.Kind, values unsafe.Pointer, i int) T {
+func scalarOf[T view.Number](kind signatures.Kind, values unsafe.Pointer, i int) T {
 	switch {
-	case kind == routines.Scalar:
+	case kind == signatures.Scalar:
 		return Array[T](values)[i]
 	case scalar.IsSingle[T]():
 		return scalar.From[T](float64(Array[float32](values)[i]), 0)
@@ -182,7 +182,7 @@ func (b *Batch) passInfo(first int, info []int) (singular error) {
 		if code < 0 {
 			code--
 		} else if code > 0 && singular == nil {
-			singular = &linsys.ZeroPivotError{Column: code - 1}
+			singular = &refine.ZeroPivotError{Column: code - 1}
 		}
 		if b.Info != nil {
 			b.Info[first+i] = int32(code)

@@ -3,7 +3,7 @@ package cabi
 import (
 	"unsafe"
 
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/blas/cblas"
 )
 
 // Slice returns the n elements at p. It is nil if p is null or n is not positive.

@@ -14,8 +14,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/profile"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/setup/profile"
 )
 
 // MaxThreads is the most threads that one call may use.
@@ -23,7 +24,7 @@ const MaxThreads = 4096
 
 // Settings are the choices that the environment may make.
 type Settings struct {
-	Arithmetic blas.Arithmetic
+	Arithmetic arith.Arithmetic
 	// Threads is from 1 to MaxThreads, or 0 for the node's default.
 	Threads int
 }
@@ -32,7 +33,7 @@ type Settings struct {
 // call, and loads what IDEM_ISA and IDEM_PROFILE name.
 var Environment = sync.OnceValues(func() (s Settings, err error) {
 	if name := getenv("IDEM_ARITH"); name != "" {
-		if s.Arithmetic, err = blas.ParseArithmetic(name); err != nil {
+		if s.Arithmetic, err = arith.ParseArithmetic(name); err != nil {
 			return s, fmt.Errorf("IDEM_ARITH: %w", err)
 		}
 	}
@@ -53,10 +54,10 @@ func getenv(name string) string {
 }
 
 // made spares small calls an allocation.
-var made [blas.Ordered + 1][MaxThreads + 1]atomic.Pointer[blas.Options]
+var made [arith.Ordered + 1][MaxThreads + 1]atomic.Pointer[engine.Options]
 
 // Options returns an engine's options, which callers share and must not change.
-func (s Settings) Options() *blas.Options {
+func (s Settings) Options() *engine.Options {
 	slot := &made[s.Arithmetic][s.Threads]
 	if o := slot.Load(); o != nil {
 		return o

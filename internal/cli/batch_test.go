@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // stackFile returns the .npy file of some matrices of one size.
@@ -25,7 +25,7 @@ func stackFile[T view.Number](fortran bool, members ...view.View[T]) string {
 			values[k] = members[k%len(members)].At(k/len(members)%rows, k/len(members)/rows)
 		}
 	}
-	descr := fmt.Sprintf("<%c%d", files.TypeOf[T]().String()[0], binary.Size(values[0]))
+	descr := fmt.Sprintf("<%c%d", matfile.TypeOf[T]().String()[0], binary.Size(values[0]))
 	order := map[bool]string{false: "False", true: "True"}[fortran]
 	return npyFile(descr, order, fmt.Sprintf("%d, %d, %d", len(members), rows, cols), littleEndian(values...))
 }
@@ -47,7 +47,7 @@ func checkBatches[T view.Number](t *testing.T, alphaText string, alpha T) {
 	inFolder(t, map[string]string{
 		"a.npy": stackFile(true, a...), "b.npy": stackFile(false, b...), "c.npy": stackFile(true, c...), "one.npy": stackFile(false, a[0]),
 	})
-	for _, arithmetic := range []blas.Arithmetic{blas.Exact, blas.Ordered} {
+	for _, arithmetic := range []arith.Arithmetic{arith.Exact, arith.Ordered} {
 		arith := oracle.Arithmetic(arithmetic)
 		for line, formula := range map[string]func(k int) view.View[T]{
 			"gemm a.npy b.npy --add c.npy --beta 3 --alpha " + alphaText: func(k int) view.View[T] { return oracle.Gemm(arith, alpha, a[k], b[k], 3, c[k]) },

@@ -3,12 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/benchcmd"
+	"github.com/idem/idem/internal/bench/suite"
 )
 
 // benchCommand wraps a command whose ranks do not agree on their errors.
 func (s *session) benchCommand() *cobra.Command {
-	cmd := benchcmd.New(s.world)
+	cmd := suite.New(s.world)
 	measure := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := s.meet(facts(cmd), nil); err != nil {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/launch"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/scaling"
+	"github.com/idem/idem/internal/bench/scaling"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/setup/launch"
 )
 
 const (

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/data/record"
 )
 
 // compareRecords sets each saved record against the first.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/launch"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/setup/launch"
 )
 
 var computeOptions = []string{"arith", "method", "ranks", "grid", "block", "threads"}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/record"
 )
 
 var testLayouts = []string{"", "--grid 1x2 --block 1", "--grid 2x1 --block 1", "--grid 2x3", "--ranks 4 --block 2 --threads 2"}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/gpu"
-	"github.com/idem/idem/internal/linsys"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/engine/gpu"
+	"github.com/idem/idem/internal/linalg/refine"
 )
 
 const deviceOption, cpuDevice, gpuDevice = "device", "cpu", "gpu"
@@ -32,9 +32,9 @@ func (s *settings) settleDevice(cmd *cobra.Command) error {
 	case !s.GPU:
 	case isPrediction(cmd):
 		return fmt.Errorf("%s: there is no model of a GPU's time", from.place)
-	case s.Arithmetic == blas.Exact && !s.Method.UsesCard():
+	case s.Arithmetic == arith.Exact && !s.Method.UsesCard():
 		return fmt.Errorf("%s: the method %v runs only on the CPU", from.place, s.Method)
-	case s.solve.Precision == linsys.Mixed:
+	case s.solve.Precision == refine.Mixed:
 		return fmt.Errorf("%s: the GPU takes only float64, and mixed precision factors in float32", from.place)
 	}
 	return nil

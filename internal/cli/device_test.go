@@ -3,7 +3,7 @@ package cli
 import (
 	"testing"
 
-	"github.com/idem/idem/internal/gpu"
+	"github.com/idem/idem/internal/engine/gpu"
 )
 
 func TestDeviceIsNeverQuietlyTheCPU(t *testing.T) {

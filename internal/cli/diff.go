@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/job"
 )
 
@@ -60,7 +60,7 @@ func (s *session) presentDifference(d job.Difference) error {
 	return errDiffers
 }
 
-func describeMismatch(shape files.Shape, m job.Mismatch) string {
+func describeMismatch(shape matfile.Shape, m job.Mismatch) string {
 	place := fmt.Sprintf("row %d, column %d", m.Row%shape.Rows+1, m.Col+1)
 	if shape.Type.IsComplex() {
 		place = fmt.Sprintf("row %d, column %d, %s part", m.Row%shape.Rows+1, m.Col/2+1, []string{"real", "imaginary"}[m.Col%2])

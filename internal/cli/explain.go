@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/ozaki"
 	"github.com/idem/idem/internal/tune/model"
+	"github.com/idem/idem/internal/tune/node/training"
 	"github.com/idem/idem/internal/tune/selector"
-	"github.com/idem/idem/internal/tune/training"
 )
 
 func (s *session) explainCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idem/idem/internal/commtest"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 // smallFiles starts a command whose writes fail past a few KiB, as on a full disk.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/base/parse"
 )
 
 var errEmptyName = errors.New("a file name is empty")
@@ -41,7 +41,7 @@ func (s *scalar) String() string {
 }
 
 func (s *scalar) Set(text string) error {
-	re, err := files.ParseReal([]byte(text))
+	re, err := parse.Real([]byte(text))
 	*s = scalar(complex(re, 0))
 	if err == nil {
 		return nil

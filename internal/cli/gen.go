@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/matgen"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/matgen"
 )
 
 func (s *session) genCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func (s *session) genCommand() *cobra.Command {
 	var output fileName
 	cmd.Flags().VarP(&output, "output", "o", "write the matrix to a .npy, .mtx or .mtx.gz file")
 	size := cmd.Flags().String("size", "", "`N` for a square matrix, ROWSxCOLS, or MEMBERSxROWSxCOLS for a stack")
-	typeName := cmd.Flags().String("type", files.Float64.String(), "the `type` of the entries: float32, float64, complex64 or complex128")
+	typeName := cmd.Flags().String("type", matfile.Float64.String(), "the `type` of the entries: float32, float64, complex64 or complex128")
 	seed := cmd.Flags().String("seed", matgen.DefaultSeed, "a whole number `S` that selects the matrix")
 	cmd.Flags().Int("phi", matgen.DefaultPhi, "the number `Φ` of powers of ten in family1 and family3")
 	cmd.Flags().Float64("sparsity", matgen.DefaultSparsity, "the share `S` of a family's entries that are not scattered values")
@@ -44,7 +44,7 @@ func (s *session) genCommand() *cobra.Command {
 				kind += fmt.Sprintf(",%s=%s", name, flag.Value)
 			}
 		}
-		t, err := files.ParseType(*typeName)
+		t, err := matfile.ParseType(*typeName)
 		if err != nil {
 			return err
 		}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idem/idem/internal/cuda"
+	"github.com/idem/idem/internal/engine/gpu/cuda"
 )
 
-// These tests need a card, or the stand-in in internal/gpu/testdata.
+// These tests need a card, or the stand-in in internal/engine/gpu/testdata.
 
 func TestGPUJobsHaveTheBitsOfTheCPU(t *testing.T) {
 	for _, line := range []string{

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idem/idem/internal/commtest"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 // TestMain acts as idem when the first argument is a command, not a test flag.

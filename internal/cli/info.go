@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/launch"
-	"github.com/idem/idem/internal/memory"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/setup/launch"
 )
 
 func (s *session) infoCommand() *cobra.Command {
@@ -38,8 +38,8 @@ func (s *session) infoCommand() *cobra.Command {
 				fmt.Sprintf("ranks\t%d", s.tasks()),
 				fmt.Sprintf("threads\t%d", chosen.Tuning.ThreadsFor(s.cpus(), s.nodeTasks())),
 			}
-			if bytes, known := memory.Available(); known {
-				rows = append(rows, fmt.Sprintf("memory\t%s available", memory.Format(float64(bytes))))
+			if bytes, known := host.Available(); known {
+				rows = append(rows, fmt.Sprintf("memory\t%s available", host.Format(float64(bytes))))
 			}
 			s.out.table(append(rows, profileRows(tuned)...))
 			return nil

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/record"
 )
 
 const ranksField = "{ranks}"

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/memory"
-	"github.com/idem/idem/internal/ozaki"
-	"github.com/idem/idem/internal/profile"
+	"github.com/idem/idem/internal/setup/profile"
 	"github.com/idem/idem/internal/tune/cost"
 	"github.com/idem/idem/internal/tune/selector"
 )
@@ -53,7 +53,7 @@ func TestPredictAsksForWhatTheJobChecks(t *testing.T) {
 		"solve gen:normal:9000000", "solve gen:normal:9000000 gen:normal:9000000x900000 --precision mixed", "lu gen:normal:9000000x8000000",
 		"gemm gen:normal:9000000x7 gen:normal:7x9000000 --method ozaki",
 	} {
-		idem(line+" --no-output").wantRefusal(t, "needs "+memory.Format(predicted(t, line).RankBytes))
+		idem(line+" --no-output").wantRefusal(t, "needs "+host.Format(predicted(t, line).RankBytes))
 	}
 	// Rank 0 holds 3×2 of the blocks.
 	e := predicted(t, "lu gen:normal:500000 --grid 2x3 --block 100000 --threads 4")

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idem/idem/internal/commtest"
-	"github.com/idem/idem/internal/plan"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/setup/plan"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 func underMPI(t *testing.T, ranks int, line string) outcome {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/tune/oat"
-	sources "github.com/idem/idem/internal/tune/oat/source"
+	"github.com/idem/idem/internal/tune/rewrite"
+	sources "github.com/idem/idem/internal/tune/rewrite/source"
 )
 
 func (s *session) oatGenerateCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func (s *session) oatGenerateCommand() *cobra.Command {
 		if len(program.Regions()) == 0 {
 			return fmt.Errorf("%s has no directive that marks a region", names[0])
 		}
-		candidates := oat.Candidates(program.Regions())
+		candidates := rewrite.Candidates(program.Regions())
 		if err := sources.Write(string(output), program, candidates); err != nil {
 			return err
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/tune/campaign"
-	sources "github.com/idem/idem/internal/tune/oat/source"
+	"github.com/idem/idem/internal/tune/program"
+	sources "github.com/idem/idem/internal/tune/rewrite/source"
 )
 
 func (s *session) oatTuneCommand() *cobra.Command {
@@ -39,16 +39,16 @@ The exit code is 3 if no candidate keeps to the tolerances.`,
 }
 
 func (s *session) tuneProgram(ctx context.Context, configPath, output string) error {
-	config, err := campaign.LoadConfig(configPath)
+	config, err := program.LoadConfig(configPath)
 	if err != nil {
 		return err
 	}
-	program, err := sources.Load(config.Paths(config.Sources...), config.Paths(config.Include...))
+	prog, err := sources.Load(config.Paths(config.Sources...), config.Paths(config.Include...))
 	if err != nil {
 		return err
 	}
-	var report *campaign.Report
-	s.windingDown(ctx, func(ctx context.Context) { report, err = campaign.Tune(ctx, config, program, output, s.out.line) })
+	var report *program.Report
+	s.windingDown(ctx, func(ctx context.Context) { report, err = program.Tune(ctx, config, prog, output, s.out.line) })
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (s *session) tuneProgram(ctx context.Context, configPath, output string) er
 		for _, sentence := range report.Summary(pass) {
 			s.out.line("  " + sentence)
 		}
-		if pass.Status == campaign.Improved {
+		if pass.Status == program.Improved {
 			s.out.line("  Patch: " + filepath.Join(output, pass.Name+".patch"))
 		}
 	}

@@ -6,12 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/parse"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/plan"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/setup/plan"
 )
 
 const (
@@ -35,12 +36,12 @@ type option struct {
 var options = []option{
 	{"arith", "IDEM_ARITH", "exact", "the `arithmetic`: exact or ordered",
 		func(s *settings, text string) (err error) {
-			s.Arithmetic, err = blas.ParseArithmetic(text)
+			s.Arithmetic, err = arith.ParseArithmetic(text)
 			return err
 		}},
 	{"method", "", automatic, "the `way` to the exact bits: auto, certified, fpe, superacc or, for gemm, ozaki and its variants",
 		func(s *settings, text string) (err error) {
-			s.Method, err = blas.ParseMethod(text)
+			s.Method, err = engine.ParseMethod(text)
 			return err
 		}},
 	{deviceOption, "", cpuDevice, "the `device` for the large products: cpu or gpu", parseDevice},
@@ -51,11 +52,11 @@ var options = []option{
 		func(s *settings, text string) error { return parseCountOrAuto(&s.Block, text, maxBlock) }},
 	{"threads", "IDEM_NUM_THREADS", automatic, "use `T` threads on each rank",
 		func(s *settings, text string) error { return parseCountOrAuto(&s.Threads, text, maxThreads) }},
-	{"refine", "", strconv.Itoa(linsys.DefaultSteps), "take at most `N` steps of refinement",
+	{"refine", "", strconv.Itoa(refine.DefaultSteps), "take at most `N` steps of refinement",
 		func(s *settings, text string) error { return parseWhole(&s.solve.Refine, text, 0, maxRefine) }},
 	{"precision", "", "double", "the `precision` of the factors: double, or mixed for float32 where the data allow",
 		func(s *settings, text string) (err error) {
-			s.solve.Precision, err = linsys.ParsePrecision(text)
+			s.solve.Precision, err = refine.ParsePrecision(text)
 			return err
 		}},
 	{"max-backward-error", "", none, "exit with 3 if the backward error exceeds `E`",
@@ -99,7 +100,7 @@ func parseTolerance(into **record.Number, text string) error {
 	if *into = nil; text == none {
 		return nil
 	}
-	value, err := files.ParseReal([]byte(text))
+	value, err := parse.Real([]byte(text))
 	if err != nil {
 		return err
 	}

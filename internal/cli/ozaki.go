@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/ozaki"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/ozaki"
 )
 
 const (
@@ -50,10 +51,10 @@ func (s *settings) settleOzaki(cmd *cobra.Command) error {
 	case err != nil:
 		return fmt.Errorf("%s and %s: %w", from.place, toleranceFrom.place, err)
 	case s.Accuracy == ozaki.Accuracy{}:
-	case s.Arithmetic != blas.Exact:
+	case s.Arithmetic != arith.Exact:
 		return fmt.Errorf("%s: %v arithmetic has no slices to drop; use exact", from.place, s.Arithmetic)
-	case s.Method == blas.Auto:
-		s.Method = blas.Ozaki
+	case s.Method == engine.Auto:
+		s.Method = engine.Ozaki
 	case !s.Method.IsOzaki():
 		return fmt.Errorf("%s: the method %v has no slices to drop; use auto or an ozaki method", from.place, s.Method)
 	}

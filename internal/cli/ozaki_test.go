@@ -3,8 +3,8 @@ package cli
 import (
 	"testing"
 
-	"github.com/idem/idem/internal/ozaki"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/engine/ozaki"
 )
 
 const familyProduct = "gemm gen:family3,phi=12,sparsity=0.95:40x64 gen:normal:64x30 --no-output "

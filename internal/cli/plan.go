@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/agree"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/plan"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/setup/plan"
 )
 
 const planOption, tunedPlan = "plan", "tuned"
@@ -56,7 +57,7 @@ func (s *session) sharePlan(cmd *cobra.Command, settled *settings) (text string,
 		text = p.Plan.String()
 	}
 	if s.tasks() > 1 {
-		defer collective.Catch(&err)
+		defer abort.Catch(&err)
 		text = agree.Text(collective.NewGroup(s.world.Comm), text, 0)
 	}
 	if text == "" {
@@ -90,7 +91,7 @@ func (s *settings) followForSolve(cmd *cobra.Command, from source, p *plan.Plan)
 	if s.sources["arith"].precedence > from.precedence {
 		p.Solves = s.Arithmetic
 	}
-	if p.Precision, p.Factors, p.Refine = s.solve.Precision, s.Arithmetic, s.solve.Refine; p.Precision == linsys.Mixed {
+	if p.Precision, p.Factors, p.Refine = s.solve.Precision, s.Arithmetic, s.solve.Refine; p.Precision == refine.Mixed {
 		p.Solves = p.Factors
 	}
 	return nil

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/plan"
-	"github.com/idem/idem/internal/profile"
+	"github.com/idem/idem/internal/setup/plan"
+	"github.com/idem/idem/internal/setup/profile"
 )
 
 // savePlan writes a profile for this node that holds only a plan.

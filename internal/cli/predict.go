@@ -12,14 +12,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/matgen"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/matgen"
-	"github.com/idem/idem/internal/memory"
-	"github.com/idem/idem/internal/tune/calibration"
+	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/internal/tune/cost"
+	"github.com/idem/idem/internal/tune/node/calibration"
 )
 
 const predictName = "predict"
@@ -77,7 +78,7 @@ func (s *session) predict(settled *settings, work computation, asJSON bool) erro
 	if err != nil {
 		return err
 	}
-	if plan.A.Type != files.Float64 {
+	if plan.A.Type != matfile.Float64 {
 		return fmt.Errorf("estimates cover only float64, and the matrices are %v", plan.A.Type)
 	}
 	ranks := settled.Grid.Ranks()
@@ -107,7 +108,7 @@ func (s *session) predict(settled *settings, work computation, asJSON bool) erro
 		fmt.Sprintf("layout\t%s as %s, block %d, %s a rank", count(ranks, "rank", "ranks"), e.Grid, e.Block, count(e.Threads, "thread", "threads")),
 		fmt.Sprintf("time\t%s (estimate): read %s, compute %s, write %s",
 			roughly(seconds.Total()), roughly(seconds.Read), roughly(seconds.Compute), roughly(seconds.Write)),
-		fmt.Sprintf("memory\t%s a rank (estimate)", memory.Format(e.RankBytes)),
+		fmt.Sprintf("memory\t%s a rank (estimate)", host.Format(e.RankBytes)),
 		"calibration\t" + cmp.Or(e.Profile, "a quick one on this machine; idem tune stores a better one"),
 		"request\tsbatch " + strings.Join(e.Sbatch, " "),
 	})
@@ -121,7 +122,7 @@ func describeJob(settled *settings, work computation, plan *job.Plan, threads in
 		Method: costMethod(settled), Rows: plan.A.Rows, Cols: plan.A.Cols, Columns: plan.Result.Cols,
 		Layout: cost.Layout{GridRows: settled.Grid.Rows, GridCols: settled.Grid.Cols, Threads: threads, Block: plan.Block},
 	}
-	b := files.Shape{Rows: plan.A.Cols, Cols: plan.Result.Cols}
+	b := matfile.Shape{Rows: plan.A.Cols, Cols: plan.Result.Cols}
 	switch w := work.(type) {
 	case job.GEMM:
 		j.Operation, j.Slices = cost.Multiply, settled.Accuracy.SlicesFor(plan.A.Cols)
@@ -133,7 +134,7 @@ func describeJob(settled *settings, work computation, plan *job.Plan, threads in
 		j.Operation, j.Output = cost.Factor, storageOf(w.Output)
 		addInput(&j, w.A, plan.A)
 	case job.Solve:
-		j.Operation, j.Mixed, j.Refine = cost.Solve, w.Precision == linsys.Mixed, w.Refine
+		j.Operation, j.Mixed, j.Refine = cost.Solve, w.Precision == refine.Mixed, w.Refine
 		addInput(&j, w.A, plan.A)
 		addInput(&j, w.B, b)
 		j.Output = storageOf(w.Output)
@@ -143,19 +144,19 @@ func describeJob(settled *settings, work computation, plan *job.Plan, threads in
 
 func costMethod(s *settings) cost.Method {
 	switch {
-	case s.Arithmetic == blas.Ordered:
+	case s.Arithmetic == arith.Ordered:
 		return cost.Ordered
 	case s.Method.IsOzaki():
 		return cost.Ozaki
-	case s.Method == blas.Expansions:
+	case s.Method == engine.Expansions:
 		return cost.Expansions
-	case s.Method == blas.Superaccumulator:
+	case s.Method == engine.Superaccumulator:
 		return cost.Superaccumulator
 	}
 	return cost.Certified
 }
 
-func addInput(j *cost.Job, name string, shape files.Shape) {
+func addInput(j *cost.Job, name string, shape matfile.Shape) {
 	if name == "" {
 		return
 	}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/idem/idem/internal/agree"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/profile"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/setup/profile"
 )
 
 // inForce returns this task's kernels and profile. Under a launcher, a warning waits for meet.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/data/record"
 )
 
 // reportRows returns a run's record as people read it.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/record"
 )
 
 const defaultSystem = "gen:normal:1000"

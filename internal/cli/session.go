@@ -17,12 +17,13 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
-	"github.com/idem/idem/internal/agree"
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/launch"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/setup/launch"
 )
 
 // A session is one process's part in a command.
@@ -70,7 +71,7 @@ func (s *session) meet(facts []string, mine error) (err error) {
 	if s.tasks() == 1 {
 		return mine
 	}
-	defer collective.Catch(&err)
+	defer abort.Catch(&err)
 	all := collective.NewGroup(s.world.Comm)
 	agree.On(all, mine)
 	agree.Same(all, append([]string{"idem " + record.ThisProgram().Version}, facts...))
@@ -140,7 +141,7 @@ func (s *session) exitOnSignals() {
 		if windDown := s.windDown.Swap(nil); windDown != nil {
 			(*windDown)()
 		}
-		files.Abandon()
+		safefile.Abandon()
 		if child := s.child.Load(); child != nil {
 			_ = child.Signal(syscall.SIGTERM) // it may have ended
 		}

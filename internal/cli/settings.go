@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/config"
+	"github.com/idem/idem/internal/data/config"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/profile"
+	"github.com/idem/idem/internal/setup/profile"
 )
 
 // settings are the values of a command's options.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/tune/install"
+	"github.com/idem/idem/internal/tune/node"
 )
 
 func (s *session) tuneCommand() *cobra.Command {
@@ -25,8 +25,8 @@ stopped goes on from its log. Keep the node free of other work meanwhile.`,
 			if s.tasks() > 1 {
 				return errors.New("tune runs as one task with the whole node; jobs/tune.sh tunes many nodes")
 			}
-			job := install.Job{CPUs: s.cpus(), Tell: s.out.line, Warn: func(message string) { s.tell("warning: " + message) }}
-			if job.Config, err = install.LoadConfig(string(configPath)); err != nil {
+			job := node.Job{CPUs: s.cpus(), Tell: s.out.line, Warn: func(message string) { s.tell("warning: " + message) }}
+			if job.Config, err = node.LoadConfig(string(configPath)); err != nil {
 				return err
 			}
 			if cmd.Flags().Changed("budget") {
@@ -37,14 +37,14 @@ stopped goes on from its log. Keep the node free of other work meanwhile.`,
 			if job.Kernels, err = s.chooseKernels(); err != nil {
 				return err
 			}
-			if err = job.Run(cmd.Context(), string(place)); errors.Is(err, install.ErrToleranceMissed) {
+			if err = job.Run(cmd.Context(), string(place)); errors.Is(err, node.ErrToleranceMissed) {
 				return verdict{exitUntrusted, err.Error()}
 			}
 			return err
 		},
 	}
 	cmd.Flags().Var(&configPath, "config", "read the objective, the sizes and more from a YAML `file`")
-	cmd.Flags().StringVar(&budget, "budget", install.DefaultBudget.String(), "take about this `time`")
+	cmd.Flags().StringVar(&budget, "budget", node.DefaultBudget.String(), "take about this `time`")
 	cmd.Flags().Var(&place, "profile", "write the profile to this .yaml `file`, or into this directory (default: where runs look for it)")
 	return cmd
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/oracle"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func typedNpy[T view.Number](m view.View[T], fortranOrder bool) string {
-	descr, shape := []string{"<f8", "<f4", "<c16", "<c8"}[files.TypeOf[T]()], fmt.Sprintf("%d, %d", m.Rows, m.Cols)
+	descr, shape := []string{"<f8", "<f4", "<c16", "<c8"}[matfile.TypeOf[T]()], fmt.Sprintf("%d, %d", m.Rows, m.Cols)
 	if fortranOrder {
 		return npyFile(descr, "True", shape, littleEndian(oracle.Clone(m.T()).Data...))
 	}

@@ -9,11 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/chart"
-	"github.com/idem/idem/internal/memory"
-	"github.com/idem/idem/internal/routines"
-	"github.com/idem/idem/internal/verify"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/bench/accuracy"
+	"github.com/idem/idem/internal/blas/signatures"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/report/chart"
 )
 
 // At order 1 the bounds allow a single ε, and one complex product or quotient can lose more.
@@ -30,7 +31,7 @@ computed exactly, so there is no tolerance: a ratio above 1 fails, with exit cod
 		Example: "  idem batch verify --plot ratios.png\n  idem batch verify --peer libopenblas.so --routines dgemm,trsm --sizes 16,100",
 		Args:    arguments(0, 0),
 	}
-	var plan verify.Plan
+	var plan accuracy.Plan
 	var peerPath, plotPath fileName
 	names := cmd.Flags().StringSlice("routines", nil, "test only these `routines`, such as dgemm, or gemm for all its types")
 	cmd.Flags().IntSliceVar(&plan.Sizes, "sizes", []int{4, 8, 16, 32}, "the `orders` of the matrices")
@@ -51,12 +52,12 @@ computed exactly, so there is no tolerance: a ratio above 1 fails, with exit cod
 		if err := settlePlan(&plan, *names, string(plotPath)); err != nil {
 			return err
 		}
-		var subjects []verify.Subject
-		for _, arithmetic := range []blas.Arithmetic{blas.Exact, blas.Ordered} {
-			subjects = append(subjects, verify.Idem(blas.Options{Arithmetic: arithmetic, Method: settled.Method, Threads: plan.Threads, Kernels: settled.Kernels}))
+		var subjects []accuracy.Subject
+		for _, arithmetic := range []arith.Arithmetic{arith.Exact, arith.Ordered} {
+			subjects = append(subjects, accuracy.Idem(engine.Options{Arithmetic: arithmetic, Method: settled.Method, Threads: plan.Threads, Kernels: settled.Kernels}))
 		}
 		if peerPath != "" {
-			peer, err := verify.Peer(string(peerPath), plan.Routines)
+			peer, err := accuracy.Peer(string(peerPath), plan.Routines)
 			if err != nil {
 				return err
 			}
@@ -68,17 +69,17 @@ computed exactly, so there is no tolerance: a ratio above 1 fails, with exit cod
 }
 
 // settlePlan chooses the routines, and refuses what cannot be done before any work is.
-func settlePlan(plan *verify.Plan, names []string, plotPath string) error {
-	matches := func(r routines.Routine, name string) bool {
+func settlePlan(plan *accuracy.Plan, names []string, plotPath string) error {
+	matches := func(r signatures.Routine, name string) bool {
 		name = strings.ToLower(strings.TrimSpace(name))
 		return name == r.Name || name == r.Name[1:]
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(verify.Routines(), func(r routines.Routine) bool { return matches(r, name) }) {
+		if !slices.ContainsFunc(accuracy.Routines(), func(r signatures.Routine) bool { return matches(r, name) }) {
 			return fmt.Errorf("--routines: %.40q is none of gemm, symm, hemm, syrk, herk, syr2k, her2k, trmm and trsm, with or without a type's letter", name)
 		}
 	}
-	plan.Routines = slices.DeleteFunc(verify.Routines(), func(r routines.Routine) bool {
+	plan.Routines = slices.DeleteFunc(accuracy.Routines(), func(r signatures.Routine) bool {
 		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return matches(r, name) })
 	})
 	plan.Sizes = slices.Compact(slices.Sorted(slices.Values(plan.Sizes)))
@@ -93,10 +94,10 @@ func settlePlan(plan *verify.Plan, names []string, plotPath string) error {
 	}
 	const bytesOfAnEntry = 20 * 16 // in the problems, their copies, the results and the garbage of all those
 	size := float64(slices.Max(plan.Sizes))
-	return memory.Check("the test", bytesOfAnEntry*size*size*float64(plan.Members))
+	return host.Check("the test", bytesOfAnEntry*size*size*float64(plan.Members))
 }
 
-func (s *session) runVerification(plan verify.Plan, subjects []verify.Subject, plotPath string) error {
+func (s *session) runVerification(plan accuracy.Plan, subjects []accuracy.Subject, plotPath string) error {
 	if s.progress != nil {
 		s.progress.Start("verify", plan.Work())
 		plan.Done = s.progress.Add
@@ -117,11 +118,11 @@ func (s *session) runVerification(plan verify.Plan, subjects []verify.Subject, p
 	return failure
 }
 
-func (s *session) presentRatios(report *verify.Report) error {
+func (s *session) presentRatios(report *accuracy.Report) error {
 	rows := []string{"routine\terror\t" + strings.Join(report.Subjects, "\t")}
 	var failures []string
 	for k, routine := range report.Routines {
-		row := routine.Name + "\t" + verify.TestOf(routine.Function)
+		row := routine.Name + "\t" + accuracy.TestOf(routine.Function)
 		for subject, series := range report.Series[k] {
 			worst := series.Worst()
 			if row += fmt.Sprintf("\t%.3g", worst.Ratio); !worst.Passes() {

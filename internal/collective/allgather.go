@@ -3,6 +3,8 @@ package collective
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/idem/idem/internal/base/abort"
 )
 
 // A record is a payload's length in headerSize bytes, and then the payload,
@@ -68,11 +70,11 @@ func firstRecords(records []byte, n int) []byte {
 
 func cutRecord(records []byte) (payload, rest []byte) {
 	if len(records) < headerSize || len(records)%alignment != 0 {
-		Fail(errBadRecord)
+		abort.Fail(errBadRecord)
 	}
 	length, body := binary.LittleEndian.Uint64(records), records[headerSize:]
 	if length > uint64(len(body)) {
-		Fail(errBadRecord)
+		abort.Fail(errBadRecord)
 	}
 	return body[:length], body[alignUp(int(length)):]
 }

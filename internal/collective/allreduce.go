@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/idem/idem/comm"
+	"github.com/idem/idem/internal/base/abort"
 )
 
 // AllReduce replaces buf, of the same length on every rank, by the combination
@@ -37,7 +38,7 @@ func AllReduce[T Word](g *Group, buf []T, combine func(into, other []T)) {
 func (g *Group) swapOperand(mine []byte, to, from int) []byte {
 	g.operand = g.sendRecv(mine, to, g.operand, from)
 	if len(g.operand) != len(mine) {
-		Fail(fmt.Errorf("collective: AllReduce of %d bytes on rank %d and %d on rank %d", len(mine), g.rank, len(g.operand), from))
+		abort.Fail(fmt.Errorf("collective: AllReduce of %d bytes on rank %d and %d on rank %d", len(mine), g.rank, len(g.operand), from))
 	}
 	return g.operand
 }

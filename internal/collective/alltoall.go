@@ -3,6 +3,8 @@ package collective
 import (
 	"fmt"
 	"slices"
+
+	"github.com/idem/idem/internal/base/abort"
 )
 
 // exchangeScratch has one arena for all senders: a buffer for each would grow
@@ -19,7 +21,7 @@ type exchangeScratch struct {
 // passed at the cost of an allocation.
 func AllToAll[T Word](g *Group, parts [][]T) [][]T {
 	if len(parts) != g.size {
-		Fail(fmt.Errorf("collective: AllToAll of %d parts in a group of %d", len(parts), g.size))
+		abort.Fail(fmt.Errorf("collective: AllToAll of %d parts in a group of %d", len(parts), g.size))
 	}
 	s := &g.exchange
 	if g.size > 1 && liesInScratch(parts, s) {

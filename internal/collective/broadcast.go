@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/idem/idem/comm"
+	"github.com/idem/idem/internal/base/abort"
 )
 
 // Pending is a broadcast that may still be in flight. The zero Pending is done.
@@ -29,7 +30,7 @@ func Broadcast[T Word](g *Group, buf []T, root int) {
 // returns, root may only read buf, and the other ranks must not touch it.
 func StartBroadcast[T Word](g *Group, buf []T, root int) Pending {
 	if root < 0 || root >= g.size {
-		Fail(fmt.Errorf("collective: no root %d in a group of %d", root, g.size))
+		abort.Fail(fmt.Errorf("collective: no root %d in a group of %d", root, g.size))
 	}
 	if g.size == 1 {
 		return Pending{}

@@ -9,8 +9,9 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/commtest"
+	"github.com/idem/idem/internal/testkit/commtest"
 )
 
 // The values that the collectives deliver are checked by commtest.Suite.
@@ -18,7 +19,7 @@ import (
 var errCause = errors.New("the cause")
 
 func catch(body func()) (err error) {
-	defer collective.Catch(&err)
+	defer abort.Catch(&err)
 	body()
 	return nil
 }
@@ -33,11 +34,11 @@ func run(t *testing.T, ranks int, body func(comm.Comm)) error {
 func ignore(_, _ []int) {}
 
 func TestCatch(t *testing.T) {
-	if err := catch(func() { collective.Fail(errCause) }); !errors.Is(err, errCause) {
+	if err := catch(func() { abort.Fail(errCause) }); !errors.Is(err, errCause) {
 		t.Errorf("got %v, want %v", err, errCause)
 	}
 	returned := func() (err error) {
-		defer collective.Catch(&err)
+		defer abort.Catch(&err)
 		return errCause
 	}()
 	if !errors.Is(returned, errCause) {

@@ -7,7 +7,10 @@
 // inner loops carry no error checks.
 package collective
 
-import "github.com/idem/idem/comm"
+import (
+	"github.com/idem/idem/comm"
+	"github.com/idem/idem/internal/base/abort"
+)
 
 // Group is a communicator with scratch space for its collectives. Each
 // collective keeps scratch in proportion to the data of its largest call.
@@ -70,3 +73,9 @@ func (g *Group) sendRecv(send []byte, to int, recv []byte, from int) []byte {
 
 // neighbor returns the rank at the given offset round the ring, |offset| < size.
 func (g *Group) neighbor(offset int) int { return (g.rank + offset + g.size) % g.size }
+
+func check(err error) {
+	if err != nil {
+		abort.Fail(err)
+	}
+}

@@ -3,6 +3,8 @@ package collective
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/idem/idem/internal/base/abort"
 )
 
 // Word is a type that travels as its bytes in memory.
@@ -30,7 +32,7 @@ func words[T Word](message []byte) []T {
 	}
 	size := sizeOf[T]()
 	if len(message)%size != 0 {
-		Fail(fmt.Errorf("collective: received %d bytes for elements of %d", len(message), size))
+		abort.Fail(fmt.Errorf("collective: received %d bytes for elements of %d", len(message), size))
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&message[0])), len(message)/size)
 }

@@ -3,9 +3,9 @@ package dist
 import (
 	"slices"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // aligner brings a few rows of a left operand to where the right operand lies.
@@ -16,7 +16,7 @@ type aligner[T view.Number] struct {
 
 // align returns some rows of m that have one owner, with their columns dealt as a
 // matrix's rows are: down the grid. The result is valid until the next call.
-func (x *aligner[T]) align(e blas.Engine[T], m Matrix[T], rows, cols Span) view.View[T] {
+func (x *aligner[T]) align(e engine.Engine[T], m Matrix[T], rows, cols Span) view.View[T] {
 	if m.Grid.All.Size() == 1 {
 		return m.part(rows, cols)
 	}

@@ -3,17 +3,18 @@
 //
 // Every function that takes a Matrix is collective: all ranks of its grid make the
 // same calls, on matrices with one block size and shapes that fit. A failure
-// unwinds to the caller's [collective.Catch].
+// unwinds to the caller's [abort.Catch].
 package dist
 
 import (
 	"cmp"
 	"reflect"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/view"
 )
 
 // Grid is one rank's place in a grid of ranks, which are numbered row by row.
@@ -72,17 +73,17 @@ func DefaultBlock(n, gridSide int) int {
 }
 
 // FactorBlock returns the least of the ranks' [PreferredBlock], which asks no more memory of any than it planned for.
-func FactorBlock[T view.Number](e blas.Engine[T], g Grid, n int) int {
+func FactorBlock[T view.Number](e engine.Engine[T], g Grid, n int) int {
 	negated := []int{-PreferredBlock(e, max(g.Down.Size(), g.Across.Size()), n)}
 	collective.AllReduce(g.All, negated, Max)
 	return -negated[0]
 }
 
 // PreferredBlock is DefaultBlock for an LU, unless the node is tuned for it.
-func PreferredBlock[T view.Number](e blas.Engine[T], side, n int) int {
+func PreferredBlock[T view.Number](e engine.Engine[T], side, n int) int {
 	tuning := &e.Options().Kernels.Tuning
 	var choices []kernel.Ranged[kernel.Panel]
-	switch exact := e.Arithmetic() == blas.Exact; {
+	switch exact := e.Arithmetic() == arith.Exact; {
 	case reflect.TypeFor[T]().Kind() != reflect.Float64:
 	case side == 1 && exact:
 		choices = tuning.ExactLU
@@ -97,9 +98,9 @@ func PreferredBlock[T view.Number](e blas.Engine[T], side, n int) int {
 }
 
 // Tiers returns how many entries each tier has settled on all ranks together.
-func Tiers[T view.Number](e blas.Engine[T], g Grid) blas.Tiers {
-	mine := blas.TotalTiers(e)
+func Tiers[T view.Number](e engine.Engine[T], g Grid) engine.Tiers {
+	mine := engine.TotalTiers(e)
 	counts := []int64{mine.Certified, mine.ThreeWord, mine.Slices, mine.Expansion, mine.Superaccumulator}
 	collective.AllReduce(g.All, counts, Add)
-	return blas.Tiers{Certified: counts[0], ThreeWord: counts[1], Slices: counts[2], Expansion: counts[3], Superaccumulator: counts[4]}
+	return engine.Tiers{Certified: counts[0], ThreeWord: counts[1], Slices: counts[2], Expansion: counts[3], Superaccumulator: counts[4]}
 }

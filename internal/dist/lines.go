@@ -3,9 +3,9 @@ package dist
 import (
 	"slices"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // lines is some columns of a stripe, and the means to finish them as alpha·sum + beta·value.
@@ -15,16 +15,16 @@ import (
 // own requests and answers the others'. A rank with none left joins rounds until
 // nobody has any.
 type lines[T view.Number] struct {
-	e           blas.Engine[T]
+	e           engine.Engine[T]
 	worker      int // of the team that terms belongs to, if e is one of its members
-	sums        blas.Sums[T]
+	sums        engine.Sums[T]
 	alpha, beta T
 	transposed  bool // whether the lines are columns, and so the left factors of each other's terms
 
 	group        *collective.Group
-	terms        *blas.Dots[T] // the caller's, for the whole stripe
-	depth        int           // how many terms those are for each entry
-	first, width int           // the stripe's column where sums starts, and how many it has
+	terms        *engine.Dots[T] // the caller's, for the whole stripe
+	depth        int             // how many terms those are for each entry
+	first, width int             // the stripe's column where sums starts, and how many it has
 	columns      []int
 }
 
@@ -33,7 +33,7 @@ func (l *lines[T]) request(line, col int) int { return line*l.width + l.first + 
 
 // certify finishes what the first tier can of one row of sums. It returns the
 // columns left open, in storage that the next call reuses.
-func (l *lines[T]) certify(line blas.Sums[T]) []int {
+func (l *lines[T]) certify(line engine.Sums[T]) []int {
 	l.columns = l.e.Finish(line, l.alpha, l.beta, l.columns[:0])
 	return l.columns
 }
@@ -86,7 +86,7 @@ func gather[T view.Number](into, data []T, at, stride int) {
 
 // recount returns the work in summing some entries exactly, unless the first tier has reported it.
 func (l *lines[T]) recount(entries int) int {
-	if l.sums.Rung != blas.NoWords {
+	if l.sums.Rung != engine.NoWords {
 		return 0
 	}
 	return entries * l.depth
@@ -97,7 +97,7 @@ func takeWires(answers [][]byte, f func(wire []byte)) {
 	for rank, wires := range answers {
 		if len(wires) > 0 {
 			f(wires)
-			answers[rank] = wires[blas.WireLength(wires):]
+			answers[rank] = wires[engine.WireLength(wires):]
 		}
 	}
 }

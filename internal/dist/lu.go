@@ -1,15 +1,16 @@
 package dist
 
 import (
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // Factor overwrites a, whose local rows or columns are contiguous, with L and U. Every rank
 // learns that step k swapped row k with row pivots[k], and the first column whose
 // pivot is zero, or −1.
-func Factor[T view.Number](e blas.Engine[T], a Matrix[T]) (pivots []int, zeroPivot int) {
+func Factor[T view.Number](e engine.Engine[T], a Matrix[T]) (pivots []int, zeroPivot int) {
 	order := min(a.Rows.Len, a.Cols.Len)
 	if pivots = make([]int, order); order == 0 {
 		return pivots, -1
@@ -22,7 +23,7 @@ func Factor[T view.Number](e blas.Engine[T], a Matrix[T]) (pivots []int, zeroPiv
 	}
 	f := &factorization[T]{a: a, steps: a.Cols.steps(order)}
 	f.panel.pivots, f.panel.zeroPivot = pivots, -1
-	if e.Arithmetic() == blas.Exact {
+	if e.Arithmetic() == arith.Exact {
 		f.crout(e)
 	} else {
 		f.rightLooking(e)
@@ -60,7 +61,7 @@ type factorization[T view.Number] struct {
 // brings a block column, and then a block row, up to date, so that each entry is
 // rounded once. All ranks share both, and the panel, so there is no idle time for a
 // look-ahead to fill.
-func (f *factorization[T]) crout(e blas.Engine[T]) {
+func (f *factorization[T]) crout(e engine.Engine[T]) {
 	a, transposed := f.a, f.a.T()
 	for step := range f.stripe.climb(e, a.Grid, f.steps) {
 		known := Span{0, step.From}
@@ -78,14 +79,14 @@ func (f *factorization[T]) crout(e blas.Engine[T]) {
 
 // rightLooking updates the whole trailing matrix after each panel. It looks ahead:
 // the next panel is updated first, and factored and sent during the rest.
-func (f *factorization[T]) rightLooking(e blas.Engine[T]) {
+func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 	a, pivots := f.a, f.panel.pivots
 	var (
 		relays   relays[T]
 		next     parcel[T]
 		pivotsOf = make([]collective.Pending, len(f.steps))
 	)
-	startPanel := func(e blas.Engine[T], i int) {
+	startPanel := func(e engine.Engine[T], i int) {
 		step := f.steps[i]
 		f.factorOnOwners(e, step)
 		pivotsOf[i] = collective.StartBroadcast(a.Grid.Across, pivots[step.From:step.To], a.Cols.Owner(step.From))
@@ -123,7 +124,7 @@ func (f *factorization[T]) rightLooking(e blas.Engine[T]) {
 }
 
 // factorOnOwners factors a block column that is up to date, on its column of the grid.
-func (f *factorization[T]) factorOnOwners(e blas.Engine[T], step Span) {
+func (f *factorization[T]) factorOnOwners(e engine.Engine[T], step Span) {
 	if !f.a.Cols.Owns(step.From) {
 		return
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/idem/idem/internal/blas"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/disttest"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func checkFactor(t *testing.T, setups []disttest.Setup, arith oracle.Arithmetic, a oracle.Matrix) {
@@ -98,10 +98,10 @@ func TestEveryEntryIsCountedInOneTier(t *testing.T) {
 			tiers := dist.Tiers(r.Engine, r.Grid)
 			good := tiers.Certified > 0 && tiers.Superaccumulator > 0 && tiers.Certified+tiers.ThreeWord+tiers.Superaccumulator == n*n
 			switch setup.Method {
-			case blas.Expansions:
-				good = tiers == blas.Tiers{Expansion: n * n}
-			case blas.Superaccumulator:
-				good = tiers == blas.Tiers{Superaccumulator: n * n}
+			case engine.Expansions:
+				good = tiers == engine.Tiers{Expansion: n * n}
+			case engine.Superaccumulator:
+				good = tiers == engine.Tiers{Superaccumulator: n * n}
 			}
 			if !good {
 				return fmt.Errorf("%+v for %d entries", tiers, n*n)

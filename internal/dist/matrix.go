@@ -3,8 +3,8 @@ package dist
 import (
 	"iter"
 
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
 )
 
 // widestStep bounds the rows or columns that an algorithm takes at once, and so its workspace.

@@ -1,18 +1,19 @@
 package dist
 
 import (
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // Multiply sets c to alpha·a·b + beta·c.
-func Multiply[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
+func Multiply[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
 	switch {
 	case alpha == 0 || a.Cols.Len == 0:
-		blas.Scale(e, beta, c.Local)
+		engine.Scale(e, beta, c.Local)
 	case c.Grid.All.Size() == 1:
 		e.Multiply(alpha, a.Local, b.Local, beta, c.Local)
-	case e.Arithmetic() == blas.Ordered:
+	case e.Arithmetic() == arith.Ordered:
 		multiplyByTerms(e, alpha, a, b, beta, c)
 	case e.Options().Method.IsOzaki():
 		multiplyByWholeLines(e, alpha, a, b, beta, c)
@@ -24,7 +25,7 @@ func Multiply[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], beta T, 
 }
 
 // multiplyByTerms is SUMMA: c stays, and its chains take in one step of terms while the next travels.
-func multiplyByTerms[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
+func multiplyByTerms[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
 	var relays relays[T]
 	send := func(step Span) (left, right parcel[T]) {
 		return relays.alongRows.across(e, a, a.Rows.all(), step), relays.alongCols.down(e, b, step, b.Cols.all())
@@ -43,7 +44,7 @@ func multiplyByTerms[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], b
 }
 
 // multiplyByRows finishes a few rows of c at a time from all their terms, while b stays.
-func multiplyByRows[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
+func multiplyByRows[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
 	// Rounds of this many entries keep the superaccumulators in flight to a few megabytes.
 	const batch = 1 << 14
 	var s stripe[T]
@@ -58,7 +59,7 @@ func multiplyByRows[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], be
 	var requests []int
 	for step := range s.climb(e, c.Grid, c.Rows.steps(c.Rows.Len)) {
 		if c.Rows.Len == 1 {
-			s.rung = blas.NoWords // A product with a vector is usually a residual, which cancels.
+			s.rung = engine.NoWords // A product with a vector is usually a residual, which cancels.
 		}
 		s.openRows(e, a, b, c, step, a.Cols.all(), c.Cols.all())
 		if s.alpha, s.beta = alpha, beta; beta == 0 {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/disttest"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func TestMultiplyFollowsTheFormula(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // panel factors the columns of one step, which it holds as lines. It moves no
@@ -131,7 +131,7 @@ func (p *panel[T]) sharePivotRow(j, slot, winner int) {
 
 // finishPivotRow copies a slot to row, and gives its entries after j the terms that their lines still lack.
 func (p *panel[T]) finishPivotRow(j, slot int, row view.View[T]) {
-	sums := blas.NewSums(p.sums.Rung, row, &p.rowWords)
+	sums := engine.NewSums(p.sums.Rung, row, &p.rowWords)
 	p.e.Copy(row, p.sums.Values.ColRange(slot, slot+1).T())
 	per, parts := sums.Rung.Words(), scalar.Width[T]()
 	for word := range per {

@@ -3,8 +3,8 @@ package dist
 import (
 	"slices"
 
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
 )
 
 // outbox gathers dense blocks for each rank of a group, and keeps its storage.

@@ -1,8 +1,8 @@
 package dist
 
 import (
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
 )
 
 type ordered interface{ int | int64 | float64 }

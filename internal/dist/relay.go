@@ -1,9 +1,9 @@
 package dist
 
 import (
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // relay broadcasts blocks through two buffers in turn, so that one block can
@@ -28,7 +28,7 @@ func (p parcel[T]) wait() view.View[T] {
 }
 
 // start sends root's block, of rows×cols, to the group. In a group of one it copies nothing.
-func (r *relay[T]) start(e blas.Engine[T], g *collective.Group, root int, block view.View[T], rows, cols int) parcel[T] {
+func (r *relay[T]) start(e engine.Engine[T], g *collective.Group, root int, block view.View[T], rows, cols int) parcel[T] {
 	if g.Size() == 1 {
 		return parcel[T]{block: block}
 	}
@@ -46,13 +46,13 @@ func (r *relay[T]) start(e blas.Engine[T], g *collective.Group, root int, block 
 }
 
 // across sends the local rows of one step's columns along the rows of the grid.
-func (r *relay[T]) across(e blas.Engine[T], m Matrix[T], rows, step Span) parcel[T] {
+func (r *relay[T]) across(e engine.Engine[T], m Matrix[T], rows, step Span) parcel[T] {
 	block := m.part(rows, step)
 	return r.start(e, m.Grid.Across, m.Cols.Owner(step.From), block, block.Rows, step.Len())
 }
 
 // down sends the local columns of one step's rows along the columns of the grid.
-func (r *relay[T]) down(e blas.Engine[T], m Matrix[T], step, cols Span) parcel[T] {
+func (r *relay[T]) down(e engine.Engine[T], m Matrix[T], step, cols Span) parcel[T] {
 	block := m.part(step, cols)
 	return r.start(e, m.Grid.Down, m.Rows.Owner(step.From), block, step.Len(), block.Cols)
 }
@@ -66,7 +66,7 @@ func (r *relay[T]) finish() {
 type relays[T view.Number] struct{ alongRows, alongCols relay[T] }
 
 // everywhere gives all ranks a block that lies on one.
-func (r *relays[T]) everywhere(e blas.Engine[T], m Matrix[T], rows, cols Span) view.View[T] {
+func (r *relays[T]) everywhere(e engine.Engine[T], m Matrix[T], rows, cols Span) view.View[T] {
 	var block view.View[T]
 	if m.Rows.Owns(rows.From) {
 		block = r.alongRows.across(e, m, rows, cols).wait()

@@ -10,21 +10,22 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/disttest"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 type operation struct {
 	name     string
 	matrices int
-	run      func(e blas.Engine[float64], m []dist.Matrix[float64])
+	run      func(e engine.Engine[float64], m []dist.Matrix[float64])
 }
 
 var operations = []operation{
-	{"lu", 1, func(e blas.Engine[float64], m []dist.Matrix[float64]) { dist.Factor(e, m[0]) }},
-	{"gemm", 3, func(e blas.Engine[float64], m []dist.Matrix[float64]) { dist.Multiply(e, 1, m[0], m[1], 0, m[2]) }},
+	{"lu", 1, func(e engine.Engine[float64], m []dist.Matrix[float64]) { dist.Factor(e, m[0]) }},
+	{"gemm", 3, func(e engine.Engine[float64], m []dist.Matrix[float64]) { dist.Multiply(e, 1, m[0], m[1], 0, m[2]) }},
 }
 
 // cost is what an operation takes on a square grid.
@@ -93,13 +94,13 @@ func mean(x []float64) (m float64) {
 func TestCostsPerRankFallWithTheGrid(t *testing.T) {
 	const n, block = 512, 4
 	for _, o := range operations {
-		for _, arith := range disttest.Arithmetics {
+		for _, arithmetic := range disttest.Arithmetics {
 			for _, side := range []int{2, 4, 8} {
-				c := o.cost(t, arith, n, side, block)
+				c := o.cost(t, arithmetic, n, side, block)
 				share := 8.0 * n * n / float64(side*side)
 				mayHold := 1.1*share*float64(o.matrices) + 8*dist.Workspace(n, n, block, side, side)
 				if c.mostSent > 7*share*float64(side) || c.held > mayHold || c.imbalance > 1.25 {
-					t.Errorf("%s, %v, %d ranks: %+v, with %.0f bytes of each matrix", o.name, blas.Arithmetic(arith), side*side, c, share)
+					t.Errorf("%s, %v, %d ranks: %+v, with %.0f bytes of each matrix", o.name, arith.Arithmetic(arithmetic), side*side, c, share)
 				}
 			}
 		}
@@ -110,12 +111,12 @@ func TestCostsPerRankFallWithTheGrid(t *testing.T) {
 func BenchmarkCostsPerRank(b *testing.B) {
 	const n, block = 4096, 32
 	for _, o := range operations {
-		for _, arith := range disttest.Arithmetics {
+		for _, arithmetic := range disttest.Arithmetics {
 			for _, side := range []int{2, 4, 8} {
-				b.Run(fmt.Sprintf("%s/%v/%d", o.name, blas.Arithmetic(arith), side*side), func(b *testing.B) {
+				b.Run(fmt.Sprintf("%s/%v/%d", o.name, arith.Arithmetic(arithmetic), side*side), func(b *testing.B) {
 					var c cost
 					for b.Loop() {
-						c = o.cost(b, arith, n, side, block)
+						c = o.cost(b, arithmetic, n, side, block)
 					}
 					share := 8.0 * n * n / float64(side*side)
 					b.ReportMetric(c.sent/1e6, "MB-sent")

@@ -3,10 +3,10 @@ package dist
 import (
 	"iter"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // A stripe is a few rows of a result in the making. The terms of its sums lie on
@@ -16,7 +16,7 @@ type stripe[T view.Number] struct {
 	lines[T]
 	home  view.View[T]
 	owner int
-	rung  blas.Rung // for the next open
+	rung  engine.Rung // for the next open
 
 	aligner   aligner[T]
 	values    view.Buffer[T]
@@ -26,9 +26,9 @@ type stripe[T view.Number] struct {
 }
 
 // climb yields the steps, and before each sets the rung that all ranks' results so far favour.
-func (s *stripe[T]) climb(e blas.Engine[T], g Grid, steps []Span) iter.Seq[Span] {
+func (s *stripe[T]) climb(e engine.Engine[T], g Grid, steps []Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		ladder, before := blas.NewLadder(e.Rungs()), Tiers(e, g)
+		ladder, before := engine.NewLadder(e.Rungs()), Tiers(e, g)
 		for _, step := range steps {
 			if s.rung = ladder.Best(); !yield(step) {
 				return
@@ -41,24 +41,24 @@ func (s *stripe[T]) climb(e blas.Engine[T], g Grid, steps []Span) iter.Seq[Span]
 }
 
 // openRows opens c[step, cols] with the terms a[step, inner]·b[inner, cols].
-func (s *stripe[T]) openRows(e blas.Engine[T], a, b, c Matrix[T], step, inner, cols Span) {
+func (s *stripe[T]) openRows(e engine.Engine[T], a, b, c Matrix[T], step, inner, cols Span) {
 	s.open(e, c.Grid.Down, c.Rows.Owner(step.From), c.part(step, cols), s.aligner.align(e, a, step, inner), b.part(inner, cols))
 }
 
 // openAlone opens values that lie on the caller, with no terms yet.
-func (s *stripe[T]) openAlone(e blas.Engine[T], home view.View[T]) {
+func (s *stripe[T]) openAlone(e engine.Engine[T], home view.View[T]) {
 	s.open(e, collective.Self(), 0, home, view.View[T]{Rows: home.Rows}, view.View[T]{Cols: home.Cols})
 }
 
 // open starts the sums of a·b, the caller's terms, for the values that owner has at home.
-func (s *stripe[T]) open(e blas.Engine[T], g *collective.Group, owner int, home, a, b view.View[T]) {
+func (s *stripe[T]) open(e engine.Engine[T], g *collective.Group, owner int, home, a, b view.View[T]) {
 	s.home, s.owner = home, owner
-	s.lines = lines[T]{e: e, group: g, width: b.Cols, alpha: -1, beta: 1, terms: blas.NewDots(e, a, b), depth: a.Cols}
+	s.lines = lines[T]{e: e, group: g, width: b.Cols, alpha: -1, beta: 1, terms: engine.NewDots(e, a, b), depth: a.Cols}
 	mine := s.share(g.Rank())
 	s.first = mine.From
 
-	whole := blas.NewSums(s.rung, view.View[T]{Rows: a.Rows, Cols: b.Cols}, &s.words)
-	if s.rung != blas.NoWords {
+	whole := engine.NewSums(s.rung, view.View[T]{Rows: a.Rows, Cols: b.Cols}, &s.words)
+	if s.rung != engine.NoWords {
 		e.Start(whole, a, b)
 	}
 	s.sums = whole.ColRange(mine.From, mine.To)

@@ -1,9 +1,9 @@
 package dist
 
 import (
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // leafLines is the most lines that are updated one by one.
@@ -52,7 +52,7 @@ func (l *lines[T]) takeIn(factors view.View[T], into, from Span) {
 	}
 	sums := l.sums.RowRange(into.From, into.To)
 	a, b := factors.Sub(into.From, from.From, into.Len(), from.Len()), l.sums.Values.RowRange(from.From, from.To)
-	if l.transposed && scalar.IsComplex[T]() && l.e.Arithmetic() == blas.Ordered {
+	if l.transposed && scalar.IsComplex[T]() && l.e.Arithmetic() == arith.Ordered {
 		// The one step whose factors do not commute.
 		sums.Values, a, b = sums.Values.T(), b.T(), a.T()
 	}

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // swapper exchanges rows, and keeps its storage.
 type swapper[T view.Number] struct{ out outbox[T] }
 
 // swap exchanges row k with row pivots[k], for each k of a step in turn, in some columns.
-func (s *swapper[T]) swap(e blas.Engine[T], m Matrix[T], pivots []int, step, cols Span) {
+func (s *swapper[T]) swap(e engine.Engine[T], m Matrix[T], pivots []int, step, cols Span) {
 	local := m.part(m.Rows.all(), cols)
 	if local.Cols == 0 {
 		return
@@ -28,7 +28,7 @@ func (s *swapper[T]) swap(e blas.Engine[T], m Matrix[T], pivots []int, step, col
 }
 
 // SwapRows exchanges row k of m with row pivots[k], for each k from first up, or down, to just short of end.
-func SwapRows[T view.Number](e blas.Engine[T], m view.View[T], pivots []int, first, end int) {
+func SwapRows[T view.Number](e engine.Engine[T], m view.View[T], pivots []int, first, end int) {
 	const narrowest = 256
 	width, direction := max(narrowest, (m.Cols+e.Team().Size()-1)/e.Team().Size()), cmp.Compare(end, first)
 	e.Team().ForRanges(m.Cols, width, func(_, from, to int) {
@@ -62,7 +62,7 @@ func preload[T view.Number](column []T, swaps int) {
 }
 
 // exchange moves each row once, straight to where the swaps leave it.
-func (s *swapper[T]) exchange(e blas.Engine[T], rows Axis, local view.View[T], pivots []int, step Span) {
+func (s *swapper[T]) exchange(e engine.Engine[T], rows Axis, local view.View[T], pivots []int, step Span) {
 	sources := map[int]int{} // by destination
 	sourceOf := func(i int) int {
 		if source, moved := sources[i]; moved {

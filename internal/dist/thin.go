@@ -3,9 +3,9 @@ package dist
 import (
 	"slices"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // These solve for a b that lies on the first column of the grid. It travels, and t stays.
@@ -74,7 +74,7 @@ func (s *triangularSolve[T]) runLap(x view.View[T], lap, column Span) {
 		default:
 			rows := pieces[k]
 			terms := s.entries(t.part(t.Rows.all(), column).RowRange(rows.From, rows.To), Span{}, &s.conjugates[0])
-			s.e.Update(blas.Sums[T]{Values: x.RowRange(rows.From, rows.To)}, inOrder(s.shape, terms.T()).T(), solved, nil)
+			s.e.Update(engine.Sums[T]{Values: x.RowRange(rows.From, rows.To)}, inOrder(s.shape, terms.T()).T(), solved, nil)
 		}
 		turnBefore := (turn + ring.Size() - 1) % ring.Size()
 		collective.Shift(ring, piece(tick-turn), piece(tick-turnBefore), direction)

@@ -3,9 +3,10 @@ package dist
 import (
 	"slices"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // Triangle says which part of a square matrix to solve with.
@@ -47,7 +48,7 @@ func asLower[T view.Number](shape Triangle, block view.View[T]) view.View[T] {
 }
 
 // SolveFactored overwrites b with the solution for the results of Factor.
-func SolveFactored[T view.Number](e blas.Engine[T], lu Matrix[T], pivots []int, b Matrix[T]) {
+func SolveFactored[T view.Number](e engine.Engine[T], lu Matrix[T], pivots []int, b Matrix[T]) {
 	var rows swapper[T]
 	for step := range batches(b.Rows.all(), widestStep) {
 		rows.swap(e, b, pivots, step, b.Cols.all())
@@ -57,7 +58,7 @@ func SolveFactored[T view.Number](e blas.Engine[T], lu Matrix[T], pivots []int, 
 }
 
 // SolveTriangle overwrites b, whose local rows or columns are contiguous, with t⁻¹·b.
-func SolveTriangle[T view.Number](e blas.Engine[T], t Matrix[T], shape Triangle, b Matrix[T]) {
+func SolveTriangle[T view.Number](e engine.Engine[T], t Matrix[T], shape Triangle, b Matrix[T]) {
 	SolveScaled(e, t, shape, 1, b)
 }
 
@@ -65,9 +66,9 @@ func SolveTriangle[T view.Number](e blas.Engine[T], t Matrix[T], shape Triangle,
 //
 // Blocks of t travel to b, unless b is so thin that it lies on the first column of
 // the grid. Then b travels, and t stays.
-func SolveScaled[T view.Number](e blas.Engine[T], t Matrix[T], shape Triangle, alpha T, b Matrix[T]) {
-	if e.Arithmetic() == blas.Ordered {
-		blas.Scale(e, alpha, b.Local)
+func SolveScaled[T view.Number](e engine.Engine[T], t Matrix[T], shape Triangle, alpha T, b Matrix[T]) {
+	if e.Arithmetic() == arith.Ordered {
+		engine.Scale(e, alpha, b.Local)
 	}
 	s := &triangularSolve[T]{e: e, t: t, b: b, alpha: alpha, shape: shape, steps: t.Rows.steps(t.Rows.Len)}
 	if shape.Upper {
@@ -76,9 +77,9 @@ func SolveScaled[T view.Number](e blas.Engine[T], t Matrix[T], shape Triangle, a
 	thin := b.Cols.Len <= min(b.Cols.Block, widestStep)
 	switch {
 	case b.Cols.Len == 0:
-	case e.Arithmetic() == blas.Exact && thin && t.Grid.All.Size() > 1:
+	case e.Arithmetic() == arith.Exact && thin && t.Grid.All.Size() > 1:
 		s.exactThin()
-	case e.Arithmetic() == blas.Exact:
+	case e.Arithmetic() == arith.Exact:
 		s.exact()
 	case thin && t.Grid.Across.Size() > 1:
 		s.orderedThin()
@@ -89,7 +90,7 @@ func SolveScaled[T view.Number](e blas.Engine[T], t Matrix[T], shape Triangle, a
 }
 
 type triangularSolve[T view.Number] struct {
-	e      blas.Engine[T]
+	e      engine.Engine[T]
 	t, b   Matrix[T]
 	alpha  T
 	shape  Triangle
@@ -108,7 +109,7 @@ func (s *triangularSolve[T]) entries(block view.View[T], diagonal Span, storage 
 	copied := storage.Matrix(block.Rows, block.Cols)
 	take := func(rows, cols Span) {
 		part := func(m view.View[T]) view.View[T] { return m.Sub(rows.From, cols.From, rows.Len(), cols.Len()) }
-		blas.CopyConjugate(s.e, part(copied), part(block))
+		engine.CopyConjugate(s.e, part(copied), part(block))
 	}
 	take(Span{0, diagonal.From}, Span{0, block.Cols})
 	for i := range diagonal.Len() {
@@ -158,12 +159,12 @@ func (s *triangularSolve[T]) eliminate(step Span, column, x view.View[T]) (solve
 // eliminateStep solves, in ordered arithmetic, for one step's rows of x and sends them
 // down the grid. column is the triangle's block column; it and x hold the caller's
 // rows from the step on. The results are the operands of the update that remains.
-func eliminateStep[T view.Number](e blas.Engine[T], down *relay[T], rows Axis, step Span, shape Triangle,
+func eliminateStep[T view.Number](e engine.Engine[T], down *relay[T], rows Axis, step Span, shape Triangle,
 	column, x view.View[T],
-) (rest blas.Sums[T], t, solved view.View[T]) {
+) (rest engine.Sums[T], t, solved view.View[T]) {
 	own, others := shape.split(rows.places(step).Len(), x.Rows)
 	solved = inOrder(shape, x.RowRange(own.From, own.To))
-	l := lines[T]{e: e, group: collective.Self(), sums: blas.Sums[T]{Values: solved}}
+	l := lines[T]{e: e, group: collective.Self(), sums: engine.Sums[T]{Values: solved}}
 	if !solved.ContiguousRows() {
 		l.sums.Values = down.transposed.Matrix(solved.Rows, solved.Cols)
 		e.Copy(l.sums.Values, solved)
@@ -174,5 +175,5 @@ func eliminateStep[T view.Number](e blas.Engine[T], down *relay[T], rows Axis, s
 	}
 	solved = down.start(e, rows.Group, rows.Owner(step.From), solved, step.Len(), x.Cols).wait()
 	t = inOrder(shape, column.RowRange(others.From, others.To).T()).T()
-	return blas.Sums[T]{Values: x.RowRange(others.From, others.To)}, t, solved
+	return engine.Sums[T]{Values: x.RowRange(others.From, others.To)}, t, solved
 }

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/disttest"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func substitute(arith oracle.Arithmetic, t oracle.Matrix, shape dist.Triangle, b oracle.Matrix) oracle.Matrix {

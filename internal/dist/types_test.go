@@ -6,11 +6,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/disttest"
-	"github.com/idem/idem/internal/oracle"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func TestOtherTypesFollowTheFormulas(t *testing.T) {
@@ -31,7 +31,7 @@ func testType[T view.Number](n int) func(*testing.T) {
 				wantX, wantC := oracle.Getrs(arith, wantLU, wantPivots, b), oracle.Gemm(arith, alpha, a, b, beta, b)
 				for s := i % 3; s < len(disttest.Setups); s += 3 {
 					disttest.Setups[s].Run(t, arith, func(r disttest.Rank) error {
-						e := blas.New[T](r.Engine.Options())
+						e := engine.New[T](r.Engine.Options())
 						defer e.Close()
 						lu, x, c := disttest.Deal(r, a), disttest.Deal(r, b), disttest.Deal(r, b)
 						dist.Multiply(e, alpha, lu, x, beta, c)

@@ -4,13 +4,14 @@ import (
 	"encoding/binary"
 
 	"github.com/idem/idem/accum"
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/engine"
 )
 
 // Accumulate returns, on every rank, the exact total of all ranks' terms. The
 // caller has n of them, and add takes in some of those, on any thread.
-func Accumulate(e blas.Engine[float64], g *collective.Group, n int, add func(sum *accum.Accumulator, from, to int)) *accum.Accumulator {
+func Accumulate(e engine.Engine[float64], g *collective.Group, n int, add func(sum *accum.Accumulator, from, to int)) *accum.Accumulator {
 	const grain = 1 << 17
 	sums := make([]accum.Accumulator, e.Team().Size())
 	e.Team().ForRanges(n, grain, func(worker, from, to int) {
@@ -51,11 +52,11 @@ func frame(message []byte, sum *accum.Accumulator) {
 
 func unframe(sum *accum.Accumulator, message []byte) {
 	if err := sum.UnmarshalBinary(message[2:][:binary.LittleEndian.Uint16(message)]); err != nil {
-		collective.Fail(err)
+		abort.Fail(err)
 	}
 }
 
 // Dot returns the dot product of two vectors that are cut alike among a group, rounded once.
-func Dot(e blas.Engine[float64], g *collective.Group, x, y []float64) float64 {
+func Dot(e engine.Engine[float64], g *collective.Group, x, y []float64) float64 {
 	return Accumulate(e, g, len(x), func(sum *accum.Accumulator, from, to int) { sum.AddDot(x[from:to], y[from:to]) }).Float64()
 }

@@ -5,10 +5,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/ozaki"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/ozaki"
 )
 
 // rowsPerPiece returns how many whole rows of a matrix a rank gathers at once: one, or
@@ -30,7 +30,7 @@ func WholeLinesWorkspace(m, k, n, ranks, threads int) float64 {
 
 // wholeRows assembles the caller's rows of a matrix, from all of its row of the grid.
 type wholeRows[T view.Number] struct {
-	e           blas.Engine[T]
+	e           engine.Engine[T]
 	m           Matrix[T]
 	mine, whole view.Buffer[T]
 }
@@ -68,7 +68,7 @@ func (w *wholeRows[T]) gather(local view.View[T]) view.View[T] {
 }
 
 // multiplyByWholeLines brings all the terms of each tile of c to its owner.
-func multiplyByWholeLines[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
+func multiplyByWholeLines[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
 	left, right := wholeRows[T]{e: e, m: a}, wholeRows[T]{e: e, m: b.T()}
 	for rows, wholeA := range left.pieces() {
 		for cols, wholeB := range right.pieces() {
@@ -78,7 +78,7 @@ func multiplyByWholeLines[T view.Number](e blas.Engine[T], alpha T, a, b Matrix[
 }
 
 // Features returns those of a·b, which are the same on any grid.
-func Features(e *blas.Float64, a, b Matrix[float64]) ozaki.Features {
+func Features(e *engine.Float64, a, b Matrix[float64]) ozaki.Features {
 	var mine, total ozaki.Census
 	slicer := e.Slicer()
 	for _, rows := range (&wholeRows[float64]{e: e, m: a}).pieces() {

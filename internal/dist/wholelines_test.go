@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/idem/idem/internal/blas"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/disttest"
-	"github.com/idem/idem/internal/oracle"
-	"github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/ozaki"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // sameOnEveryGrid compares a product by slices and its features with those of one rank.
@@ -18,9 +18,9 @@ func sameOnEveryGrid(t *testing.T, accuracy ozaki.Accuracy, a, b oracle.Matrix) 
 	added := oracle.Normal.Matrix(3, a.Rows, b.Cols)
 	var want oracle.Matrix
 	var features string
-	var tiers blas.Tiers
+	var tiers engine.Tiers
 	for turn, setup := range disttest.Setups {
-		setup.Method, setup.Accuracy = blas.OzakiMethod(ozaki.Variant(turn)%ozaki.CPUVariants), accuracy
+		setup.Method, setup.Accuracy = engine.OzakiMethod(ozaki.Variant(turn)%ozaki.CPUVariants), accuracy
 		setup.Run(t, oracle.Exact, func(r disttest.Rank) error {
 			left, right, got := r.Deal(a), r.Deal(b), r.Deal(added)
 			dist.Multiply(r.Engine, -3, left, right, 0.7, got)
@@ -49,7 +49,7 @@ func TestSlicesAreTheSameOnEveryGrid(t *testing.T) {
 // A piece has 32 rows, so one row of the grid has a piece more than the other.
 func TestSlicesInSeveralPieces(t *testing.T) {
 	const m, k = 34, 1 << 17
-	disttest.Setup{Rows: 2, Cols: 2, Block: 33, Threads: 1, Method: blas.Ozaki}.Run(t, oracle.Exact, func(r disttest.Rank) error {
+	disttest.Setup{Rows: 2, Cols: 2, Block: 33, Threads: 1, Method: engine.Ozaki}.Run(t, oracle.Exact, func(r disttest.Rank) error {
 		a := dist.New[float64](r.Grid, m, k, r.Block)
 		for i := range a.Local.Rows {
 			a.Local.Set(i, i, float64(a.Rows.Global(i)))

@@ -3,11 +3,11 @@ package job
 import (
 	"math"
 
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/cblas"
 )
 
 // singularCondition is the condition number at which a matrix is singular to working precision.
@@ -82,7 +82,7 @@ func (e *estimator[T]) measure(first, count int) {
 func (e *estimator[T]) conditions(first int, pivots []int) []float64 {
 	n := e.a.rows
 	solve := func(trans cblas.Transpose) {
-		runGroup(e.run, blas.Ordered, batch.Getrs, batch.Group[T]{
+		runGroup(e.run, arith.Ordered, batch.Getrs, batch.Group[T]{
 			Count: len(e.norms), TransA: trans, N: n, K: 1, A: e.a.from(first), B: batch.Strided(e.probes, 1, n), Pivots: pivots,
 		}, nil)
 	}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
 )
 
 // The most members that a record lists, and that a message names.

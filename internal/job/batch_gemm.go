@@ -3,10 +3,10 @@ package job
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/data/record"
 )
 
 // BatchGEMM is GEMM on each member of some stacks.

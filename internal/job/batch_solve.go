@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/idem/idem/internal/agree"
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 )
 
 // BatchSolve is the job A·X = B, with no refinement, for each member of some stacks. An empty B means ones.
@@ -18,7 +18,7 @@ type BatchSolve struct{ A, B, Output string }
 func (s BatchSolve) Run(r *Rank) *record.Record {
 	b := r.openBatch("solve", s.Output, s.A, s.B)
 	defer b.close()
-	right := files.Shape{Rows: b.inputs[0].Shape.Rows, Cols: 1}
+	right := matfile.Shape{Rows: b.inputs[0].Shape.Rows, Cols: 1}
 	if s.B != "" {
 		right = b.inputs[1].Shape
 	}
@@ -36,7 +36,7 @@ func solveStacks[T view.Number](b *batchRun, s BatchSolve) *record.Record {
 		x = loadFinite[T](b, 1, "B")
 	} else {
 		x = stack[T]{data: slices.Repeat([]T{1}, n), rows: n, cols: 1}
-		noteInput(b, described("B", "", files.Shape{Rows: n, Cols: 1, Type: b.result.Type}, ""), x)
+		noteInput(b, described("B", "", matfile.Shape{Rows: n, Cols: 1, Type: b.result.Type}, ""), x)
 	}
 	x = x.separate(b.share.Len())
 

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/cblas"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/data/record"
 )
 
 // BatchTRSM is the job op(A)·X = Alpha·B, or X·op(A) = Alpha·B, for each triangle in a stack.

@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/idem/idem/internal/agree"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
 )
 
 // A Difference says how two matrices differ. With sizes or types that differ it has only the shapes.
 type Difference struct {
-	Shapes [2]files.Shape
+	Shapes [2]matfile.Shape
 	// Entries differ in their bits, where each part of a complex number counts as one. Of those, NaNs are NaN on at least one side, and
 	// Zeros differ only in the sign of zero.
 	Entries, NaNs, Zeros uint64
@@ -68,16 +68,16 @@ func Diff(r *Rank, nameX, nameY string) Difference {
 	x, y := inX.Shape, inY.Shape
 	compare := byType(x.Type, compareSlabs[float64, float64], compareSlabs[float32, float32],
 		compareSlabs[complex128, float64], compareSlabs[complex64, float32])
-	inWindows := x.Type == y.Type && x.Type != files.Float64 && inX.HasSlabs() && inY.HasSlabs()
+	inWindows := x.Type == y.Type && x.Type != matfile.Float64 && inX.HasSlabs() && inY.HasSlabs()
 	if !inWindows && !x.Stack && !y.Stack && x.Type.IsComplex() == y.Type.IsComplex() {
-		t := x.Type.Common(files.Float64)
+		t := x.Type.Common(matfile.Float64)
 		inX.RequireMatrix(t)
 		inY.RequireMatrix(t)
 		if compare = compareMatrices[float64]; t.IsComplex() {
 			compare = compareMatrices[complex128]
 		}
 	}
-	total := Difference{Shapes: [2]files.Shape{inX.Shape, inY.Shape}}
+	total := Difference{Shapes: [2]matfile.Shape{inX.Shape, inY.Shape}}
 	if !total.Comparable() {
 		return total
 	}

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"math/cmplx"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/scalar"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // GEMM is the job Alpha·A·B + Beta·C. An empty C means zeros, and an empty Output no file.
@@ -27,7 +27,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 	inB := r.io.OpenAny(g.B)
 	defer inB.Close()
 	inputs := []*distio.Input{inA, inB}
-	shape := files.Shape{Rows: inA.Shape.Rows, Cols: inB.Shape.Cols, Vector: inB.Shape.Vector, Type: inA.Shape.Type.Common(inB.Shape.Type)}
+	shape := matfile.Shape{Rows: inA.Shape.Rows, Cols: inB.Shape.Cols, Vector: inB.Shape.Vector, Type: inA.Shape.Type.Common(inB.Shape.Type)}
 	if g.C != "" {
 		inC := r.io.OpenAny(g.C)
 		defer inC.Close()
@@ -44,7 +44,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 	g.noteScalars(l, shape.Type)
 	var workspace float64
 	if r.multipliesBySlices() {
-		if shape.Type != files.Float64 {
+		if shape.Type != matfile.Float64 {
 			refuse(fmt.Errorf("the ozaki methods take only float64, and the matrices are %v", shape.Type))
 		}
 		workspace = dist.WholeLinesWorkspace(shape.Rows, inA.Shape.Cols, shape.Cols, r.Grid.Ranks(), r.Threads)
@@ -55,7 +55,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 }
 
 // product loads A, B and any C, and multiplies them.
-func product[T view.Number](g GEMM, l log, inputs []*distio.Input, shape files.Shape) result {
+func product[T view.Number](g GEMM, l log, inputs []*distio.Input, shape matfile.Shape) result {
 	r := l.rank
 	a, b := load[T](l, "A", inputs[0]), load[T](l, "B", inputs[1])
 	var c dist.Matrix[T]
@@ -64,27 +64,27 @@ func product[T view.Number](g GEMM, l log, inputs []*distio.Input, shape files.S
 	} else {
 		c = dist.New[T](r.io.Grid, shape.Rows, shape.Cols, r.Block)
 	}
-	engine, isFloat64 := any(r.engine).(blas.Engine[T])
+	eng, isFloat64 := any(r.engine).(engine.Engine[T])
 	if !isFloat64 {
-		engine = blas.New[T](r.engine.Options())
-		defer engine.Close()
+		eng = engine.New[T](r.engine.Options())
+		defer eng.Close()
 	} else if r.multipliesBySlices() {
 		l.describeSlices(any(a).(matrix), any(b).(matrix))
 	}
 	alpha, beta := scalar.From[T](real(g.Alpha), imag(g.Alpha)), scalar.From[T](real(g.Beta), imag(g.Beta))
 	realProducts := float64(shape.Type.Parts() * shape.Type.Parts())
-	l.compute(realProducts*float64(shape.Rows)*float64(shape.Cols)*float64(a.Cols.Len), func() { dist.Multiply(engine, alpha, a, b, beta, c) })
-	l.Tiers = record.Tiers(dist.Tiers(engine, r.io.Grid))
+	l.compute(realProducts*float64(shape.Rows)*float64(shape.Cols)*float64(a.Cols.Len), func() { dist.Multiply(eng, alpha, a, b, beta, c) })
+	l.Tiers = record.Tiers(dist.Tiers(eng, r.io.Grid))
 	return matrixResult(l, "OUT", g.Output, shape, c)
 }
 
-func (g GEMM) noteScalars(l log, t files.Type) {
+func (g GEMM) noteScalars(l log, t matfile.Type) {
 	l.Settings.Alpha, l.Settings.AlphaImag = recordedScalar("alpha", g.Alpha, t)
 	l.Settings.Beta, l.Settings.BetaImag = recordedScalar("beta", g.Beta, t)
 }
 
 // recordedScalar returns the parts of a factor as rounded for matrices of type t, or refuses it.
-func recordedScalar(name string, value complex128, t files.Type) (re *record.Number, im record.Number) {
+func recordedScalar(name string, value complex128, t matfile.Type) (re *record.Number, im record.Number) {
 	if imag(value) != 0 && !t.IsComplex() {
 		refuse(fmt.Errorf("--%s is %v, but the matrices are real", name, value))
 	}
@@ -98,7 +98,7 @@ func recordedScalar(name string, value complex128, t files.Type) (re *record.Num
 	return new(record.Number(real(value))), record.Number(imag(value))
 }
 
-func sameSize(a, b files.Shape) bool { return a.String() == b.String() }
+func sameSize(a, b matfile.Shape) bool { return a.String() == b.String() }
 
 func checkFactors(a, b *distio.Input) {
 	if a.Shape.Cols != b.Shape.Rows {

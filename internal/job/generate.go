@@ -3,10 +3,10 @@ package job
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/matgen"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/matgen"
 )
 
 // Generate writes m to path without holding it in memory.
@@ -14,7 +14,7 @@ func Generate(r *Rank, m matgen.Matrix, path string) {
 	out := r.io.Create(path)
 	defer out.Discard()
 	r.Progress.Start("gen", float64(m.Type.Parts()*m.Entries()))
-	if m.Type == files.Float64 && !m.Stack || !out.Divisible() {
+	if m.Type == matfile.Float64 && !m.Stack || !out.Divisible() {
 		if m.Stack {
 			refuse(fmt.Errorf("%s: a stack needs a .npy file", path))
 		}
@@ -27,13 +27,13 @@ func Generate(r *Rank, m matgen.Matrix, path string) {
 
 func generateSlabs[T view.Number](r *Rank, m matgen.Matrix, out *distio.Output) {
 	r.reserveWindows(fmt.Sprintf("writing a %v array", m.Shape), m.Shape, 1)
-	out.WriteShares(m.Shape, func(part *files.Part) error {
+	out.WriteShares(m.Shape, func(part *matfile.Part) error {
 		var values []T
 		_, size := m.Slabs()
 		for window := range r.windows(m.Shape) {
 			values = resized(values, window.Len()*size)
 			matgen.Slabs(m, values, window.From)
-			if err := files.WriteAt(part, values, window.From*size); err != nil {
+			if err := matfile.WriteAt(part, values, window.From*size); err != nil {
 				return err
 			}
 			r.engine.Pulse(m.Type.Parts() * len(values) * r.Grid.Ranks())
@@ -44,7 +44,7 @@ func generateSlabs[T view.Number](r *Rank, m matgen.Matrix, out *distio.Output) 
 
 // watchedSource reports each entry that it makes as work.
 type watchedSource struct {
-	source files.Source
+	source matfile.Source
 	rank   *Rank
 }
 

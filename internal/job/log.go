@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
 )
 
 // A log fills in a run's record while it reads, computes and writes. Only rank
@@ -26,12 +26,12 @@ func (r *Rank) startLog(command string) log {
 	}, r}
 }
 
-func described(role, name string, shape files.Shape, digest string) record.Matrix {
+func described(role, name string, shape matfile.Shape, digest string) record.Matrix {
 	m := record.Matrix{Role: role, Name: name, Rows: shape.Rows, Cols: shape.Cols, Digest: digest}
 	if shape.Stack {
 		m.Members = &shape.Members
 	}
-	if shape.Type != files.Float64 {
+	if shape.Type != matfile.Float64 {
 		m.Type = shape.Type.String()
 	}
 	return m
@@ -68,7 +68,7 @@ type result struct {
 	write func(*distio.Output)
 }
 
-func matrixResult[T view.Number](l log, role, path string, shape files.Shape, m dist.Matrix[T]) result {
+func matrixResult[T view.Number](l log, role, path string, shape matfile.Shape, m dist.Matrix[T]) result {
 	return result{
 		described(role, path, shape, distio.Digest(l.rank.io, m)),
 		func(out *distio.Output) { distio.WriteMatrix(out, shape, m) },

@@ -3,12 +3,13 @@ package job
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/agree"
+	"github.com/idem/idem/internal/base/safefile"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // LU is the job P·A = L·U. An empty Output or Pivots means no such file.
@@ -31,16 +32,16 @@ func (f LU) Run(r *Rank) *record.Record {
 	short, long := float64(min(a.Rows.Len, a.Cols.Len)), float64(max(a.Rows.Len, a.Cols.Len))
 	l.compute(short*short*(long/2-short/6), func() { pivots, zeroPivot = dist.Factor(r.engine, a) })
 	if zeroPivot >= 0 {
-		l.Status, l.Message = record.Singular, (&linsys.ZeroPivotError{Column: zeroPivot}).Error()
+		l.Status, l.Message = record.Singular, (&refine.ZeroPivotError{Column: zeroPivot}).Error()
 	}
 	return l.finish(matrixResult(l, "LU", f.Output, in.Shape, a), result{
-		record.Matrix{Role: "P", Name: f.Pivots, Rows: len(pivots), Cols: 1, Digest: files.DigestIndices(pivots)},
+		record.Matrix{Role: "P", Name: f.Pivots, Rows: len(pivots), Cols: 1, Digest: matfile.DigestIndices(pivots)},
 		func(out *distio.Output) { out.WriteIndices(pivots) },
 	})
 }
 
 func (f LU) checkDistinct() error {
-	if f.Output != "" && f.Pivots != "" && files.SameTarget(f.Output, f.Pivots) {
+	if f.Output != "" && f.Pivots != "" && safefile.SameTarget(f.Output, f.Pivots) {
 		return fmt.Errorf("the factors and the pivots cannot both go to %s", f.Output)
 	}
 	return nil

@@ -3,13 +3,13 @@ package job
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/ozaki"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/engine/ozaki"
 )
 
-func (s Settings) multipliesBySlices() bool { return s.Arithmetic == blas.Exact && s.Method.IsOzaki() }
+func (s Settings) multipliesBySlices() bool { return s.Arithmetic == arith.Exact && s.Method.IsOzaki() }
 
 // describeSlices records the features of a·b, and what the settings drop from it.
 func (l log) describeSlices(a, b matrix) {

@@ -1,11 +1,11 @@
 package job
 
 import (
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
 )
 
 // RunBesidePlain is Run, but also returns, on rank 0, the digest of Aᵀ·(A·x) for

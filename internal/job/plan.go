@@ -6,12 +6,12 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
-	"github.com/idem/idem/internal/files"
+	"github.com/idem/idem/internal/data/matfile"
 )
 
 // A Plan is what a job has settled when it checks its memory.
 type Plan struct {
-	A, Result files.Shape
+	A, Result matfile.Shape
 	Block     int
 	// RankBytes is what the check asks for rank 0, which holds the most.
 	RankBytes float64

@@ -9,18 +9,20 @@ import (
 	"runtime/debug"
 
 	"github.com/idem/idem/comm"
-	"github.com/idem/idem/internal/agree"
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/device"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/gpu"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/gpu"
+	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/memory"
-	"github.com/idem/idem/internal/ozaki"
-	"github.com/idem/idem/internal/plan"
+	"github.com/idem/idem/internal/setup/plan"
+	"github.com/idem/idem/internal/setup/selftest"
 )
 
 // A Grid is the shape of a grid of ranks.
@@ -33,8 +35,8 @@ func (g Grid) Ranks() int { return g.Rows * g.Cols }
 
 // Settings are a rank's share of the user's choices.
 type Settings struct {
-	Arithmetic blas.Arithmetic
-	Method     blas.Method
+	Arithmetic arith.Arithmetic
+	Method     engine.Method
 	Accuracy   ozaki.Accuracy
 	// Plan, if any, is recorded. It adds a solve's tolerance and the arithmetic of its triangular solves; the caller sets the rest.
 	Plan      *plan.Plan
@@ -75,7 +77,7 @@ func (unseen) Stop()                 {}
 type Rank struct {
 	Settings
 	io     distio.IO
-	engine *blas.Float64
+	engine *engine.Float64
 	// planning holds if the rank stands alone for rank 0 of the grid, and stops before it allocates.
 	planning bool
 }
@@ -85,7 +87,7 @@ type matrix = dist.Matrix[float64]
 // Run calls body as one rank of c, whose size is that of the grid in s. Where the
 // error is an [agree.Error], all ranks return it; any other leaves them out of step.
 func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err error) {
-	defer collective.Catch(&err)
+	defer abort.Catch(&err)
 	if s.Progress == nil || c.Rank() > 0 {
 		s.Progress = unseen{}
 	}
@@ -95,17 +97,17 @@ func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err er
 	var card *gpu.Card
 	if s.GPU {
 		var failure error
-		if card, failure = device.OpenFor(s.NodeRank, s.NodeRanks); failure == nil {
+		if card, failure = selftest.OpenFor(s.NodeRank, s.NodeRanks); failure == nil {
 			defer func() { err = cmp.Or(err, card.Close()) }()
 		}
 		agree.On(grid.All, failure)
 	}
-	engine := blas.NewFloat64(blas.Options{
+	engine := engine.NewFloat64(engine.Options{
 		Card: card, CardSelector: s.CardSelector,
 		Arithmetic: s.Arithmetic, Method: s.Method, Accuracy: s.Accuracy, Threads: s.Threads, Kernels: s.Kernels, Selector: s.Selector,
 		Pulse: func(work int) {
 			if ctx.Err() != nil {
-				collective.Fail(context.Cause(ctx))
+				abort.Fail(context.Cause(ctx))
 			}
 			s.Progress.Add(work)
 		},
@@ -118,11 +120,11 @@ func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err er
 func (r *Rank) all() *collective.Group { return r.io.Grid.All }
 
 // refuse fails the job for a cause that every rank sees.
-func refuse(err error) { collective.Fail(agree.Error(err.Error())) }
+func refuse(err error) { abort.Fail(agree.Error(err.Error())) }
 
 // requireCardTakes refuses a job that would leave its card idle.
-func (r *Rank) requireCardTakes(t files.Type) {
-	if r.GPU && t != files.Float64 {
+func (r *Rank) requireCardTakes(t matfile.Type) {
+	if r.GPU && t != matfile.Float64 {
 		refuse(fmt.Errorf("the GPU takes only float64, and the matrices are %v", t))
 	}
 }
@@ -136,7 +138,7 @@ func (r *Rank) probe(path string) {
 }
 
 // tuneBlock lets the profiles settle the block size of a job that factors in float64.
-func (r *Rank) tuneBlock(a files.Shape) {
+func (r *Rank) tuneBlock(a matfile.Shape) {
 	switch n := max(a.Rows, a.Cols); {
 	case r.Block > 0:
 	case r.planning:
@@ -148,10 +150,10 @@ func (r *Rank) tuneBlock(a files.Shape) {
 
 // reserve settles the block size for a job that holds the given matrices at once,
 // and fails unless every node has the memory. The first has A's shape, and the last the result's.
-func (r *Rank) reserve(what string, shapes ...files.Shape) { r.reserveWith(0, what, shapes...) }
+func (r *Rank) reserve(what string, shapes ...matfile.Shape) { r.reserveWith(0, what, shapes...) }
 
 // reserveWith is reserve for a job that needs some more entries of workspace on each rank.
-func (r *Rank) reserveWith(workspace float64, what string, shapes ...files.Shape) {
+func (r *Rank) reserveWith(workspace float64, what string, shapes ...matfile.Shape) {
 	var rows, cols int
 	for _, shape := range shapes {
 		rows, cols = max(rows, shape.Rows), max(cols, shape.Cols)
@@ -166,7 +168,7 @@ func (r *Rank) reserveWith(workspace float64, what string, shapes ...files.Shape
 			float64(dist.Share(shape.Cols, r.Block, r.Grid.Cols, r.io.Grid.Across.Rank()))
 	}
 	if r.planning {
-		collective.Fail(&Plan{A: shapes[0], Result: shapes[len(shapes)-1], Block: r.Block, RankBytes: 8 * entries})
+		abort.Fail(&Plan{A: shapes[0], Result: shapes[len(shapes)-1], Block: r.Block, RankBytes: 8 * entries})
 	}
 	r.reserveBytes(what, 8*entries)
 }
@@ -179,7 +181,7 @@ func (r *Rank) reserveBytes(what string, mine float64) {
 	if r.NodeRanks < r.all().Size() {
 		what += ", on one node,"
 	}
-	agree.On(r.all(), memory.Check(what, bytes))
+	agree.On(r.all(), host.Check(what, bytes))
 	if bytes > largeHeap {
 		debug.SetGCPercent(garbagePercent)
 	}

@@ -5,14 +5,14 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
 )
 
 // byType returns the one of its arguments that is for t.
-func byType[F any](t files.Type, forFloat64, forFloat32, forComplex128, forComplex64 F) F {
-	return map[files.Type]F{files.Float64: forFloat64, files.Float32: forFloat32, files.Complex128: forComplex128, files.Complex64: forComplex64}[t]
+func byType[F any](t matfile.Type, forFloat64, forFloat32, forComplex128, forComplex64 F) F {
+	return map[matfile.Type]F{matfile.Float64: forFloat64, matfile.Float32: forFloat32, matfile.Complex128: forComplex128, matfile.Complex64: forComplex64}[t]
 }
 
 func requireSlabs(inputs ...*distio.Input) {
@@ -27,7 +27,7 @@ func requireSlabs(inputs ...*distio.Input) {
 const windowEntries = 1 << 20
 
 // windows cuts the rank's share of an array's slabs into pieces to hold one at a time.
-func (r *Rank) windows(shape files.Shape) iter.Seq[dist.Span] {
+func (r *Rank) windows(shape matfile.Shape) iter.Seq[dist.Span] {
 	slabs, size := shape.Slabs()
 	share, each := r.io.Share(slabs), max(1, windowEntries/max(size, 1))
 	return func(yield func(dist.Span) bool) {
@@ -40,7 +40,7 @@ func (r *Rank) windows(shape files.Shape) iter.Seq[dist.Span] {
 }
 
 // reserveWindows is reserve for a job that holds some windows at once.
-func (r *Rank) reserveWindows(what string, shape files.Shape, windows int) {
+func (r *Rank) reserveWindows(what string, shape matfile.Shape, windows int) {
 	slabs, size := shape.Slabs()
 	entries := min(r.io.Share(slabs).Len()*size, max(size, windowEntries))
 	r.reserveBytes(what, float64(entries)*float64(windows*shape.Type.Bytes()))

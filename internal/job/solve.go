@@ -5,19 +5,19 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/record"
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // Solve is the job A·X = B. An empty B means ones, and an empty Output no file.
 type Solve struct {
 	A, B, Output string
 	Refine       int
-	Precision    linsys.Precision
+	Precision    refine.Precision
 	// A tolerance that is nil cannot be missed.
 	MaxBackwardError, MaxForwardError *record.Number
 }
@@ -31,7 +31,7 @@ func (s Solve) Run(r *Rank) *record.Record {
 func (s Solve) run(r *Rank) (run *record.Record, a, x matrix) {
 	l, substituting := r.startLog("solve"), r.engine
 	if r.Plan != nil {
-		substituting = r.engine.In(r.Plan.Solves).(*blas.Float64)
+		substituting = r.engine.In(r.Plan.Solves).(*engine.Float64)
 		s.MaxForwardError = cmp.Or(s.MaxForwardError, new(record.Number(r.Plan.MaxError)))
 	}
 	l.Settings.Refine, l.Settings.Precision = &s.Refine, s.Precision.String()
@@ -43,10 +43,10 @@ func (s Solve) run(r *Rank) (run *record.Record, a, x matrix) {
 	s.checkShapes(inA.Shape, inB.Shape)
 	r.probe(s.Output)
 	// Beside A and B there are the factors, X, and refinement's residuals and corrections.
-	shapes := []files.Shape{inA.Shape, inA.Shape, inB.Shape, inB.Shape, inB.Shape, inB.Shape}
-	if s.Precision == linsys.Mixed {
+	shapes := []matfile.Shape{inA.Shape, inA.Shape, inB.Shape, inB.Shape, inB.Shape, inB.Shape}
+	if s.Precision == refine.Mixed {
 		// A fallback holds the float32 factors too, and its own columns of B and X.
-		shapes = append(shapes, files.Shape{Rows: inA.Shape.Rows, Cols: inA.Shape.Cols / 2}, inB.Shape, inB.Shape)
+		shapes = append(shapes, matfile.Shape{Rows: inA.Shape.Rows, Cols: inA.Shape.Cols / 2}, inB.Shape, inB.Shape)
 	} else {
 		r.tuneBlock(inA.Shape)
 	}
@@ -54,11 +54,11 @@ func (s Solve) run(r *Rank) (run *record.Record, a, x matrix) {
 	a, b := load[float64](l, "A", inA), load[float64](l, "B", inB)
 	x = b.Like()
 
-	var report linsys.Report
+	var report refine.Report
 	var err error
 	n := float64(inA.Shape.Rows)
 	l.compute(n*n*(n/3+float64(inB.Shape.Cols)*float64(1+2*min(s.Refine, 2))), func() {
-		var system linsys.Solver
+		var system refine.Solver
 		if system, err = s.Precision.Factor(r.engine, a); err == nil {
 			report, err = system.Solve(substituting, b, x, s.Refine)
 		}
@@ -85,7 +85,7 @@ func (s Solve) Order(r *Rank) int {
 	return inA.Shape.Rows
 }
 
-func (s Solve) checkShapes(a, b files.Shape) {
+func (s Solve) checkShapes(a, b matfile.Shape) {
 	if a.Rows != a.Cols {
 		refuse(fmt.Errorf("%s is %v, but a system to solve must be square", s.A, a))
 	}
@@ -96,23 +96,23 @@ func (s Solve) checkShapes(a, b files.Shape) {
 
 func (s Solve) openRightSide(r *Rank, rows int) *distio.Input {
 	if s.B == "" {
-		return r.io.Formula("", files.Shape{Rows: rows, Cols: 1, Vector: true}, func(int, int) float64 { return 1 })
+		return r.io.Formula("", matfile.Shape{Rows: rows, Cols: 1, Vector: true}, func(int, int) float64 { return 1 })
 	}
 	return r.io.Open(s.B)
 }
 
 // judge returns how the solve ended, or fails the job if it was given no system.
-func (s Solve) judge(report linsys.Report, err error) (record.Status, string) {
-	if entry, ok := errors.AsType[*linsys.NotFiniteError](err); ok {
+func (s Solve) judge(report refine.Report, err error) (record.Status, string) {
+	if entry, ok := errors.AsType[*refine.NotFiniteError](err); ok {
 		refuse(fmt.Errorf("%s: %w", map[string]string{"A": s.A, "B": s.B}[entry.Matrix], err))
 	}
-	switch _, zeroPivot := errors.AsType[*linsys.ZeroPivotError](err); {
+	switch _, zeroPivot := errors.AsType[*refine.ZeroPivotError](err); {
 	case zeroPivot:
 		return record.Singular, err.Error()
-	case errors.Is(err, linsys.ErrNotConverged), errors.Is(err, linsys.ErrIllConditioned):
+	case errors.Is(err, refine.ErrNotConverged), errors.Is(err, refine.ErrIllConditioned):
 		return record.Untrusted, err.Error() + "; x is not to be trusted"
 	case err != nil:
-		collective.Fail(err)
+		abort.Fail(err)
 	case misses(report.BackwardError, s.MaxBackwardError):
 		return record.ToleranceMissed, fmt.Sprintf("the backward error %.3g misses the tolerance %g", report.BackwardError, *s.MaxBackwardError)
 	case misses(report.ForwardError, s.MaxForwardError):

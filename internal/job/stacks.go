@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/idem/idem/internal/agree"
-	"github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/distio"
+	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/distio"
-	"github.com/idem/idem/internal/files"
-	"github.com/idem/idem/internal/record"
-	"github.com/idem/idem/internal/view"
 )
 
 // A batchRun is one rank's part in a job on stacks. All members take the same flops, so
@@ -19,7 +19,7 @@ import (
 type batchRun struct {
 	log
 	inputs []*distio.Input
-	result files.Shape
+	result matfile.Shape
 	output string
 	share  dist.Span
 }
@@ -57,7 +57,7 @@ func (b *batchRun) plan(rows, cols, onlyRead int, resultIsInput bool) {
 		refuse(fmt.Errorf("%s is one %v matrix, and a batch needs a stack: a 3-D array of members, rows and columns", b.inputs[0].Name, b.inputs[0].Shape))
 	}
 	model := b.inputs[first]
-	b.result = files.Shape{Stack: true, Members: model.Shape.Members, Rows: rows, Cols: cols, Type: model.Shape.Type}
+	b.result = matfile.Shape{Stack: true, Members: model.Shape.Members, Rows: rows, Cols: cols, Type: model.Shape.Type}
 	b.share = b.rank.io.Share(b.result.Members)
 	var entries float64
 	if !resultIsInput {
@@ -155,7 +155,7 @@ func (b *batchRun) eachPart(work float64, entries int, step func(first, count in
 }
 
 // runGroup computes one group. info may be nil.
-func runGroup[T view.Number](b *batchRun, arithmetic blas.Arithmetic, routine batch.Routine, group batch.Group[T], info []int) {
+func runGroup[T view.Number](b *batchRun, arithmetic arith.Arithmetic, routine batch.Routine, group batch.Group[T], info []int) {
 	options := b.rank.engine.Options()
 	options.Arithmetic, options.Pulse = arithmetic, nil
 	if err := batch.Run(&options, routine, []batch.Group[T]{group}, info, nil); err != nil {
@@ -167,7 +167,7 @@ func finishBatch[T view.Number](b *batchRun, role string, s stack[T]) *record.Re
 	return b.finish(result{
 		described(role, b.output, b.result, distio.DigestShares(b.rank.io, s.data)),
 		func(out *distio.Output) {
-			out.WriteShares(b.result, func(part *files.Part) error { return files.WriteAt(part, s.data, b.share.From*s.stride) })
+			out.WriteShares(b.result, func(part *matfile.Part) error { return matfile.WriteAt(part, s.data, b.share.From*s.stride) })
 		},
 	})
 }

@@ -3,7 +3,7 @@ package kernel
 import (
 	"math"
 
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // Canonicalize applies Canonical to each entry.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // eachLine calls test for every family, at lengths on both sides of each vector loop's step.

@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/idem/idem/internal/view"
+import "github.com/idem/idem/internal/base/view"
 
 // Copy sets dst to scale·src, for any strides. dst may be src itself.
 func (s *Basics[T]) Copy(dst, src view.View[T], scale T) {

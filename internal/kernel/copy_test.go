@@ -4,9 +4,9 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func scaled(m matrix, scale float64) matrix {

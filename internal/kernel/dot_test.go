@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // addUpToDot reports whether words sum to x·y exactly.

@@ -3,7 +3,7 @@ package kernel
 import (
 	"math"
 
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // This file has the kernels by which float32 and complex numbers ride on the float64 ones.

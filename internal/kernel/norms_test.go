@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // normError checks that bound exceeds factor·‖x‖ by the margin that the proof needs.

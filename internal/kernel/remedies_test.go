@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // checkTightTiles leaves out every third term, and reports whether the operands were within the kernel's contract.

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // Matrix is the operand of the two-dimensional kernels.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 func checkSingleTiles(t *testing.T, set *kernel.Set, family oracle.Family, rows, k int) {

@@ -3,7 +3,7 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // HasSmall reports whether the kernels on stacks may be called.

@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/idem/idem/internal/view"
+import "github.com/idem/idem/internal/base/view"
 
 // loop is a count of steps, and how many bytes each moves in the operands and the ledger.
 type loop struct{ count, a, b, c, entry int }

@@ -3,7 +3,7 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // place is a Stack as the assembly reads it. Distances are in bytes.

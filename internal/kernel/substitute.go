@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/idem/idem/internal/view"
+import "github.com/idem/idem/internal/base/view"
 
 // SubstituteColumn overwrites the column x with its ordered solution for a lower
 // triangle. negated is workspace for as many entries.

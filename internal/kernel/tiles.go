@@ -4,7 +4,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
 )
 
 // tileFunc adds a·b to a row of tiles of c. a has contiguous rows of k entries,

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // pack returns the panels of b and the offsets of a·b.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 )
 
 // eachVariant puts each variant in the place of some tiles in turn, with the heights and depths that reach all its code.

@@ -17,7 +17,8 @@ import (
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/solvers"
 	"github.com/idem/idem/solvers/internal/call"
 )
@@ -42,7 +43,7 @@ type Backend struct {
 // New returns a back end, and does not install it. The options may be
 // a [solvers.Arithmetic] and a number of [solvers.Threads] for each call.
 func New(options ...solvers.Option) (Backend, error) {
-	var o blas.Options
+	var o engine.Options
 	var threads *int
 	for _, option := range options {
 		switch option := option.(type) {
@@ -50,7 +51,7 @@ func New(options ...solvers.Option) (Backend, error) {
 			if option != solvers.Exact && option != solvers.Ordered {
 				return Backend{}, fmt.Errorf("unknown arithmetic %d", option)
 			}
-			o.Arithmetic = blas.Arithmetic(option)
+			o.Arithmetic = arith.Arithmetic(option)
 		case solvers.Threads:
 			threads = new(int(option))
 		default:

@@ -19,8 +19,8 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/oracle"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/testkit/oracle"
 	"github.com/idem/idem/solvers"
 	"github.com/idem/idem/solvers/backend"
 )

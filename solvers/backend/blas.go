@@ -3,12 +3,12 @@ package backend
 import (
 	gonum "gonum.org/v1/gonum/blas"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/engine"
 )
 
 // routines is the BLAS. The methods that take arrays are generated.
-type routines struct{ o *blas.Options }
+type routines struct{ o *engine.Options }
 
 func (routines) Srotg(a, b float32) (c, s, r, z float32) { return cblas.Rotg(a, b) }
 

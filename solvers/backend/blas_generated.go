@@ -5,7 +5,7 @@ package backend
 import (
 	gonum "gonum.org/v1/gonum/blas"
 
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/blas/cblas"
 )
 
 func (r routines) Sdot(n int, x []float32, incx int, y []float32, incy int) float32 {

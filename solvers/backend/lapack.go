@@ -7,17 +7,17 @@ import (
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/gonum"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/linsys"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // factorizations is gonum's LAPACK with the LU routines replaced.
 type factorizations struct {
 	gonum.Implementation
-	o *blas.Options
+	o *engine.Options
 }
 
 func (f factorizations) Dgetrf(m, n int, a []float64, lda int, ipiv []int) (ok bool) {
@@ -78,9 +78,9 @@ func (f factorizations) Dgecon(norm lapack.MatrixNorm, n int, a []float64, lda i
 	case anorm == 0 || math.IsInf(anorm, 1):
 		return 0
 	}
-	e := blas.NewFloat64(*f.o)
+	e := engine.NewFloat64(*f.o)
 	defer e.Close()
-	return 1 / linsys.Condition(e, dist.Over(dist.Alone(), n, n, dist.DefaultBlock(n, 1), lu), anorm, norm == lapack.MaxRowSum)
+	return 1 / refine.Condition(e, dist.Over(dist.Alone(), n, n, dist.DefaultBlock(n, 1), lu), anorm, norm == lapack.MaxRowSum)
 }
 
 func need(ok bool, complaint string) {

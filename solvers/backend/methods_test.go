@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	gonumblas "gonum.org/v1/gonum/blas/gonum"
 
-	"github.com/idem/idem/internal/routines"
+	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/solvers/backend"
 )
 
@@ -27,31 +27,31 @@ func number(r *rand.Rand, of reflect.Type) reflect.Value {
 }
 
 // forwardsOnly names the routines in which gonum 0.18, on amd64, is wrong for a negative increment.
-func forwardsOnly(routine routines.Routine) bool {
+func forwardsOnly(routine signatures.Routine) bool {
 	return routine.Name == "sger" || routine.Name == "dger"
 }
 
 // argumentsFor returns good arguments, which are equal for equal seeds.
-func argumentsFor(routine routines.Routine, method reflect.Type, seed uint64) (arguments []reflect.Value) {
+func argumentsFor(routine signatures.Routine, method reflect.Type, seed uint64) (arguments []reflect.Value) {
 	const length = 64
 	r := rand.New(rand.NewPCG(seed, 0))
 	integers := map[string]int{"m": 3, "n": 4, "k": 2, "kl": 1, "ku": 2, "lda": 5, "ldb": 6, "ldc": 7, "incx": 2, "incy": -3}
 	if forwardsOnly(routine) {
 		integers["incy"] = 3
 	}
-	flags := map[routines.Kind]string{routines.Transpose: "NTC", routines.Uplo: "UL", routines.Diag: "NU", routines.Side: "LR"}
+	flags := map[signatures.Kind]string{signatures.Transpose: "NTC", signatures.Uplo: "UL", signatures.Diag: "NU", signatures.Side: "LR"}
 	for i, p := range routine.Parameters {
 		x := reflect.New(method.In(i)).Elem()
 		switch p.Kind {
-		case routines.Integer:
+		case signatures.Integer:
 			x.SetInt(int64(integers[p.Name]))
-		case routines.Scalar, routines.RealScalar:
+		case signatures.Scalar, signatures.RealScalar:
 			x = number(r, x.Type())
-		case routines.Array:
+		case signatures.Array:
 			for range length {
 				x = reflect.Append(x, number(r, x.Type().Elem()))
 			}
-		case routines.Rotation:
+		case signatures.Rotation:
 			x.FieldByName("Flag").SetInt(int64(blas.Rescaling))
 			for _, h := range x.FieldByName("H").Seq2() {
 				h.Set(number(r, h.Type()))
@@ -102,7 +102,7 @@ func TestEveryMethodAgreesWithGonumOnResultsAndPanics(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for routine := range routines.All() {
+	for routine := range signatures.All() {
 		name := strings.ToUpper(routine.Name[:1]) + routine.Name[1:]
 		ours, theirs := reflect.ValueOf(b.BLAS).MethodByName(name), reflect.ValueOf(gonumblas.Implementation{}).MethodByName(name)
 		if !theirs.IsValid() {
@@ -136,7 +136,7 @@ func TestEveryMethodAgreesWithGonumOnResultsAndPanics(t *testing.T) {
 		}
 		for i, p := range routine.Parameters {
 			compare(good, i, zeroed)
-			if p.Kind == routines.Integer && (!forwardsOnly(routine) || !strings.HasPrefix(p.Name, "inc")) {
+			if p.Kind == signatures.Integer && (!forwardsOnly(routine) || !strings.HasPrefix(p.Name, "inc")) {
 				compare(good, i, minusOne)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/blas/cblas"
 )
 
 // The panics have gonum's words, since callers that recover compare them.

@@ -8,7 +8,7 @@ package batch
 import (
 	"gonum.org/v1/gonum/blas"
 
-	inner "github.com/idem/idem/internal/batch"
+	inner "github.com/idem/idem/internal/blas/batch"
 )
 
 // Number lists the element types.

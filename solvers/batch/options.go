@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/solvers/gpu"
 )
 
@@ -16,9 +16,9 @@ type Arithmetic int
 
 const (
 	// Exact rounds each sum of products once. It is the default.
-	Exact = Arithmetic(blas.Exact)
+	Exact = Arithmetic(arith.Exact)
 	// Ordered is a chain of fused multiply-adds in a fixed order. Gemv, Dot and Axpy stay exact.
-	Ordered = Arithmetic(blas.Ordered)
+	Ordered = Arithmetic(arith.Ordered)
 )
 
 // Threads is the Option that sets the most threads to use, from 1 to 4096. The

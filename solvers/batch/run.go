@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"unsafe"
 
-	inner "github.com/idem/idem/internal/batch"
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/abort"
+	inner "github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -59,7 +60,7 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 	if s.hasThreads {
 		threads = &s.threads
 	}
-	o, err := call.Complete(blas.Options{Arithmetic: blas.Arithmetic(s.arithmetic), Card: call.Inner(s.card)}, threads)
+	o, err := call.Complete(engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), Card: call.Inner(s.card)}, threads)
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 	if ctx.Done() != nil {
 		o.Pulse = call.PulseOf(ctx)
 	}
-	defer collective.Catch(&err)
+	defer abort.Catch(&err)
 	handle := func(e inner.Error) {
 		if s.handle != nil {
 			s.handle(argumentError(e))

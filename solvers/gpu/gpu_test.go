@@ -8,7 +8,7 @@ import (
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 	"github.com/idem/idem/solvers"
 	"github.com/idem/idem/solvers/gpu"
 )

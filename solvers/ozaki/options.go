@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/idem/idem/internal/blas"
-	scheme "github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/engine"
+	scheme "github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/solvers/gpu"
 	"github.com/idem/idem/solvers/internal/call"
 )
@@ -79,7 +79,7 @@ type settings struct {
 	card     *gpu.Card
 }
 
-func run(ctx context.Context, options []Option, work func(*blas.Float64) error) error {
+func run(ctx context.Context, options []Option, work func(*engine.Float64) error) error {
 	var s settings
 	for _, option := range options {
 		if option == nil {
@@ -96,5 +96,5 @@ func run(ctx context.Context, options []Option, work func(*blas.Float64) error) 
 	if err := s.accuracy.Check(); err != nil {
 		return err
 	}
-	return call.Run(ctx, blas.Options{Method: blas.OzakiMethod(s.variant), Accuracy: s.accuracy, Card: call.Inner(s.card)}, s.threads, work)
+	return call.Run(ctx, engine.Options{Method: engine.OzakiMethod(s.variant), Accuracy: s.accuracy, Card: call.Inner(s.card)}, s.threads, work)
 }

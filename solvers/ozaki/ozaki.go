@@ -13,8 +13,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/blas"
 	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -26,7 +26,7 @@ import (
 // entry (i, j) of a·b errs by at most the bound, times the largest magnitude in row i of
 // a, times the largest in column j of b.
 func Multiply(ctx context.Context, alpha float64, a, b mat.Matrix, beta float64, c *mat.Dense, options ...Option) (bound float64, err error) {
-	err = run(ctx, options, func(e *blas.Float64) error {
+	err = run(ctx, options, func(e *engine.Float64) error {
 		left, right, result, err := call.ProductOperands(a, b, beta, c)
 		if err == nil {
 			err = call.Multiply(e, alpha, left, right, beta, result)
@@ -52,7 +52,7 @@ type Features struct {
 
 // FeaturesOf returns the features of a·b, in a few passes over each. No option changes them.
 func FeaturesOf(ctx context.Context, a, b mat.Matrix, options ...Option) (features Features, err error) {
-	err = run(ctx, options, func(e *blas.Float64) error {
+	err = run(ctx, options, func(e *engine.Float64) error {
 		left, right, err := call.Factors(a, b)
 		if err == nil {
 			features = Features(dist.Features(e, left, right))

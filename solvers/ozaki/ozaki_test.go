@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/oracle"
+	"github.com/idem/idem/internal/testkit/oracle"
 	"github.com/idem/idem/solvers"
 	"github.com/idem/idem/solvers/ozaki"
 )

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/idem/idem/internal/team"
+	"github.com/idem/idem/internal/base/team"
 )
 
 // A Body is a charge in the unit cube.

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/idem/idem/internal/team"
+	"github.com/idem/idem/internal/base/team"
 )
 
 // clustered crowds the bodies into a corner, and puts many on one point.

@@ -1,7 +1,7 @@
 // Package stencil is a blocked, threaded 7-point stencil with a model of its cache misses.
 package stencil
 
-import "github.com/idem/idem/internal/team"
+import "github.com/idem/idem/internal/base/team"
 
 // The weights of a point and of each of its six neighbours: a step of the heat equation.
 const ownWeight, neighbourWeight = 0.25, 0.125

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/idem/idem/internal/team"
+	"github.com/idem/idem/internal/base/team"
 	"github.com/idem/idem/internal/tune/cost"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/idem/idem/internal/routines"
+	"github.com/idem/idem/internal/blas/signatures"
 )
 
 var batchFiles = []file{
@@ -73,12 +73,12 @@ func batched(part func(routine) string) func(routine) string {
 	}
 }
 
-func isStorage(p routines.Parameter) bool {
-	return p.Kind == routines.Array || p.Kind == routines.Pivots
+func isStorage(p signatures.Parameter) bool {
+	return p.Kind == signatures.Array || p.Kind == signatures.Pivots
 }
 
 func (r routine) batchPrototype() string {
-	parameters := r.each(func(p routines.Parameter) string {
+	parameters := r.each(func(p signatures.Parameter) string {
 		if isStorage(p) {
 			p.Name = "const *" + p.Name
 		}
@@ -114,7 +114,7 @@ func (r routine) batchInterface() string {
 `
 }
 
-func (r routine) fortranType(p routines.Parameter) string {
+func (r routine) fortranType(p signatures.Parameter) string {
 	if isStorage(p) {
 		return "type(c_ptr)"
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/idem/idem/internal/routines"
+	"github.com/idem/idem/internal/blas/signatures"
 )
 
 var dropInFiles = []file{
@@ -28,7 +28,7 @@ var listed = [...]routine{
 `
 
 // flagTypes names each kind of flag, in package cblas and for its macro in bridge.h.
-var flagTypes = map[routines.Kind]string{routines.Transpose: "Transpose", routines.Uplo: "Uplo", routines.Diag: "Diag", routines.Side: "Side"}
+var flagTypes = map[signatures.Kind]string{signatures.Transpose: "Transpose", signatures.Uplo: "Uplo", signatures.Diag: "Diag", signatures.Side: "Side"}
 
 // call spells the macro that takes a routine to Go.
 func (r routine) call(macro string, arguments ...[]string) string {
@@ -44,7 +44,7 @@ func (r routine) resultType() string {
 	if t := r.cType(r.Result); t != "void" {
 		return t
 	}
-	return r.cType(routines.RealScalar) + " _Complex"
+	return r.cType(signatures.RealScalar) + " _Complex"
 }
 
 // returning spells the body of a function, whose result Go stores after the arguments.
@@ -55,34 +55,34 @@ func (r routine) returning(macro string, arguments []string, value string) strin
 // fortranSymbol leaves out the lengths that follow character arguments, which it does not read.
 func (r routine) fortranSymbol() string {
 	symbol, arguments := r.Name+"_", r.each(name)
-	parameters := r.each(func(p routines.Parameter) string {
+	parameters := r.each(func(p signatures.Parameter) string {
 		if flagTypes[p.Kind] != "" {
 			return "const char *" + p.Name
 		}
 		return r.pointer(p)
 	})
 	switch {
-	case r.Level == routines.LAPACK:
+	case r.Level == signatures.LAPACK:
 		return definition("void", symbol, append(parameters, "int *info"), r.call("LAPACK", arguments))
-	case r.Result != routines.None:
+	case r.Result != signatures.None:
 		return definition(r.resultType(), symbol, parameters, r.returning("FORTRAN", arguments, "result"))
 	}
 	return definition("void", symbol, parameters, r.call("FORTRAN", arguments))
 }
 
-func (r routine) byValue(p routines.Parameter) bool {
-	return p.Kind != routines.Array && p.Kind != routines.Rotation && r.cType(p.Kind) != "void"
+func (r routine) byValue(p signatures.Parameter) bool {
+	return p.Kind != signatures.Array && p.Kind != signatures.Rotation && r.cType(p.Kind) != "void"
 }
 
 func (r routine) cblasSymbol() string {
 	symbol := "cblas_" + r.Name
-	parameters := r.each(func(p routines.Parameter) string {
+	parameters := r.each(func(p signatures.Parameter) string {
 		if r.byValue(p) {
 			return r.cType(p.Kind) + " " + p.Name
 		}
 		return r.pointer(p)
 	})
-	arguments := r.each(func(p routines.Parameter) string {
+	arguments := r.each(func(p signatures.Parameter) string {
 		if flag := flagTypes[p.Kind]; flag != "" {
 			return fmt.Sprintf("%s(%s)", strings.ToUpper(flag), p.Name)
 		} else if r.byValue(p) {
@@ -91,13 +91,13 @@ func (r routine) cblasSymbol() string {
 		return p.Name
 	})
 	switch {
-	case r.Level == routines.LAPACK:
+	case r.Level == signatures.LAPACK:
 		return ""
 	case r.Level > 1:
 		return definition("void", symbol, append([]string{"int layout"}, parameters...), r.call("CBLAS", arguments))
-	case r.Result == routines.None:
+	case r.Result == signatures.None:
 		return definition("void", symbol, parameters, r.call("CBLAS1", arguments))
-	case r.Result == routines.Index:
+	case r.Result == signatures.Index:
 		return definition("size_t", symbol, parameters, r.returning("CBLAS1", arguments, "result ? result - 1 : 0"))
 	case r.cType(r.Result) == "void":
 		return definition("void", symbol+"_sub", append(parameters, "void *result"), r.call("CBLAS1", arguments, []string{"result"}))
@@ -105,18 +105,18 @@ func (r routine) cblasSymbol() string {
 	return definition(r.resultType(), symbol, parameters, r.returning("CBLAS1", arguments, "result"))
 }
 
-func (r routine) goArgument(i int, kind routines.Kind) string {
+func (r routine) goArgument(i int, kind signatures.Kind) string {
 	t, _ := r.valueType(kind)
 	switch kind {
-	case routines.Integer:
+	case signatures.Integer:
 		return fmt.Sprintf("a.Int(%d)", i)
-	case routines.Scalar, routines.RealScalar:
+	case signatures.Scalar, signatures.RealScalar:
 		return fmt.Sprintf("*(*%v)(a[%d])", t, i)
-	case routines.Array:
+	case signatures.Array:
 		return fmt.Sprintf("cabi.Array[%v](a[%d])", t, i)
-	case routines.Pivots:
+	case signatures.Pivots:
 		return fmt.Sprintf("cabi.Array[int32](a[%d])", i)
-	case routines.Rotation:
+	case signatures.Rotation:
 		return fmt.Sprintf("rotationFlag[%v](a[%d]), rotationEntries[%[1]v](a[%[2]d])", t, i)
 	}
 	return fmt.Sprintf("cblas.%s(letter(a[%d]))", flagTypes[kind], i)
@@ -127,7 +127,7 @@ func (r routine) goEntry() string {
 	if r.Level > 1 {
 		layout, arguments = "l", append(arguments, "l")
 	}
-	if r.Level == routines.LAPACK {
+	if r.Level == signatures.LAPACK {
 		callee = strings.Replace(callee, "cblas.", "cabi.", 1)
 	}
 	for i, p := range r.Parameters {
@@ -135,8 +135,8 @@ func (r routine) goEntry() string {
 	}
 	call, place := fmt.Sprintf("%s(%s)", callee, join(arguments)), len(r.Parameters)
 	body := "return " + call
-	if r.Result != routines.None {
-		store := map[routines.Kind]string{routines.Info: "int32(result)", routines.Index: "int32(result+1)"}[r.Result]
+	if r.Result != signatures.None {
+		store := map[signatures.Kind]string{signatures.Info: "int32(result)", signatures.Index: "int32(result+1)"}[r.Result]
 		if store == "" {
 			store = "result"
 		}

@@ -8,33 +8,33 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idem/idem/internal/tune/oat"
+	"github.com/idem/idem/internal/tune/rewrite"
 	"github.com/idem/idem/internal/tune/search"
 )
 
-func variable(k int) oat.Operand { return oat.Operand{From: oat.FromVariable, Index: k} }
+func variable(k int) rewrite.Operand { return rewrite.Operand{From: rewrite.FromVariable, Index: k} }
 
 // assign adds the statement target = a op b, in one loop.
-func assign(g *oat.Graph, function string, target int, kind oat.OpKind, a, b oat.Operand) {
+func assign(g *rewrite.Graph, function string, target int, kind rewrite.OpKind, a, b rewrite.Operand) {
 	g.Ops = append(g.Ops,
-		oat.Op{Kind: kind, Operands: []oat.Operand{a, b}, Function: function, Depth: 1},
-		oat.Op{Kind: oat.Store, Operands: []oat.Operand{variable(target), {From: oat.FromOp, Index: len(g.Ops)}}, Function: function, Depth: 1})
+		rewrite.Op{Kind: kind, Operands: []rewrite.Operand{a, b}, Function: function, Depth: 1},
+		rewrite.Op{Kind: rewrite.Store, Operands: []rewrite.Operand{variable(target), {From: rewrite.FromOp, Index: len(g.Ops)}}, Function: function, Depth: 1})
 }
 
 // rings returns functions f0, f1, … whose variables each depend on the next two, so that lowering one alone only adds casts.
-func rings(functions, size int) *oat.Graph {
-	g := &oat.Graph{}
+func rings(functions, size int) *rewrite.Graph {
+	g := &rewrite.Graph{}
 	for f := range functions {
 		for k := range size {
 			name, at := fmt.Sprint("f", f), func(offset int) int { return f*size + (k+offset)%size }
-			g.Variables = append(g.Variables, oat.Variable{Name: fmt.Sprint("v", k), Function: name})
-			assign(g, name, at(0), oat.Multiply, variable(at(1)), variable(at(2)))
+			g.Variables = append(g.Variables, rewrite.Variable{Name: fmt.Sprint("v", k), Function: name})
+			assign(g, name, at(0), rewrite.Multiply, variable(at(1)), variable(at(2)))
 		}
 	}
 	return g
 }
 
-func retyping(t *testing.T, g *oat.Graph) *Retyping {
+func retyping(t *testing.T, g *rewrite.Graph) *Retyping {
 	t.Helper()
 	r, err := FromGraph(g, VectorCosts, Scope{})
 	if err != nil {
@@ -64,9 +64,9 @@ func newSearch(p *Problem, method Method, budget int) *Search {
 
 func TestModelCountsOperationsAndCasts(t *testing.T) {
 	// c = a / b, and then the array d = exp(c), by a function that exists only in double precision.
-	g := &oat.Graph{Variables: []oat.Variable{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d", Array: true}}}
-	assign(g, "", 2, oat.Divide, variable(0), variable(1))
-	assign(g, "", 3, oat.Elementary, variable(2), variable(2))
+	g := &rewrite.Graph{Variables: []rewrite.Variable{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d", Array: true}}}
+	assign(g, "", 2, rewrite.Divide, variable(0), variable(1))
+	assign(g, "", 3, rewrite.Elementary, variable(2), variable(2))
 	g.Ops[2].Wide = true
 	r := retyping(t, g)
 	for key, want := range map[string]float64{
@@ -106,8 +106,8 @@ func TestGroupsFollowTheCasts(t *testing.T) {
 
 func TestRunningSumsAreSuspect(t *testing.T) {
 	g := rings(1, 3)
-	assign(g, "f0", 1, oat.Add, variable(0), variable(1))
-	assign(g, "f0", 2, oat.Multiply, variable(0), variable(2))
+	assign(g, "f0", 1, rewrite.Add, variable(0), variable(1))
+	assign(g, "f0", 2, rewrite.Multiply, variable(0), variable(2))
 	if got := retyping(t, g).Risks; !slices.Equal(got, []float64{1, accumulatorRisk, 1}) {
 		t.Errorf("the risks are %v", got)
 	}
@@ -146,7 +146,7 @@ func TestScopes(t *testing.T) {
 }
 
 func TestShares(t *testing.T) {
-	g := &oat.Graph{Ops: []oat.Op{{Function: "step"}, {Function: "flux"}, {Function: "Net.step"}, {Function: "main"}}}
+	g := &rewrite.Graph{Ops: []rewrite.Op{{Function: "step"}, {Function: "flux"}, {Function: "Net.step"}, {Function: "main"}}}
 	for profile, want := range map[string]string{
 		"# Overhead  Command  Shared Object  Symbol\r\n 61.50%  a.out  a.out  [.] __hydro_MOD_step._omp_fn.0\r\n 20.00%  a.out  a.out  [.] flux_\r\n 9.00% a.out libm.so.6 [.] exp\r\n": "map[flux:20 step:61.5]",
 		" 99.00%  1.50%  a.out  a.out  [.] hydro_mp_step_   -   -\n":                                                          "map[step:1.5]",

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/idem/idem/internal/tune/oat"
+	"github.com/idem/idem/internal/tune/rewrite"
 )
 
 // mostPartners bounds the parameters of one statement that count as its neighbours, so that the pairs stay few.
@@ -23,9 +23,9 @@ func (m *staticModel) statements() (list []statement) {
 	under, taken := make([][]int, len(m.graph.Ops)), make([]bool, len(m.graph.Ops))
 	for k, op := range m.graph.Ops {
 		for _, operand := range op.Operands {
-			if operand.From == oat.FromOp {
+			if operand.From == rewrite.FromOp {
 				under[k], taken[operand.Index] = append(under[k], under[operand.Index]...), true
-			} else if operand.From == oat.FromVariable && m.parameter[operand.Index] >= 0 {
+			} else if operand.From == rewrite.FromVariable && m.parameter[operand.Index] >= 0 {
 				under[k] = append(under[k], m.parameter[operand.Index])
 			}
 		}
@@ -120,7 +120,7 @@ const accumulatorRisk = 8
 func (m *staticModel) risks(size int) []float64 {
 	risks := slices.Repeat([]float64{1}, size)
 	for _, op := range m.graph.Ops {
-		if op.Kind != oat.Store || op.Depth == 0 || op.Operands[0].From != oat.FromVariable || op.Operands[1].From != oat.FromOp {
+		if op.Kind != rewrite.Store || op.Depth == 0 || op.Operands[0].From != rewrite.FromVariable || op.Operands[1].From != rewrite.FromOp {
 			continue
 		}
 		if k := m.parameter[op.Operands[0].Index]; k >= 0 && m.hasTerm(op.Operands[1], op.Operands[0]) {
@@ -130,10 +130,10 @@ func (m *staticModel) risks(size int) []float64 {
 	return risks
 }
 
-func (m *staticModel) hasTerm(sum, term oat.Operand) bool {
-	if sum.From != oat.FromOp {
+func (m *staticModel) hasTerm(sum, term rewrite.Operand) bool {
+	if sum.From != rewrite.FromOp {
 		return sum == term
 	}
 	op := m.graph.Ops[sum.Index]
-	return op.Kind == oat.Add && slices.ContainsFunc(op.Operands, func(part oat.Operand) bool { return m.hasTerm(part, term) })
+	return op.Kind == rewrite.Add && slices.ContainsFunc(op.Operands, func(part rewrite.Operand) bool { return m.hasTerm(part, term) })
 }

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/idem/idem/internal/tune/oat"
+	"github.com/idem/idem/internal/tune/rewrite"
 )
 
 // Shares reads a flat profile, as perf report --stdio, gprof or go tool pprof -top print it,
 // and returns the percentage of the time that each of the graph's functions took itself.
-func Shares(profile string, g *oat.Graph) (map[string]float64, error) {
+func Shares(profile string, g *rewrite.Graph) (map[string]float64, error) {
 	functions, shares := map[string]bool{}, map[string]float64{}
 	for _, op := range g.Ops {
 		functions[op.Function] = true

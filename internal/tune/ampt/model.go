@@ -3,13 +3,13 @@ package ampt
 import (
 	"math"
 
-	"github.com/idem/idem/internal/tune/oat"
+	"github.com/idem/idem/internal/tune/rewrite"
 	"github.com/idem/idem/internal/tune/search"
 )
 
 // Costs are the throughput costs of operations in double and then single precision, in units of a double addition.
 type Costs struct {
-	Ops [oat.Store + 1][2]float64
+	Ops [rewrite.Store + 1][2]float64
 	// Element is the cost of reaching an array's element.
 	Element [2]float64
 	Cast    float64
@@ -19,12 +19,12 @@ type Costs struct {
 var (
 	// VectorCosts suit a compiler that vectorizes loops, so that a register holds twice as many singles.
 	VectorCosts = Costs{
-		Ops:     [...][2]float64{oat.Add: {1, 0.5}, oat.Multiply: {1, 0.5}, oat.Divide: {10, 3}, oat.Root: {16, 5}, oat.Elementary: {30, 10}, oat.Store: {}},
+		Ops:     [...][2]float64{rewrite.Add: {1, 0.5}, rewrite.Multiply: {1, 0.5}, rewrite.Divide: {10, 3}, rewrite.Root: {16, 5}, rewrite.Elementary: {30, 10}, rewrite.Store: {}},
 		Element: [2]float64{2, 1}, Cast: 1.5,
 	}
 	// ScalarCosts suit one that does not.
 	ScalarCosts = Costs{
-		Ops:     [...][2]float64{oat.Add: {1, 1}, oat.Multiply: {1, 1}, oat.Divide: {10, 6}, oat.Root: {16, 10}, oat.Elementary: {40, 30}, oat.Store: {}},
+		Ops:     [...][2]float64{rewrite.Add: {1, 1}, rewrite.Multiply: {1, 1}, rewrite.Divide: {10, 6}, rewrite.Root: {16, 10}, rewrite.Elementary: {40, 30}, rewrite.Store: {}},
 		Element: [2]float64{3, 1.5}, Cast: 1,
 	}
 )
@@ -35,7 +35,7 @@ const tripCount, mostDepth = 10, 8
 // A staticModel counts the operations and casts that a point leaves, without running it.
 type staticModel struct {
 	Costs
-	graph *oat.Graph
+	graph *rewrite.Graph
 	// parameter gives each variable's place in a point, or -1 if it stays double.
 	parameter []int
 	weights   []float64 // of the operations
@@ -51,7 +51,7 @@ type use struct {
 }
 
 // newStaticModel scales each function's operations to its share of the time, if there are shares.
-func newStaticModel(g *oat.Graph, costs Costs, parameter []int, shares map[string]float64) *staticModel {
+func newStaticModel(g *rewrite.Graph, costs Costs, parameter []int, shares map[string]float64) *staticModel {
 	m := &staticModel{Costs: costs, graph: g, parameter: parameter, weights: make([]float64, len(g.Ops)), useOf: make([][]int, len(g.Ops))}
 	type site struct {
 		variable, depth int
@@ -60,7 +60,7 @@ func newStaticModel(g *oat.Graph, costs Costs, parameter []int, shares map[strin
 	totals, deepestStore := map[string]float64{}, map[site]int{}
 	for _, op := range g.Ops {
 		totals[op.Function] += trips(op.Depth) * max(1, costs.Ops[op.Kind][0])
-		if op.Kind == oat.Store && op.Operands[0].From == oat.FromVariable {
+		if op.Kind == rewrite.Store && op.Operands[0].From == rewrite.FromVariable {
 			at := site{variable: op.Operands[0].Index, function: op.Function}
 			deepestStore[at] = max(deepestStore[at], op.Depth)
 		}
@@ -73,7 +73,7 @@ func newStaticModel(g *oat.Graph, costs Costs, parameter []int, shares map[strin
 		}
 		m.weights[k], m.useOf[k] = scale*trips(op.Depth), make([]int, len(op.Operands))
 		for j, operand := range op.Operands {
-			if operand.From != oat.FromVariable {
+			if operand.From != rewrite.FromVariable {
 				continue
 			}
 			at := site{operand.Index, op.Depth, op.Function}
@@ -94,11 +94,11 @@ func trips(depth int) float64 { return math.Pow(tripCount, float64(min(depth, mo
 // cost works with levels: 0 for double, and 1 for single.
 func (m *staticModel) cost(p search.Point) (total float64) {
 	results, isCast := make([]int8, len(m.graph.Ops)), make([]bool, len(m.uses))
-	level := func(operand oat.Operand) int8 {
+	level := func(operand rewrite.Operand) int8 {
 		switch {
-		case operand.From == oat.FromOp:
+		case operand.From == rewrite.FromOp:
 			return results[operand.Index]
-		case operand.From == oat.FromVariable && m.parameter[operand.Index] >= 0:
+		case operand.From == rewrite.FromVariable && m.parameter[operand.Index] >= 0:
 			return int8(p[m.parameter[operand.Index]])
 		}
 		return 0
@@ -108,7 +108,7 @@ func (m *staticModel) cost(p search.Point) (total float64) {
 		for _, operand := range op.Operands {
 			result &= level(operand)
 		}
-		if op.Kind == oat.Store {
+		if op.Kind == rewrite.Store {
 			result = level(op.Operands[0])
 		}
 		results[k] = result
@@ -119,7 +119,7 @@ func (m *staticModel) cost(p search.Point) (total float64) {
 		for j, operand := range op.Operands {
 			switch {
 			case level(operand) == result:
-			case operand.From == oat.FromVariable:
+			case operand.From == rewrite.FromVariable:
 				isCast[m.useOf[k][j]] = true
 			default:
 				total += m.weights[k] * m.Cast
@@ -131,7 +131,7 @@ func (m *staticModel) cost(p search.Point) (total float64) {
 			total += u.weight * m.Cast
 		}
 		if m.graph.Variables[u.variable].Array {
-			total += u.weight * m.Element[level(oat.Operand{From: oat.FromVariable, Index: u.variable})]
+			total += u.weight * m.Element[level(rewrite.Operand{From: rewrite.FromVariable, Index: u.variable})]
 		}
 	}
 	return total

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/idem/idem/internal/tune/oat"
+	"github.com/idem/idem/internal/tune/rewrite"
 	"github.com/idem/idem/internal/tune/search"
 )
 
@@ -32,7 +32,7 @@ type Retyping struct {
 }
 
 // FromGraph returns the problem of the variables in the scope.
-func FromGraph(g *oat.Graph, costs Costs, scope Scope) (*Retyping, error) {
+func FromGraph(g *rewrite.Graph, costs Costs, scope Scope) (*Retyping, error) {
 	chosen, err := scope.choose(g)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (r *Retyping) Single(p search.Point) []bool {
 	return single
 }
 
-func (scope Scope) choose(g *oat.Graph) ([]bool, error) {
+func (scope Scope) choose(g *rewrite.Graph) ([]bool, error) {
 	chosen := slices.Repeat([]bool{scope.Patterns == nil && scope.Shares == nil}, len(g.Variables))
 	for _, pattern := range scope.Patterns {
 		if err := chooseMatches(g, pattern, chosen); err != nil {
@@ -84,7 +84,7 @@ func (scope Scope) choose(g *oat.Graph) ([]bool, error) {
 	hot := hottest(scope.Shares, scope.Coverage)
 	for _, op := range g.Ops {
 		for _, operand := range op.Operands {
-			if operand.From == oat.FromVariable && hot[op.Function] {
+			if operand.From == rewrite.FromVariable && hot[op.Function] {
 				chosen[operand.Index] = true
 			}
 		}
@@ -93,7 +93,7 @@ func (scope Scope) choose(g *oat.Graph) ([]bool, error) {
 }
 
 // chooseMatches fails unless the pattern matches a variable that can change.
-func chooseMatches(g *oat.Graph, pattern string, chosen []bool) error {
+func chooseMatches(g *rewrite.Graph, pattern string, chosen []bool) error {
 	lower, fault := strings.ToLower(pattern), fmt.Errorf("%.60q matches no variable in double precision", pattern)
 	for k, v := range g.Variables {
 		byID, err := path.Match(lower, strings.ToLower(v.ID()))

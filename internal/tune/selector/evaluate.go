@@ -1,7 +1,7 @@
 package selector
 
 import (
-	"github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/tune/model"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/tune/model"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/engine/ozaki"
 )
 
 // invented returns samples where sparsity alone decides between two variants, and the size varies too.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/idem/idem/internal/ozaki"
+	"github.com/idem/idem/internal/engine/ozaki"
 )
 
 const version = 1

@@ -9,15 +9,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/idem/idem/internal/blas"
-	"github.com/idem/idem/internal/collective"
-	"github.com/idem/idem/internal/profile"
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/setup/profile"
 )
 
 const maxThreads = 4096
 
 // Complete fills in the options' threads, kernels and selector. If threads is nil, the environment decides.
-func Complete(o blas.Options, threads *int) (blas.Options, error) {
+func Complete(o engine.Options, threads *int) (engine.Options, error) {
 	tuned, err := profile.Default()
 	if err != nil {
 		return o, err
@@ -33,23 +33,23 @@ func Complete(o blas.Options, threads *int) (blas.Options, error) {
 }
 
 // Run calls work with an engine of its own for the [Complete] options, which stops when ctx ends.
-func Run(ctx context.Context, o blas.Options, threads *int, work func(*blas.Float64) error) (err error) {
+func Run(ctx context.Context, o engine.Options, threads *int, work func(*engine.Float64) error) (err error) {
 	if o, err = Complete(o, threads); err != nil {
 		return err
 	}
 	o.Pulse = PulseOf(ctx)
-	defer collective.Catch(&err)
-	e := blas.NewFloat64(o)
+	defer abort.Catch(&err)
+	e := engine.NewFloat64(o)
 	defer e.Close()
 	e.Pulse(0)
 	return work(e)
 }
 
-// PulseOf returns a pulse that abandons the work, for [collective.Catch], once ctx has ended.
+// PulseOf returns a pulse that abandons the work, for [abort.Catch], once ctx has ended.
 func PulseOf(ctx context.Context) func(work int) {
 	return func(int) {
 		if err := ctx.Err(); err != nil {
-			collective.Fail(err)
+			abort.Fail(err)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package call
 
 import (
-	"github.com/idem/idem/internal/device"
-	"github.com/idem/idem/internal/gpu"
+	"github.com/idem/idem/internal/engine/gpu"
+	"github.com/idem/idem/internal/setup/selftest"
 )
 
 // Card is the public face of a GPU.
@@ -10,7 +10,7 @@ type Card struct{ inner *gpu.Card }
 
 // OpenCard opens and tests a card, for the process to use alone.
 func OpenCard(index int) (*Card, error) {
-	inner, err := device.Open(index, 1)
+	inner, err := selftest.Open(index, 1)
 	if err != nil {
 		return nil, err
 	}

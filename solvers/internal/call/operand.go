@@ -6,10 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/memory"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // Matrix is an operand.
@@ -62,11 +62,11 @@ func Reserve(rows, cols int) error {
 	if bytes < worthChecking {
 		return nil
 	}
-	return memory.Check(fmt.Sprintf("a %d×%d matrix", rows, cols), bytes)
+	return host.Check(fmt.Sprintf("a %d×%d matrix", rows, cols), bytes)
 }
 
 // CopyOf returns a copy of m with contiguous rows.
-func CopyOf(e *blas.Float64, m Matrix) Matrix {
+func CopyOf(e *engine.Float64, m Matrix) Matrix {
 	c := m.Like()
 	e.Copy(c.Local, m.Local)
 	return c

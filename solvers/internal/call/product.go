@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/blas/level3"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/level3"
-	"github.com/idem/idem/internal/view"
+	"github.com/idem/idem/internal/engine"
 )
 
 // Factors returns a and b as operands, if they can be multiplied.
@@ -39,7 +39,7 @@ func ProductOperands(a, b mat.Matrix, beta float64, c *mat.Dense) (left, right, 
 }
 
 // Multiply sets c, which may overlap a or b, to alpha·a·b + beta·c.
-func Multiply(e *blas.Float64, alpha float64, a, b Matrix, beta float64, c Matrix) error {
+func Multiply(e *engine.Float64, alpha float64, a, b Matrix, beta float64, c Matrix) error {
 	if a.Cols.Len != b.Rows.Len || c.Rows.Len != a.Rows.Len || c.Cols.Len != b.Cols.Len {
 		return fmt.Errorf("%w: A is %s, B is %s and C is %s", ErrShape, ShapeOf(a), ShapeOf(b), ShapeOf(c))
 	}
@@ -52,7 +52,7 @@ func Multiply(e *blas.Float64, alpha float64, a, b Matrix, beta float64, c Matri
 }
 
 // apartFrom returns m, or a copy if it may share entries with the result.
-func apartFrom(e *blas.Float64, m, result Matrix) Matrix {
+func apartFrom(e *engine.Float64, m, result Matrix) Matrix {
 	if m.Local.Empty() || result.Local.Empty() {
 		return m
 	}

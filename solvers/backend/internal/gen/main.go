@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/idem/idem/internal/routines"
+	"github.com/idem/idem/internal/blas/signatures"
 )
 
 const fileName = "blas_generated.go"
@@ -37,36 +37,36 @@ func main() {
 
 func generate() ([]byte, error) {
 	source := bytes.NewBufferString(header)
-	for r := range routines.All() {
-		if r.Level != routines.LAPACK {
+	for r := range signatures.All() {
+		if r.Level != signatures.LAPACK {
 			source.WriteString(method(r))
 		}
 	}
 	return format.Source(source.Bytes())
 }
 
-func method(r routines.Routine) string {
+func method(r signatures.Routine) string {
 	var parameters []string
 	for _, p := range r.Parameters {
 		parameters = append(parameters, p.Name+" "+goType(p.Kind, r.Type))
 	}
 	call := fmt.Sprintf("%s(%s)", r.Callee(), strings.Join(arguments(r), ", "))
 	body := fmt.Sprintf("mustBLAS(%s)", call)
-	if r.Result != routines.None {
+	if r.Result != signatures.None {
 		body = fmt.Sprintf("result, err := %s\nmustBLAS(err)\nreturn result", call)
 	}
 	return fmt.Sprintf("\nfunc (r routines) %s(%s) %s {\n%s\n}\n",
 		strings.ToUpper(r.Name[:1])+r.Name[1:], strings.Join(parameters, ", "), goType(r.Result, r.Type), body)
 }
 
-func arguments(r routines.Routine) []string {
+func arguments(r signatures.Routine) []string {
 	list := []string{"r.o"}
 	if r.Level > 1 {
 		list = append(list, "cblas.RowMajor")
 	}
 	for _, p := range r.Parameters {
 		switch {
-		case p.Kind == routines.Rotation:
+		case p.Kind == signatures.Rotation:
 			list = append(list, p.Name+".Flag", p.Name+".H")
 		case r.Level > 1 || p.Name != "n":
 			list = append(list, p.Name)
@@ -79,11 +79,11 @@ func arguments(r routines.Routine) []string {
 	return list
 }
 
-func goType(kind routines.Kind, t routines.Type) string {
-	return map[routines.Kind]string{
-		routines.Transpose: "gonum.Transpose", routines.Uplo: "gonum.Uplo", routines.Diag: "gonum.Diag", routines.Side: "gonum.Side",
-		routines.Integer: "int", routines.Index: "int", routines.Double: "float64",
-		routines.Scalar: t.String(), routines.RealScalar: t.Real().String(), routines.Array: "[]" + t.String(),
-		routines.Rotation: "gonum." + "SDCZ"[t:t+1] + "rotmParams",
+func goType(kind signatures.Kind, t signatures.Type) string {
+	return map[signatures.Kind]string{
+		signatures.Transpose: "gonum.Transpose", signatures.Uplo: "gonum.Uplo", signatures.Diag: "gonum.Diag", signatures.Side: "gonum.Side",
+		signatures.Integer: "int", signatures.Index: "int", signatures.Double: "float64",
+		signatures.Scalar: t.String(), signatures.RealScalar: t.Real().String(), signatures.Array: "[]" + t.String(),
+		signatures.Rotation: "gonum." + "SDCZ"[t:t+1] + "rotmParams",
 	}[kind]
 }

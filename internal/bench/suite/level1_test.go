@@ -1,0 +1,12 @@
+package suite
+
+import "testing"
+
+// The command itself fails if the two sides disagree.
+func TestVectorSuite(t *testing.T) {
+	var cases []string
+	for _, p := range vectorSuite() {
+		cases = append(cases, p.caseName(exact))
+	}
+	decode(t, executeAlone(t, "--suite=vectors", "--json", "--threads=1", "--peer="+library(t, "IDEM_TEST_PEER")), cases...)
+}

@@ -1,0 +1,63 @@
+package suite
+
+import (
+	"fmt"
+	"io"
+)
+
+// table prints results one by one, so its columns have fixed widths.
+type table struct {
+	out io.Writer
+	err error // the first failed write
+}
+
+func startTable(out io.Writer, r report) *table {
+	t := &table{out: out}
+	t.println(fmt.Sprintf("idem: %s kernels; ranks: %d; timed runs: %d", r.Kernels, r.Ranks, r.Repeat))
+	if r.Peer != nil {
+		line := "peer: " + r.Peer.Path
+		if r.Peer.Version != "" {
+			line += fmt.Sprintf(" (%s, %s kernels)", r.Peer.Version, r.Peer.Core)
+		}
+		t.println(line)
+	}
+	if r.ScaLAPACK != "" {
+		t.println("ScaLAPACK: " + r.ScaLAPACK)
+	}
+	if r.Warning != "" {
+		t.println("warning: " + r.Warning)
+	}
+
+	columns := fmt.Sprintf("%10s %8s", "ms", "GFLOP/s")
+	if r.Ranks > 1 {
+		columns += fmt.Sprintf(" %5s %5s", "grid", "block")
+	}
+	heading := fmt.Sprintf("\n%-24s %8s %7s %s", "case", "n", "threads", columns)
+	if r.Peer != nil {
+		heading += fmt.Sprintf("   %-6s %s   %7s  range", "peer", columns, "ratio")
+	}
+	t.println(heading)
+	return t
+}
+
+func (t *table) add(r result) {
+	line := fmt.Sprintf("%-24s %8d %7d %s", r.Case, r.Size, r.Threads, r.Idem.columns())
+	if r.Peer != nil {
+		line += fmt.Sprintf("   %-6s %s   %7.2f  %.2f-%.2f", r.Peer.Routine, r.Peer.columns(), r.Ratio.Median, r.Ratio.Min, r.Ratio.Max)
+	}
+	t.println(line)
+}
+
+func (t timing) columns() string {
+	text := fmt.Sprintf("%10.3f %8.2f", 1e3*t.Seconds, t.GFLOPS)
+	if t.Grid != "" {
+		text += fmt.Sprintf(" %5s %5d", t.Grid, t.Block)
+	}
+	return text
+}
+
+func (t *table) println(line string) {
+	if t.err == nil {
+		_, t.err = fmt.Fprintln(t.out, line)
+	}
+}

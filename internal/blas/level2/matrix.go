@@ -1,0 +1,144 @@
+// Package level2 holds the BLAS routines on a matrix and vectors: products, triangular solves and
+// updates of rank one and two. Each is written once, for all four number types and for full, band
+// and packed storage. docs/blas.md has the formulas.
+package level2
+
+import (
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/team"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine"
+)
+
+// Storage is a band of a matrix, held as contiguous lines. Line i has the entries j from i−below to
+// i+above that lie in the matrix, at data[offset + i·stride + curve·i(i+1)/2 + j]. All others are absent.
+type Storage[T view.Number] struct {
+	data                  []T
+	lines, length         int
+	below, above          int
+	offset, stride, curve int
+}
+
+// Full returns whole lines that start stride elements apart.
+func Full[T view.Number](data []T, lines, length, stride int) Storage[T] {
+	return Storage[T]{data: data, lines: lines, length: length, below: lines, above: length, stride: stride}
+}
+
+// Band returns lines of below+above+1 places that start stride elements apart.
+func Band[T view.Number](data []T, lines, length, below, above, stride int) Storage[T] {
+	return Storage[T]{data, lines, length, min(below, lines), min(above, length), below, stride - 1, 0}
+}
+
+// Packed returns the lines of a triangle, with no gaps.
+func Packed[T view.Number](data []T, order int, upper bool) Storage[T] {
+	s := Storage[T]{data: data, lines: order, length: order, below: order, above: order, curve: 1}
+	if upper {
+		s.stride, s.curve = order, -1
+	}
+	return s.Triangle(upper)
+}
+
+// Triangle returns the entries from the diagonal to the end of each line, or from its start to the diagonal.
+func (s Storage[T]) Triangle(upper bool) Storage[T] {
+	if upper {
+		s.below = 0
+	} else {
+		s.above = 0
+	}
+	return s
+}
+
+// dropDiagonal makes a triangle strict, and reports whether it is an upper one.
+func (s *Storage[T]) dropDiagonal() (upper bool) {
+	if s.below == 0 {
+		s.below = -1
+		return true
+	}
+	s.above = -1
+	return false
+}
+
+// span returns the places of line i, and crossing the lines that have a place j. Either may be empty.
+func (s *Storage[T]) span(i int) (from, to int) { return clip(i-s.below, i+s.above+1, s.length) }
+
+func (s *Storage[T]) crossing(j int) (from, to int) { return clip(j-s.above, j+s.below+1, s.lines) }
+
+func clip(from, to, n int) (int, int) { return min(max(from, 0), n), min(max(to, 0), n) }
+
+func (s *Storage[T]) index(i, j int) int { return s.offset + i*s.stride + s.curve*(i*(i+1)/2) + j }
+
+// line returns places from to to−1 of line i.
+func (s *Storage[T]) line(i, from, to int) []T {
+	if from >= to {
+		return nil
+	}
+	return s.data[s.index(i, from):][:to-from]
+}
+
+// Structure tells what a Storage stands for.
+type Structure int
+
+const (
+	// General entries stand for themselves.
+	General Structure = iota
+	// UnitTriangle has ones on its diagonal, which is not read.
+	UnitTriangle
+	// Hermitian is a triangle and its conjugate mirror image. The diagonal's imaginary parts are not read.
+	Hermitian
+)
+
+// Matrix is a Storage whose lines are its rows, or its columns if Transposed.
+type Matrix[T view.Number] struct {
+	Storage[T]
+	Structure              Structure
+	Transposed, Conjugated bool
+}
+
+// Shape returns the numbers of rows and columns.
+func (m *Matrix[T]) Shape() (rows, cols int) {
+	if m.Transposed {
+		return m.length, m.lines
+	}
+	return m.lines, m.length
+}
+
+// diagonal returns entry (i, i).
+func (m *Matrix[T]) diagonal(i int) T {
+	if m.Structure == UnitTriangle {
+		return 1
+	}
+	entry := m.data[m.index(i, i)]
+	if m.Structure == Hermitian {
+		return realPart(entry)
+	}
+	return conjugateIf(m.Conjugated, entry)
+}
+
+func realPart[T view.Number](x T) T {
+	re, _ := scalar.Parts(x)
+	return scalar.From[T](re, 0)
+}
+
+func conjugateIf[T view.Number](conj bool, x T) T {
+	if conj {
+		return scalar.Conj(x)
+	}
+	return x
+}
+
+// entriesPerThread is the least work that pays for starting a thread.
+const entriesPerThread = 1 << 17
+
+// threads returns how many threads should share a pass over s.
+func (s *Storage[T]) threads(o *engine.Options) int {
+	return min(o.Threads, s.lines*min(s.length, s.below+s.above+1)/entriesPerThread)
+}
+
+// share cuts 0 to n−1 into ranges for some threads: one each, or several where lines differ in length.
+func (s *Storage[T]) share(threads, n int, body func(from, to int)) {
+	ranges := threads
+	if s.below < s.lines || s.above < s.length {
+		ranges *= 4
+	}
+	team.New(threads).ForRanges(n, ((n+ranges-1)/ranges+15)&^15, func(_, from, to int) { body(from, to) })
+}

@@ -1,0 +1,220 @@
+package scalapack_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/blas/scalapack"
+	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/testkit/disttest"
+	"github.com/idem/idem/internal/testkit/oracle"
+)
+
+// host is a distributed matrix around the submatrix under test.
+type host struct {
+	scalapack.Array
+	whole      oracle.Matrix
+	rows, cols []int // the caller's
+	data       []float64
+}
+
+// dealt lists the indices that a rank holds, by handing out blocks one at a time.
+func dealt(n, block, source int, g *collective.Group) (mine []int) {
+	for i, turn := 0, source; i < n; i++ {
+		if turn == g.Rank() {
+			mine = append(mine, i)
+		}
+		if (i+1)%block == 0 {
+			turn = (turn + 1) % g.Size()
+		}
+	}
+	return mine
+}
+
+// embed puts m in a larger matrix. Unless random is nil, the blocks, sources and offsets are random.
+func embed(r disttest.Rank, random *rand.Rand, m oracle.Matrix) *host {
+	const block = 16
+	d := &scalapack.Descriptor{Type: 1, RowBlock: block, ColBlock: block}
+	row, col := block*r.Grid.Down.Size(), block*r.Grid.Across.Size()
+	if random != nil {
+		blocks := []int32{1, 3, block, block, block, 100}
+		d.RowBlock, d.ColBlock = blocks[random.IntN(len(blocks))], blocks[random.IntN(len(blocks))]
+		d.RowSource, d.ColSource = int32(random.IntN(r.Grid.Down.Size())), int32(random.IntN(r.Grid.Across.Size()))
+		offsets := []int{0, 5, block, 2 * block}
+		row, col = offsets[random.IntN(len(offsets))], offsets[random.IntN(len(offsets))]
+	}
+	h := &host{Array: scalapack.Array{Row: row + 1, Col: col + 1, Descriptor: d}, whole: oracle.Normal.Matrix(9, row+m.Rows+2, col+m.Cols+7)}
+	h.rows = dealt(h.whole.Rows, int(d.RowBlock), int(d.RowSource), r.Grid.Down)
+	h.cols = dealt(h.whole.Cols, int(d.ColBlock), int(d.ColSource), r.Grid.Across)
+	d.Rows, d.Cols, d.Stride = int32(h.whole.Rows), int32(h.whole.Cols), int32(len(h.rows)+3)
+	if h.data = h.localWith(m); len(h.data) > 0 {
+		h.Local = &h.data[0]
+	}
+	return h
+}
+
+// localWith returns the caller's local array when the submatrix is m.
+func (h *host) localWith(m oracle.Matrix) []float64 {
+	stride := int(h.Descriptor.Stride)
+	local := slices.Repeat([]float64{-7}, stride*len(h.cols))
+	for q, j := range h.cols {
+		for p, i := range h.rows {
+			local[q*stride+p] = h.whole.At(i, j)
+			if i, j := i-h.Row+1, j-h.Col+1; i >= 0 && i < m.Rows && j >= 0 && j < m.Cols {
+				local[q*stride+p] = m.At(i, j)
+			}
+		}
+	}
+	return local
+}
+
+func (h *host) holds(name string, want oracle.Matrix) error {
+	if !slices.EqualFunc(h.data, h.localWith(want), oracle.Same) {
+		return fmt.Errorf("%s is wrong at (%d, %d) of %+v", name, h.Row, h.Col, *h.Descriptor)
+	}
+	return nil
+}
+
+// ipivWith returns the caller's pivot array, with -7 where no pivot belongs.
+func (h *host) ipivWith(pivots []int) []int32 {
+	ipiv := slices.Repeat([]int32{-7}, len(h.rows)+1)
+	for p, i := range h.rows {
+		if k := i - h.Row + 1; k >= 0 && k < len(pivots) {
+			ipiv[p] = int32(pivots[k] + h.Row)
+		}
+	}
+	return ipiv
+}
+
+// eachLayout runs a test on several grids: with aligned matrices, then with random ones.
+func eachLayout(t *testing.T, arith oracle.Arithmetic, test func(r disttest.Rank, place func(oracle.Matrix) *host) error) {
+	t.Helper()
+	for _, shape := range [][2]int{{1, 1}, {1, 2}, {3, 1}, {2, 3}} {
+		disttest.Setup{Rows: shape[0], Cols: shape[1], Threads: 1}.Run(t, arith, func(r disttest.Rank) (err error) {
+			random := rand.New(rand.NewPCG(uint64(shape[0]), uint64(shape[1])))
+			for _, random := range []*rand.Rand{nil, random, random, random} {
+				err = cmp.Or(err, test(r, func(m oracle.Matrix) *host { return embed(r, random, m) }))
+			}
+			return err
+		})
+	}
+}
+
+func transposedIf(yes bool, m oracle.Matrix) oracle.Matrix {
+	if yes {
+		return m.T()
+	}
+	return m
+}
+
+func TestGemm(t *testing.T) {
+	for _, arith := range disttest.Arithmetics {
+		for i, size := range [][3]int{{21, 35, 18}, {35, 19, 40}, {2, 800, 3}, {17, 17, 1}, {5, 4, 0}, {0, 3, 3}} {
+			m, n, k, transA, transB, beta := size[0], size[1], size[2], i&1 != 0, i&2 != 0, float64(i%3)
+			a, b, c := oracle.Normal.Matrix(1, m, k), oracle.Cancelling.Matrix(2, k, n), oracle.Normal.Matrix(3, m, n)
+			want := arith.Gemm(0.3, a, b, beta, c)
+			eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
+				left, right, result := place(transposedIf(transA, a)), place(transposedIf(transB, b)), place(c)
+				scalapack.Gemm(r.Engine, r.Grid, transA, transB, m, n, k, 0.3, left.Array, right.Array, beta, result.Array)
+				return cmp.Or(result.holds("C", want), left.holds("A", transposedIf(transA, a)))
+			})
+		}
+	}
+}
+
+func TestGetrf(t *testing.T) {
+	singular := oracle.Normal.Matrix(1, 20, 20)
+	singular.ColRange(17, 18).Clear()
+	for _, arith := range disttest.Arithmetics {
+		for wantInfo, list := range map[int][]oracle.Matrix{0: {oracle.Normal.Matrix(1, 40, 19), oracle.Normal.Matrix(2, 19, 40), oracle.Filled(0, 2, 0)}, 18: {singular}} {
+			for _, a := range list {
+				want, pivots := arith.Getrf(a)
+				eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
+					lu := place(a)
+					ipiv := lu.ipivWith(nil)
+					if info := scalapack.Getrf(r.Engine, r.Grid, a.Rows, a.Cols, lu.Array, &ipiv[0]); info != wantInfo || !slices.Equal(ipiv, lu.ipivWith(pivots)) {
+						return fmt.Errorf("info %d and ipiv %v, want %d and %v", info, ipiv, wantInfo, lu.ipivWith(pivots))
+					}
+					return lu.holds("LU", want)
+				})
+			}
+		}
+	}
+}
+
+// solveTransposed solves with Uᵀ and Lᵀ, and undoes the swaps.
+func solveTransposed(arith oracle.Arithmetic, lu oracle.Matrix, pivots []int, b oracle.Matrix) oracle.Matrix {
+	y := arith.Trsm(lu.T(), false, b)
+	x := arith.Trsm(lu.T().ReverseRows().ReverseCols(), true, y.ReverseRows()).ReverseRows()
+	for k, pivot := range slices.Backward(pivots) {
+		for j := range x.Cols {
+			x.Data[x.Index(k, j)], x.Data[x.Index(pivot, j)] = x.At(pivot, j), x.At(k, j)
+		}
+	}
+	return x
+}
+
+func TestSolves(t *testing.T) {
+	const n = 37
+	a := oracle.Normal.Matrix(1, n, n)
+	for _, arith := range disttest.Arithmetics {
+		lu, pivots := arith.Getrf(a)
+		for _, nrhs := range []int{1, 18} {
+			b := oracle.Normal.Matrix(2, n, nrhs)
+			plain, transposed := arith.Getrs(lu, pivots, b), solveTransposed(arith, lu, pivots, b)
+			refined, _ := arith.Refine(a, lu, pivots, b, refine.DefaultSteps)
+			eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
+				left, x := place(a), []*host{place(b), place(b), place(b), place(b)}
+				ipiv := left.ipivWith(nil)
+				_, err := scalapack.Solve(r.Engine, r.Grid, refine.Double, refine.DefaultSteps, n, nrhs, left.Array, x[0].Array)
+				scalapack.Gesv(r.Engine, r.Grid, n, nrhs, left.Array, &ipiv[0], x[1].Array)
+				scalapack.Getrs(r.Engine, r.Grid, false, n, nrhs, left.Array, &ipiv[0], x[2].Array)
+				scalapack.Getrs(r.Engine, r.Grid, true, n, nrhs, left.Array, &ipiv[0], x[3].Array)
+				return cmp.Or(err, left.holds("LU", lu), x[0].holds("solve", refined), x[1].holds("gesv", plain),
+					x[2].holds("getrs", plain), x[3].holds("transposed getrs", transposed))
+			})
+		}
+	}
+}
+
+func TestOneRanksFaultStopsAll(t *testing.T) {
+	a, b := oracle.Normal.Matrix(1, 40, 40), oracle.Normal.Matrix(2, 40, 1)
+	for want, spoil := range map[string]func(h *host, ipiv []int32){
+		"A: its descriptor is null":    func(h *host, _ []int32) { h.Descriptor = nil },
+		"of type 501":                  func(h *host, _ []int32) { h.Descriptor.Type = 501 },
+		"blocks of 0×16":               func(h *host, _ []int32) { h.Descriptor.RowBlock = 0 },
+		"replicated":                   func(h *host, _ []int32) { h.Descriptor.RowSource = -1 },
+		"outside the 2×2 grid":         func(h *host, _ []int32) { h.Descriptor.ColSource = 2 },
+		"count from 1":                 func(h *host, _ []int32) { h.Row = 0 },
+		"do not fit":                   func(h *host, _ []int32) { h.Row += 3 },
+		"leading dimension is 5":       func(h *host, _ []int32) { h.Descriptor.Stride = 5 },
+		"local array is null":          func(h *host, _ []int32) { h.Local = nil },
+		"but rank 0 with A as 40×40":   func(h *host, _ []int32) { h.Col++ },
+		"ipiv(17) is 1, outside rows ": func(_ *host, ipiv []int32) { ipiv[16] = 1 },
+	} {
+		disttest.Setup{Rows: 2, Cols: 2, Threads: 1}.Run(t, oracle.Exact, func(r disttest.Rank) error {
+			left, right := embed(r, nil, a), embed(r, nil, b)
+			ipiv := left.ipivWith(make([]int, a.Rows))
+			if r.Grid.All.Rank() == 3 {
+				spoil(left, ipiv)
+			}
+			err := func() (err error) {
+				defer abort.Catch(&err)
+				scalapack.Getrs(r.Engine, r.Grid, false, a.Rows, 1, left.Array, &ipiv[0], right.Array)
+				return nil
+			}()
+			if agreed, _ := errors.AsType[agree.Error](err); !strings.HasPrefix(string(agreed), "rank 3: ") || !strings.Contains(string(agreed), want) {
+				return fmt.Errorf("got %w, want rank 3's %q", agreed, want)
+			}
+			return right.holds("B", b)
+		})
+	}
+}

@@ -1,0 +1,77 @@
+package scalapack
+
+import (
+	"errors"
+
+	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+)
+
+// work brings the operands of one call into package dist's layout, and back.
+type work struct {
+	e     *engine.Float64
+	g     dist.Grid
+	block int
+}
+
+// workOn keeps the blocks of the main operand if they are good ones, since its entries may then stay on their ranks.
+func workOn(e *engine.Float64, g dist.Grid, main operand) work {
+	const narrowest = 16
+	if d := main.Descriptor; g.All.Size() > 1 && d.RowBlock == d.ColBlock && d.RowBlock >= narrowest {
+		return work{e, g, int(d.RowBlock)}
+	}
+	return work{e, g, dist.FactorBlock(e, g, max(main.rows, main.cols))}
+}
+
+// shapeOf returns a matrix of l's size, without storage.
+func (w work) shapeOf(l layout) matrix {
+	m := dist.Over(w.g, l.rows.length, l.cols.length, w.block, view.View[float64]{})
+	m.Local.Rows, m.Local.Cols = m.Rows.Local(m.Rows.Len), m.Cols.Local(m.Cols.Len)
+	return m
+}
+
+// reserve fails on all ranks, with a [host.Shortage], unless each has room for some copies of l.
+func (w work) reserve(copies float64, l layout) {
+	const worthChecking = 64 << 20
+	var shortage error
+	if local := w.shapeOf(l).Local; 8*copies*float64(local.Rows)*float64(local.Cols) >= worthChecking {
+		shortage = host.Check("the workspace", 8*copies*float64(local.Rows)*float64(local.Cols))
+	}
+	err := func() (err error) {
+		defer abort.Catch(&err)
+		agree.On(w.g.All, shortage)
+		return nil
+	}()
+	if agreed, ok := errors.AsType[agree.Error](err); ok {
+		err = host.Shortage(agreed)
+	}
+	if err != nil {
+		abort.Fail(err)
+	}
+}
+
+func (w work) blank(l layout) matrix {
+	w.reserve(1, l)
+	return dist.Blank[float64](w.shapeOf(l))
+}
+
+// copyOf returns a copy of l with contiguous rows.
+func (w work) copyOf(l layout) matrix {
+	m := w.blank(l)
+	move(w.e, w.g.All, layoutOf(m), l)
+	return m
+}
+
+// borrow returns l itself if it is dealt as package dist needs, and else a copy.
+func (w work) borrow(l layout) (m matrix, inPlace bool) {
+	if m, ok := l.inPlace(w.g, w.block); ok {
+		return m, true
+	}
+	return w.copyOf(l), false
+}
+
+func (w work) store(l layout, m matrix) { move(w.e, w.g.All, l, layoutOf(m)) }

@@ -1,0 +1,110 @@
+package matfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/idem/idem/internal/base/safefile"
+)
+
+// A Source supplies the entries of a matrix. A .npy file asks for its rows in
+// order, and a Matrix Market file for its columns; long ones come in pieces.
+// A complex matrix has two columns for each of its own, as in a [Sink].
+type Source interface {
+	// Row fills dst with entries (i, j), (i, j+1), ...
+	Row(i, j int, dst []float64)
+	// Column fills dst with entries (i, j), (i+1, j), ...
+	Column(i, j int, dst []float64)
+}
+
+// An Output is a matrix file in the making. It takes one write, and what is at
+// its path stays untouched until Commit.
+type Output struct {
+	path     string
+	format   format
+	file     *safefile.Replacement
+	complete bool
+}
+
+// Create checks that path names a known format and can be written, so call it
+// before long work. The caller should defer Discard.
+func Create(path string) (*Output, error) {
+	file, err := safefile.NewReplacement(path)
+	if err != nil {
+		return nil, safefile.Locate(path, err)
+	}
+	format, err := formatOf(path)
+	if err != nil {
+		file.Discard()
+		return nil, safefile.Locate(path, err)
+	}
+	return &Output{path: path, format: format, file: file}, nil
+}
+
+// WriteMatrix writes a .npy array of the shape's type in C order, or a Matrix Market array.
+func (o *Output) WriteMatrix(shape Shape, source Source) error {
+	return o.write(func(out io.Writer) error {
+		if err := o.admit(shape); err != nil {
+			return err
+		}
+		if o.format == formatNpy {
+			return writeNpyMatrix(out, shape, source)
+		}
+		return writeMarketMatrix(out, shape, source)
+	})
+}
+
+// admit refuses a matrix that cannot fit, before it fills the disk.
+func (o *Output) admit(shape Shape) error {
+	if err := shape.Validate(); err != nil {
+		return err
+	}
+	leastBytesPerEntry := map[format]uint64{formatNpy: uint64(shape.Type.Bytes()), formatMarket: 2}
+	least := leastBytesPerEntry[o.format] * uint64(shape.Entries())
+	if free, known := safefile.FreeSpace(o.file.File); known && least > free {
+		return fmt.Errorf("a %v matrix needs at least %d bytes, and the disk has %d free", shape, least, free)
+	}
+	return nil
+}
+
+// WriteIndices writes a 1-D int64 .npy array, or an integer Matrix Market array of one column.
+func (o *Output) WriteIndices(values []int) error {
+	return o.write(func(out io.Writer) error {
+		if o.format == formatNpy {
+			return writeNpyIndices(out, values)
+		}
+		return writeMarketIndices(out, values)
+	})
+}
+
+func (o *Output) write(encode func(io.Writer) error) error {
+	if o.complete {
+		return safefile.Locate(o.path, errors.New("already written"))
+	}
+	if o.format == formatMarketGzip {
+		encode = gzipped(encode)
+	}
+	err := o.file.Fill(encode)
+	if err != nil {
+		o.Discard()
+	}
+	o.complete = err == nil
+	return safefile.Locate(o.path, err)
+}
+
+// Commit puts the written file in place. It keeps the mode of a file that it
+// replaces, and writes through a symbolic link.
+func (o *Output) Commit() error {
+	defer o.Discard()
+	if !o.complete {
+		return safefile.Locate(o.path, errors.New("nothing was written"))
+	}
+	return safefile.Locate(o.path, o.file.Commit())
+}
+
+// Discard removes the temporary file. It does nothing after Commit, and another
+// goroutine may call it to abort a write.
+func (o *Output) Discard() {
+	o.file.Discard()
+}

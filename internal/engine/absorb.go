@@ -1,0 +1,42 @@
+package engine
+
+import "github.com/idem/idem/internal/kernel"
+
+// ThinKernel implements tier. These kernels bound their errors as they go, so they
+// serve every rung. In a Quad they add to the Triple.
+func (t *certifier) ThinKernel(p *product[float64]) thinKernel[float64] {
+	switch {
+	case p.hasFewCols() && p.a.ContiguousRows():
+		return t.absorbColumns
+	case p.isLine():
+		return t.absorbLine
+	case p.a.Rows == 1 && p.b.RowStride == 1:
+		return t.absorbRow
+	}
+	return nil
+}
+
+func (t *certifier) absorbLine(e *core[float64], p *product[float64], b block, sums matrix) {
+	x, m := e.scaledRow(p, p.a, 0), p.b.ColRange(b.left, b.left+b.cols)
+	for from := 0; from < len(x); from += streams {
+		to := min(from+streams, len(x))
+		t.AbsorbLine(sums, x[from:to], m.RowRange(from, to))
+	}
+}
+
+func (t *certifier) absorbColumns(e *core[float64], p *product[float64], b block, sums matrix) {
+	for j := range b.cols {
+		x := e.scaledRow(p, p.b.T(), b.left+j)
+		for i := range b.rows {
+			line := sums.RowRange(t.Words()*i, t.Words()*(i+1))
+			kernel.MergeAt(&line, j, t.AbsorbDot(p.a.Row(b.top+i), x))
+		}
+	}
+}
+
+func (t *certifier) absorbRow(e *core[float64], p *product[float64], b block, sums matrix) {
+	x, columns := e.scaledRow(p, p.a, 0), p.b.T()
+	for j := range b.cols {
+		kernel.MergeAt(&sums, j, t.AbsorbDot(columns.Row(b.left+j), x))
+	}
+}

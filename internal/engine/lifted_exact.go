@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"encoding/binary"
+
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/kernel"
+)
+
+func (e *lifted[T, R]) multiplyExactly(alpha T, a, b view.View[T], beta T, c view.View[T]) {
+	if !c.ContiguousRows() {
+		a, b, c = b.T(), a.T(), c.T()
+	}
+	if !c.ContiguousRows() {
+		viaCopy(e.Copy, c, func(c view.View[T]) { e.multiplyExactly(alpha, a, b, beta, c) })
+		return
+	}
+	if rung := e.plan(alpha, a, b, beta, c); rung == NoWords {
+		multiplyByDots(e, alpha, a, b, beta, c)
+	} else {
+		e.multiplyOn(rung, half{}, alpha, a, b, beta, c)
+	}
+}
+
+func (e *lifted[T, R]) plan(alpha T, a, b view.View[T], beta T, c view.View[T]) Rung {
+	if !worthProbing(e.Rungs(), c.Rows*c.Cols, a.Cols) {
+		return e.Rungs()[0]
+	}
+	ladder := probe(e, &e.double.rowMeasures, alpha, a, b, beta, c)
+	return ladder.Best()
+}
+
+func (e *lifted[T, R]) multiplyOn(rung Rung, h half, alpha T, a, b view.View[T], beta T, c view.View[T]) {
+	p := e.inFloat64(a, b)
+	p.half, p.begin, p.end = h, clearSums, finisher(e, rung, alpha, a, b, beta, c)
+	e.double.addToWords(rung, matrix{}, p)
+}
+
+func (e *lifted[T, R]) scaleExactly(beta, c T) T {
+	if isReal(beta) {
+		return scaleExactly(beta, c)
+	}
+	return e.clearedSum().round(1, beta, c)
+}
+
+// certifyParts certifies each part of some values on its own, and appends the indices of the parts that it leaves.
+func (e *lifted[T, R]) certifyParts(values []T, words matrix, alpha, beta float64, open []int) []int {
+	if scalar.IsSingle[T]() {
+		return e.options.Kernels.CertifySingleLine(scalar.Reals[float32](values), words, alpha, beta, open)
+	}
+	return e.options.Kernels.CertifyLine(scalar.Reals[float64](values), words, alpha, beta, open)
+}
+
+// certifyComplex finishes the values both of whose parts it can certify.
+func (e *lifted[T, R]) certifyComplex(values []T, words matrix, alpha, beta T, open []int) []int {
+	saved := e.saved.Slice(len(values))
+	copy(saved, values)
+	if !isReal(alpha) || !isReal(beta) {
+		words, alpha = e.mixParts(values, words, alpha, beta), 1
+	}
+	e.openParts = e.certifyParts(values, words, realPart[float64](alpha), realPart[float64](beta), e.openParts[:0])
+	for i, part := range e.openParts {
+		if j := part / 2; i == 0 || e.openParts[i-1]/2 != j {
+			values[j], open = saved[j], append(open, j)
+		}
+	}
+	return open
+}
+
+// mixParts returns Triples for all of alpha·sum + beta·value but the real part of beta.
+func (e *lifted[T, R]) mixParts(values []T, words matrix, alpha, beta T) matrix {
+	const boundWord = kernel.TripleWords - 1
+	set, space := e.options.Kernels, e.words.Matrix(kernel.TripleWords+3, words.Cols)
+	space.RowRange(0, kernel.TripleWords+1).Clear()
+	total, zeros := space.RowRange(0, kernel.TripleWords), space.Row(kernel.TripleWords)
+	rotated, rotatedBounds := space.Row(kernel.TripleWords+1), space.Row(kernel.TripleWords+2)
+	alphaRe, alphaIm := scalar.Parts(alpha)
+	for word := range words.Rows {
+		bounds := zeros
+		switch word {
+		case boundWord:
+			continue
+		case 0:
+			bounds = words.Row(boundWord)
+		}
+		set.AddScaled(&total, alphaRe, words.Row(word), bounds)
+		if alphaIm != 0 {
+			set.Rotate(rotated, words.Row(word))
+			set.Rotate(rotatedBounds, bounds)
+			set.AddScaled(&total, alphaIm, rotated, rotatedBounds)
+		}
+	}
+	if _, betaIm := scalar.Parts(beta); betaIm != 0 {
+		e.widen(view.Dense(rotated, 1, len(rotated)), view.Dense(values, 1, len(values)))
+		set.Rotate(rotated, rotated)
+		set.AddScaled(&total, betaIm, rotated, zeros)
+	}
+	return total
+}
+
+// partSums is the ExactSum of a lifted engine. A real type uses only re.
+type partSums[T view.Number, R kernel.Real] struct {
+	e      *lifted[T, R]
+	re, im exactSum
+	x, y   [512]float64
+}
+
+// ExactSum implements Engine.
+func (e *lifted[T, R]) ExactSum() ExactSum[T] { return e.clearedSum() }
+
+func (e *lifted[T, R]) clearedSum() *partSums[T, R] {
+	s := &e.partSums
+	s.e = e
+	s.re.reset(e.double.core)
+	s.im.reset(e.double.core)
+	return s
+}
+
+func (s *partSums[T, R]) AddDot(x, y []T) {
+	for width := scalar.Width[T](); len(x) > 0; {
+		n := min(len(x), len(s.x)/width)
+		left, right := s.x[:width*n], s.y[:width*n]
+		s.e.widen(view.Dense(left, 1, len(left)), view.Dense(x, 1, n))
+		s.e.widen(view.Dense(right, 1, len(right)), view.Dense(y, 1, n))
+		x, y = x[n:], y[n:]
+		if width == 1 {
+			s.re.AddDot(left, right)
+			continue
+		}
+		// The real part is the dot product with y's conjugate, and the imaginary part with i times that.
+		for p := 1; p < len(right); p += 2 {
+			right[p] = -right[p]
+		}
+		s.re.AddDot(left, right)
+		s.e.options.Kernels.Rotate(right, right)
+		s.im.AddDot(left, right)
+	}
+}
+
+func (s *partSums[T, R]) AppendWire(b []byte) []byte {
+	start := len(b)
+	b = s.im.AppendWire(s.re.AppendWire(append(b, 0, 0)))
+	binary.LittleEndian.PutUint16(b[start:], uint16(len(b)-start))
+	return b
+}
+
+func (s *partSums[T, R]) MergeWire(wire []byte) {
+	s.re.MergeWire(wire[2:])
+	s.im.MergeWire(wire[2+WireLength(wire[2:]):])
+}
+
+func (s *partSums[T, R]) Finish(alpha, beta, c T) T {
+	s.re.count()
+	return s.round(alpha, beta, c)
+}
+
+func (s *partSums[T, R]) round(alpha, beta, c T) T {
+	alphaRe, alphaIm := scalar.Parts(alpha)
+	betaRe, betaIm := scalar.Parts(beta)
+	cRe, cIm := scalar.Parts(c)
+	if alphaIm != 0 {
+		s.re.other, s.im.other = s.im.total, s.re.total
+	}
+	part := func(sum *exactSum, own, opposite, sign float64) float64 {
+		sum.affine(alphaRe, betaRe, own)
+		if alphaIm != 0 {
+			must(sum.other.Scale(sign * alphaIm))
+			sum.total.Merge(&sum.other)
+		}
+		if betaIm != 0 {
+			sum.total.AddProduct(sign*betaIm, opposite)
+		}
+		if scalar.IsSingle[T]() {
+			return float64(sum.total.Float32())
+		}
+		return sum.total.Float64()
+	}
+	if !scalar.IsComplex[T]() {
+		return scalar.From[T](part(&s.re, cRe, 0, 0), 0)
+	}
+	return scalar.From[T](part(&s.re, cRe, cIm, -1), part(&s.im, cIm, cRe, 1))
+}

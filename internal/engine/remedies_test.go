@@ -1,0 +1,84 @@
+package engine_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/testkit/oracle"
+)
+
+// Each input defeats a bound from plain norms, and must not reach the last tier all the same.
+func TestHardInputsStayOffTheLastTier(t *testing.T) {
+	const m, n, k = 50, 53, 400
+	r := rand.New(rand.NewPCG(1, 2))
+	build := func(name string, a, b func(line, p int) float64) problem {
+		return problem{name, 1, 0, oracle.Build(m, k, a), oracle.Clone(oracle.Build(n, k, b).T()), oracle.Filled(m, n, 0)}
+	}
+	where := func(present func(line, p int) bool) func(line, p int) float64 {
+		return func(line, p int) float64 {
+			if present(line, p) {
+				return r.NormFloat64() / 3 // The division fills the low bits, without which ties are common.
+			}
+			return 0
+		}
+	}
+	graded := func(sign int) func(line, p int) float64 {
+		return func(_, p int) float64 { return math.Ldexp(r.NormFloat64(), sign*(p*37%400-200)) }
+	}
+	residual := func(p problem) problem {
+		p.name, p.c = p.name+" residual", p.want(arith.Exact)
+		p.alpha, p.beta = -1, 1
+		return p
+	}
+	sparse := where(func(int, int) bool { return r.IntN(50) == 0 })
+	signs := func(int, int) float64 { return float64(r.IntN(3) - 1) }
+	heavyTails := func(int, int) float64 { return r.NormFloat64() * math.Exp(14*r.NormFloat64()) }
+	normal := where(func(int, int) bool { return true })
+	for _, c := range []struct {
+		problem
+		threeWords bool
+	}{
+		{build("sparse", sparse, sparse), false},
+		{build("triangular", where(func(i, p int) bool { return p <= 8*i }), where(func(j, p int) bool { return p >= 7*j })), false},
+		{build("signs", signs, signs), false},
+		{residual(build("signs", signs, signs)), false},
+		{build("graded", graded(1), graded(-1)), false},
+		{build("heavy tails", heavyTails, heavyTails), false},
+		{residual(build("normal", normal, normal)), true},
+	} {
+		want := c.want(arith.Exact)
+		for _, e := range enginesOf(t, arith.Exact, engine.Auto) {
+			if got := tiersOf(t, e, c.problem, want); got.Superaccumulator > m*n/100 || (got.ThreeWord > 0) != c.threeWords {
+				t.Errorf("%v; %s: %+v", c.problem, e.name, got)
+			}
+		}
+	}
+}
+
+func TestLadderLeavesFailingRungsAndComesBack(t *testing.T) {
+	e := newEngine(t, engine.Options{Threads: 1, Kernels: fastestSet()})
+	ladder := engine.NewLadder(e.Rungs())
+	run := func(steps int, works func(engine.Rung) bool) map[engine.Rung]int {
+		picks := map[engine.Rung]int{}
+		for range steps {
+			rung, outcome := ladder.Best(), engine.Tiers{Superaccumulator: 1}
+			if picks[rung]++; works(rung) {
+				outcome = engine.Tiers{Certified: 1}
+			}
+			ladder.Observe(rung, outcome)
+		}
+		return picks
+	}
+	if picks := run(50, func(r engine.Rung) bool { return r == engine.ThreeWords }); picks[engine.ThreeWords] != 48 {
+		t.Errorf("with heavy cancellation: %v", picks)
+	}
+	if run(100, func(engine.Rung) bool { return true }); ladder.Best() != engine.Norms {
+		t.Errorf("after easy steps the best rung is %v", ladder.Best())
+	}
+	if picks := run(100, func(engine.Rung) bool { return false }); picks[engine.NoWords] < 50 {
+		t.Errorf("where nothing works: %v", picks)
+	}
+}

@@ -1,0 +1,30 @@
+package oracle
+
+import (
+	"math"
+
+	"github.com/idem/idem/internal/base/view"
+)
+
+// FamiliesOf lists the families that are hard in T.
+func FamiliesOf[T view.Number]() []Family {
+	if IsSingle[T]() {
+		return SingleFamilies
+	}
+	return Families
+}
+
+// Draw returns a family's dense row-major matrix for a seed, in any number type.
+func Draw[T view.Number](f Family, seed uint64, rows, cols int) view.View[T] {
+	re, im := f.Matrix(seed, rows, cols), f.Matrix(^seed, rows, cols)
+	return Build(rows, cols, func(i, j int) T { return From[T](re.At(i, j), im.At(i, j)) })
+}
+
+// Scalars returns values for α and β: those with rules of their own, ordinary ones, and one that is infinite.
+func Scalars[T view.Number]() []T {
+	scalars := []T{0, 1, -1, From[T](0.7, 0), From[T](-1.3, 0.9), From[T](3, -2), From[T](math.Inf(1), 0)}
+	if IsComplex[T]() {
+		scalars = append(scalars, From[T](0, 1))
+	}
+	return scalars
+}

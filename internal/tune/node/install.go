@@ -1,0 +1,202 @@
+// Package node tunes idem for the node that it runs on, and leaves a profile, a log and a report.
+//
+// A new kind of setting joins [families], and a new step of the tuning joins [stages].
+package node
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/gpu"
+	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/setup/profile"
+	"github.com/idem/idem/internal/setup/selftest"
+	"github.com/idem/idem/internal/tune/cost"
+	"github.com/idem/idem/internal/tune/search"
+)
+
+// A Job is one node's tuning.
+type Job struct {
+	Config
+	Kernels *kernel.Set // not tuned
+	CPUs    int
+	// Tell hears each step's result, and Warn of each doubt.
+	Tell, Warn func(string)
+}
+
+// ErrToleranceMissed matches the error of a tuning that has written its files, but not saved the energy asked for.
+var ErrToleranceMissed = errors.New("the energy tolerance is missed")
+
+// A stage takes its share of the time that is left, up to a deadline on the log's clock, and
+// later writes its part of the report. One with a name runs only if the config wants that part.
+type stage struct {
+	name   string
+	share  float64
+	run    func(t *tuner, ctx context.Context, deadline float64) error
+	report func(t *tuner, p *page.Page)
+}
+
+func stages() []stage {
+	return []stage{
+		{"", 64, (*tuner).searchAll, (*tuner).reportSearches},
+		{"", 15, (*tuner).retimeAll, nil},
+		{"selector", 17, (*tuner).trainSelector, (*tuner).reportSelector},
+		{gpuSelectorPart, 17, (*tuner).trainGPUSelector, (*tuner).reportGPUSelector},
+		{planPart, 12, (*tuner).searchPlan, (*tuner).reportPlan},
+		{"calibration", 4, (*tuner).calibrate, (*tuner).reportCalibration},
+	}
+}
+
+func partNames() (names []string) {
+	for _, f := range families() {
+		names = append(names, f.setting)
+	}
+	for _, s := range stages() {
+		if s.name != "" {
+			names = append(names, s.name)
+		}
+	}
+	return names
+}
+
+// tuner is a job under way.
+type tuner struct {
+	Job
+	bench   *search.Bench
+	card    *gpu.Card // nil unless the config asks for one
+	profile profile.Profile
+	node    cost.Node
+	// slowness is the measured time of a product over the node model's.
+	slowness float64
+	knobs    []*knob
+	warnings []string
+
+	planSearches []*planSearch
+	planMissed   error
+}
+
+// A measurement repeats its runs for windowsInBudget'th of the budget, up to longestWindow.
+const windowsInBudget, longestWindow = 6000, 25 * time.Millisecond
+
+func newTuner(job Job) (*tuner, error) {
+	if job.GPU && cmp.Or(job.Meter, "auto") == "auto" {
+		job.Meter = "nvml" // RAPL alone would take the card's work to be free.
+	}
+	bench, err := job.NewBench()
+	if err != nil {
+		return nil, err
+	}
+	var card *gpu.Card
+	if job.GPU {
+		if card, err = selftest.Open(0, 1); err != nil {
+			bench.Close()
+			return nil, err
+		}
+	}
+	bench.Window, bench.Log = max(bench.Window, min(job.Budget/windowsInBudget, longestWindow)), new(search.Log)
+	return &tuner{Job: job, bench: bench, card: card, node: cost.ThisNode(), slowness: 1, profile: profile.Profile{
+		Hardware: profile.ThisHardware(job.Kernels),
+		Origin: profile.Origin{
+			Node: profile.NodeName(), Date: time.Now().UTC().Truncate(time.Second),
+			Program: record.ThisProgram().Version, Objective: string(bench.Objective),
+		},
+	}}, nil
+}
+
+func (t *tuner) close() {
+	if t.bench.Close(); t.card != nil {
+		if err := t.card.Close(); err != nil {
+			t.Warn(err.Error())
+		}
+	}
+}
+
+// Run tunes the node. The place is one for [profile.Destination]; the log and the report go beside the profile.
+func (job Job) Run(ctx context.Context, place string) error {
+	t, err := newTuner(job)
+	if err != nil {
+		return err
+	}
+	defer t.close()
+	path, err := profile.Destination(place, t.profile.Hardware)
+	if err != nil {
+		return err
+	}
+	stem := strings.TrimSuffix(path, filepath.Ext(path))
+	identity := fmt.Sprintf("%s %s %d %+v %s", t.profile.Origin.Program, t.profile.Hardware.Signature(), t.CPUs, t.Config, t.bench.EnergySource)
+	if t.bench.Log, err = search.OpenLog(stem+".jsonl", identity); err != nil {
+		return err
+	}
+	defer t.bench.Log.Close()
+	t.introduce()
+	if err := t.runStages(ctx); err != nil {
+		return err
+	}
+	if err := t.profile.Save(path); err != nil {
+		return err
+	}
+	t.Tell("profile: " + path)
+	missed := cmp.Or(t.missedTolerance(), t.planMissed)
+	if err := t.report(path, missed).Save(stem + ".html"); err != nil {
+		return err
+	}
+	t.Tell("report: " + stem + ".html")
+	return cmp.Or(t.bench.Log.Finish(), missed)
+}
+
+func (t *tuner) introduce() {
+	t.Tell(fmt.Sprintf("tuning %s (%v) for %s, in about %v", t.profile.Origin.Node, t.profile.Hardware, t.bench.Objective, t.Budget))
+	t.Tell("energy is " + t.bench.EnergySource)
+	if pending := t.bench.Log.Pending(); pending > 0 {
+		t.Tell(fmt.Sprintf("resuming after %d measurements", pending))
+	}
+	if !t.hasWholeNode() {
+		t.warn(fmt.Sprintf("only %d of the node's %d CPUs are in reach, so the threads are not tuned", t.CPUs, t.profile.Hardware.CPUs))
+	}
+}
+
+func (t *tuner) hasWholeNode() bool { return t.CPUs >= t.profile.Hardware.CPUs }
+
+func (t *tuner) warn(message string) {
+	t.warnings = append(t.warnings, message)
+	t.Warn(message)
+}
+
+func (t *tuner) wantedStages() []stage {
+	return slices.DeleteFunc(stages(), func(s stage) bool { return s.name != "" && !t.wants(s.name) })
+}
+
+func (t *tuner) runStages(ctx context.Context) error {
+	wanted := t.wantedStages()
+	for k, s := range wanted {
+		var shares float64
+		for _, later := range wanted[k:] {
+			shares += later.share
+		}
+		if err := s.run(t, ctx, t.partOfRest(t.Budget.Seconds(), s.share/shares)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// partOfRest returns when a share of the time up to the deadline will have passed.
+func (t *tuner) partOfRest(deadline, share float64) float64 {
+	now := t.bench.Log.Spent()
+	return now + max(deadline-now, 0)*share
+}
+
+// options are those of a process that has the node to itself, under a tuning.
+func (t *tuner) options(tuning kernel.Tuning) (engine.Options, error) {
+	set, err := t.Kernels.Tuned(tuning)
+	return engine.Options{Kernels: set, Threads: tuning.ThreadsFor(t.CPUs, 1)}, err
+}

@@ -1,0 +1,211 @@
+package fortran
+
+import (
+	"slices"
+
+	"github.com/idem/idem/internal/tune/rewrite"
+)
+
+// maxDepth bounds the nesting of expressions, constructs and included files.
+const maxDepth = 200
+
+type form int
+
+const (
+	literal     form = iota
+	reference        // a name
+	application      // a name with arguments or subscripts
+	selection        // a component or substring of args[0], with the rest as arguments
+	operation        // with one or two operands
+	grouping         // parentheses around one expression
+	collection       // an array constructor, a complex number or an implied do
+	triplet          // a subscript with colons
+)
+
+type expr struct {
+	form form
+	head token // the literal, name or operator
+	rewrite.Span
+	args    []*expr
+	keyword string // of an argument
+}
+
+type exprParser struct {
+	tokens []token
+	next   int
+	depth  int
+	failed bool
+}
+
+// parseExpr returns nil unless the tokens are one expression.
+func parseExpr(tokens []token) *expr {
+	p := exprParser{tokens: tokens}
+	if e := p.binary(0); !p.failed && p.next == len(tokens) {
+		return e
+	}
+	return nil
+}
+
+// parseList parses arguments or subscripts.
+func parseList(tokens []token) (items []*expr, ok bool) {
+	p := exprParser{tokens: tokens}
+	items = p.items()
+	return items, !p.failed && p.next == len(tokens)
+}
+
+func (p *exprParser) peek(ahead int) string { return textAt(p.tokens, p.next+ahead) }
+
+func (p *exprParser) take(text string) bool {
+	if p.failed || p.peek(0) != text {
+		return false
+	}
+	p.next++
+	return true
+}
+
+func (p *exprParser) expect(text string) { p.failed = !p.take(text) }
+
+// finish gives an expression the span from token first to the last one taken.
+func (p *exprParser) finish(first int, e *expr) *expr {
+	if p.failed = p.failed || p.next <= first; !p.failed {
+		e.Span = spanOf(p.tokens[first:p.next])
+	}
+	return e
+}
+
+const (
+	comparing = 6
+	adding    = 8
+	raising   = 10
+)
+
+var precedences = map[string]int{
+	".eqv.": 2, ".neqv.": 2, ".or.": 3, ".and.": 4,
+	"==": comparing, "/=": comparing, "<": comparing, "<=": comparing, ">": comparing, ">=": comparing,
+	".eq.": comparing, ".ne.": comparing, ".lt.": comparing, ".le.": comparing, ".gt.": comparing, ".ge.": comparing,
+	"//": 7, "+": adding, "-": adding, "*": 9, "/": 9, "**": raising,
+}
+
+// binary parses operations that bind more tightly than floor.
+func (p *exprParser) binary(floor int) *expr {
+	p.depth++
+	defer func() { p.depth-- }()
+	if p.failed = p.failed || p.depth > maxDepth || p.next >= len(p.tokens); p.failed {
+		return &expr{}
+	}
+	first := p.next
+	var left *expr
+	switch head := p.tokens[first]; {
+	case p.take("-") || p.take("+"):
+		left = &expr{form: operation, head: head, args: []*expr{p.binary(max(floor, adding))}}
+	case p.take(".not."):
+		left = &expr{form: operation, head: head, args: []*expr{p.binary(comparing - 1)}}
+	default:
+		left = p.primary()
+	}
+	p.finish(first, left)
+	for !p.failed && precedences[p.peek(0)] > floor && (p.peek(0) != "/" || p.peek(1) != ")") {
+		head := p.tokens[p.next]
+		p.next++
+		right := p.binary(min(precedences[head.text], raising-1))
+		left = p.finish(first, &expr{form: operation, head: head, args: []*expr{left, right}})
+	}
+	return left
+}
+
+func (p *exprParser) primary() *expr {
+	first := p.next
+	e := &expr{head: p.tokens[first]}
+	p.next++
+	switch t := e.head; {
+	case t.kind == number || t.kind == quoted || t.text == ".true." || t.text == ".false.":
+	case t.text == "[":
+		e.form, e.args = collection, p.items()
+		p.expect("]")
+	case t.text == "(" && p.take("/"):
+		e.form, e.args = collection, p.items()
+		p.expect("/")
+		p.expect(")")
+	case t.text == "(":
+		if e.form, e.args = collection, p.items(); len(e.args) == 1 {
+			e.form = grouping
+		}
+		p.expect(")")
+	case t.kind != name:
+		p.failed = true
+	default:
+		if e.form = reference; p.take("(") {
+			e.form, e.args = application, p.items()
+			p.expect(")")
+		}
+		if p.peek(0) == "%" || p.peek(0) == "(" {
+			return p.selection(p.finish(first, e))
+		}
+	}
+	return e
+}
+
+func (p *exprParser) selection(base *expr) *expr {
+	e := &expr{form: selection, head: base.head, args: []*expr{base}}
+	for {
+		switch {
+		case p.take("%"):
+			if p.failed = !startsWithName(p.tokens[p.next:]); !p.failed {
+				p.next++
+			}
+		case p.take("("):
+			e.args = append(e.args, p.items()...)
+			p.expect(")")
+		default:
+			return e
+		}
+	}
+}
+
+func (p *exprParser) atItemEnd() bool {
+	return slices.Contains([]string{"", ",", ")", "]", ":", "::"}, p.peek(0))
+}
+
+func (p *exprParser) items() []*expr {
+	var items []*expr
+	if next := p.peek(0); next == "" || next == ")" || next == "]" {
+		return nil
+	}
+	for more := true; more; more = p.take(",") {
+		keyword := ""
+		if p.peek(1) == "=" {
+			keyword = p.peek(0)
+			p.next += 2
+		}
+		item := p.item()
+		item.keyword = keyword
+		items = append(items, item)
+	}
+	return items
+}
+
+func (p *exprParser) item() *expr {
+	first := p.next
+	if p.take("*") {
+		return p.finish(first, &expr{head: p.tokens[first]})
+	}
+	e := &expr{form: triplet}
+	for more := true; more; more = p.take(":") || p.take("::") {
+		if p.atItemEnd() {
+			continue
+		}
+		alone := p.next == first
+		if e.args = append(e.args, p.binary(0)); alone && p.peek(0) != ":" && p.peek(0) != "::" {
+			return e.args[0]
+		}
+	}
+	return p.finish(first, e)
+}
+
+// visit calls f for an expression and for all within it.
+func (e *expr) visit(f func(*expr)) {
+	f(e)
+	for _, arg := range e.args {
+		arg.visit(f)
+	}
+}
