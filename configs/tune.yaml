@@ -8,7 +8,7 @@ gemm-sizes: auto    # as large as the budget affords, or a list: [200, 600, 2000
 lu-sizes: auto
 search: guided      # by the performance model; or exhaustive
 seed: 0
-device: cpu         # gpu also tunes the first card, with NVML as the meter
+device: cpu         # gpu also tunes the first GPU, with NVML as the meter
 
 # A tolerance adds a precision plan to the profile. It changes bits, so only jobs with "plan: tuned" follow it.
 max-error: none     # as in 1.0e-10

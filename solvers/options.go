@@ -45,12 +45,12 @@ type Threads int
 // To reach a cap of 30 or more is to fail to converge.
 type Refine int
 
-// On returns the Option that gives a card the float64 products, and the large updates of a factorization. Nil stands for the CPU.
-func On(card *gpu.Card) Option { return onCard{card} }
+// On returns the Option that gives a GPU the float64 products, and the large updates of a factorization. Nil stands for the CPU.
+func On(device *gpu.Card) Option { return onGPU{device} }
 
-type onCard struct{ card *gpu.Card }
+type onGPU struct{ device *gpu.Card }
 
-func (o onCard) apply(s *settings) { s.card = o.card }
+func (o onGPU) apply(s *settings) { s.device = o.device }
 
 func (a Arithmetic) apply(s *settings) { s.arithmetic = a }
 
@@ -65,7 +65,7 @@ type settings struct {
 	precision  Precision
 	threads    *int
 	steps      int
-	card       *gpu.Card
+	device     *gpu.Card
 }
 
 func settingsOf(options []Option) (settings, error) {
@@ -93,6 +93,6 @@ func run(ctx context.Context, options []Option, work func(e *engine.Float64, s s
 	if err != nil {
 		return err
 	}
-	o := engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), Card: call.Inner(s.card)}
+	o := engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), GPU: call.Inner(s.device)}
 	return call.Run(ctx, o, s.threads, func(e *engine.Float64) error { return work(e, s) })
 }

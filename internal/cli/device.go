@@ -19,10 +19,10 @@ func parseDevice(s *settings, text string) error {
 	return nil
 }
 
-// settleDevice lets a GPU's method ask for one, and refuses what would leave a card idle.
+// settleDevice lets a GPU's method ask for one, and refuses what would leave a GPU idle.
 func (s *settings) settleDevice(cmd *cobra.Command) error {
 	from := s.sources[deviceOption]
-	if s.Method.NeedsCard() && !s.GPU {
+	if s.Method.NeedsGPU() && !s.GPU {
 		if from.precedence != byDefault {
 			return fmt.Errorf("%s: the method %v needs a GPU", from.place, s.Method)
 		}
@@ -32,7 +32,7 @@ func (s *settings) settleDevice(cmd *cobra.Command) error {
 	case !s.GPU:
 	case isPrediction(cmd):
 		return fmt.Errorf("%s: there is no model of a GPU's time", from.place)
-	case s.Arithmetic == arith.Exact && !s.Method.UsesCard():
+	case s.Arithmetic == arith.Exact && !s.Method.UsesGPU():
 		return fmt.Errorf("%s: the method %v runs only on the CPU", from.place, s.Method)
 	case s.solve.Precision == refine.Mixed:
 		return fmt.Errorf("%s: the GPU takes only float64, and mixed precision factors in float32", from.place)
@@ -40,11 +40,11 @@ func (s *settings) settleDevice(cmd *cobra.Command) error {
 	return nil
 }
 
-// cardsRow tells what idem info finds, without opening a card.
-func cardsRow() string {
-	cards, err := gpu.Count()
+// gpusRow tells what idem info finds, without opening a GPU.
+func gpusRow() string {
+	devices, err := gpu.Count()
 	if err != nil {
 		return fmt.Sprint("GPUs\tnone: ", err)
 	}
-	return fmt.Sprint("GPUs\t", cards)
+	return fmt.Sprint("GPUs\t", devices)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/idem/idem/internal/engine/gpu/cuda"
 )
 
-// These tests need a card, or the stand-in in internal/engine/gpu/testdata.
+// These tests need a GPU, or the stand-in in internal/engine/gpu/testdata.
 
 func TestGPUJobsHaveTheBitsOfTheCPU(t *testing.T) {
 	for _, line := range []string{
@@ -62,7 +62,7 @@ func onStandIn(t *testing.T, setting string) outcome {
 }
 
 func TestGPUIsRefusedIfAbsentOrWrong(t *testing.T) {
-	onStandIn(t, "STANDIN_CARDS=0").wantRefusal(t, "no GPU can be used: the driver sees no card")
+	onStandIn(t, "STANDIN_GPUS=0").wantRefusal(t, "no GPU can be used: the driver sees none")
 	onStandIn(t, "STANDIN_FLUSH=1").wantRefusal(t, "GPU 0 (stand-in 0) is refused: in the self-test")
 	onStandIn(t, "CUBLAS_EMULATE_DOUBLE_PRECISION=1").want(t, exitDone)
 }

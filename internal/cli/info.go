@@ -34,7 +34,7 @@ func (s *session) infoCommand() *cobra.Command {
 				fmt.Sprintf("built with\t%s for %s", p.Go, p.Platform),
 				fmt.Sprintf("kernels\t%s (available: %s)", chosen.Name, strings.Join(available, ", ")),
 				"MPI\t" + cmp.Or(launch.MPIVersion(), "not built in"),
-				cardsRow(),
+				gpusRow(),
 				fmt.Sprintf("ranks\t%d", s.tasks()),
 				fmt.Sprintf("threads\t%d", chosen.Tuning.ThreadsFor(s.cpus(), s.nodeTasks())),
 			}

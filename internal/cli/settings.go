@@ -72,7 +72,7 @@ func (s *session) settle(cmd *cobra.Command) (*settings, error) {
 		return nil, err
 	}
 	settled.Kernels, settled.Selector, settled.Profile = settled.tuned.Options.Kernels, settled.tuned.Options.Selector, settled.tuned.Path
-	settled.CardSelector = settled.tuned.Options.CardSelector
+	settled.GPUSelector = settled.tuned.Options.GPUSelector
 	tasks := s.tasks()
 	if isPrediction(cmd) {
 		tasks = anyTasks

@@ -38,7 +38,7 @@ func (l *lines[T]) certify(line engine.Sums[T]) []int {
 	return l.columns
 }
 
-func (l *lines[T]) countCertified(entries int) { l.e.Tiers().AddCertified(l.sums.Rung, entries) }
+func (l *lines[T]) countCertified(entries int) { l.e.Tiers().AddCertified(l.sums.Tier, entries) }
 
 // finishLine certifies one line, and appends its open entries to requests.
 func (l *lines[T]) finishLine(line int, requests []int) []int {
@@ -74,7 +74,7 @@ func (l *lines[T]) settle(requests []int, factors view.View[T]) {
 			takeWires(starts[from/grain], sum.MergeWire)
 			values.Set(line, col, sum.Finish(l.alpha, l.beta, values.At(line, col)))
 		}
-		l.e.Pulse(l.recount(to - from))
+		l.e.Progress(l.recount(to - from))
 	})
 }
 
@@ -86,7 +86,7 @@ func gather[T view.Number](into, data []T, at, stride int) {
 
 // recount returns the work in summing some entries exactly, unless the first tier has reported it.
 func (l *lines[T]) recount(entries int) int {
-	if l.sums.Rung != engine.NoWords {
+	if l.sums.Tier != engine.NoWords {
 		return 0
 	}
 	return entries * l.depth
@@ -133,7 +133,7 @@ func (l *lines[T]) answer(requests []int) []byte {
 			wires = l.terms.Sum(worker, request/l.width, request%l.width).AppendWire(wires)
 		}
 		pieces[from/grain] = wires
-		l.e.Pulse(l.recount(to - from))
+		l.e.Progress(l.recount(to - from))
 	})
 	return slices.Concat(pieces...)
 }

@@ -92,8 +92,8 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 		pivotsOf[i] = collective.StartBroadcast(a.Grid.Across, pivots[step.From:step.To], a.Cols.Owner(step.From))
 		next = relays.alongRows.across(e, a, a.Rows.from(step.From), step)
 	}
-	// A panel waits for other ranks, which may be waiting for the same card.
-	mayLead := e.Options().Card == nil || a.Grid.All.Size() == 1
+	// A panel waits for other ranks, which may be waiting for the same GPU.
+	mayLead := e.Options().GPU == nil || a.Grid.All.Size() == 1
 	startPanel(e, 0)
 	for i, step := range f.steps {
 		column := next.wait()

@@ -59,7 +59,7 @@ func multiplyByRows[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], 
 	var requests []int
 	for step := range s.climb(e, c.Grid, c.Rows.steps(c.Rows.Len)) {
 		if c.Rows.Len == 1 {
-			s.rung = engine.NoWords // A product with a vector is usually a residual, which cancels.
+			s.tier = engine.NoWords // A product with a vector is usually a residual, which cancels.
 		}
 		s.openRows(e, a, b, c, step, a.Cols.all(), c.Cols.all())
 		if s.alpha, s.beta = alpha, beta; beta == 0 {

@@ -131,9 +131,9 @@ func (p *panel[T]) sharePivotRow(j, slot, winner int) {
 
 // finishPivotRow copies a slot to row, and gives its entries after j the terms that their lines still lack.
 func (p *panel[T]) finishPivotRow(j, slot int, row view.View[T]) {
-	sums := engine.NewSums(p.sums.Rung, row, &p.rowWords)
+	sums := engine.NewSums(p.sums.Tier, row, &p.rowWords)
 	p.e.Copy(row, p.sums.Values.ColRange(slot, slot+1).T())
-	per, parts := sums.Rung.Words(), scalar.Width[T]()
+	per, parts := sums.Tier.Words(), scalar.Width[T]()
 	for word := range per {
 		words := sums.Words.Row(word)
 		for col := parts * (j + 1); col < len(words); col++ {

@@ -16,7 +16,7 @@ type stripe[T view.Number] struct {
 	lines[T]
 	home  view.View[T]
 	owner int
-	rung  engine.Rung // for the next open
+	tier  engine.Tier // for the next open
 
 	aligner   aligner[T]
 	values    view.Buffer[T]
@@ -25,16 +25,16 @@ type stripe[T view.Number] struct {
 	wordsOut  outbox[float64]
 }
 
-// climb yields the steps, and before each sets the rung that all ranks' results so far favour.
+// climb yields the steps, and before each sets the tier that all ranks' results so far favour.
 func (s *stripe[T]) climb(e engine.Engine[T], g Grid, steps []Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		ladder, before := engine.NewLadder(e.Rungs()), Tiers(e, g)
+		picker, before := engine.NewTierPicker(e.FirstTiers()), Tiers(e, g)
 		for _, step := range steps {
-			if s.rung = ladder.Best(); !yield(step) {
+			if s.tier = picker.Best(); !yield(step) {
 				return
 			}
 			after := Tiers(e, g)
-			ladder.Observe(s.rung, after.Since(before))
+			picker.Observe(s.tier, after.Since(before))
 			before = after
 		}
 	}
@@ -57,8 +57,8 @@ func (s *stripe[T]) open(e engine.Engine[T], g *collective.Group, owner int, hom
 	mine := s.share(g.Rank())
 	s.first = mine.From
 
-	whole := engine.NewSums(s.rung, view.View[T]{Rows: a.Rows, Cols: b.Cols}, &s.words)
-	if s.rung != engine.NoWords {
+	whole := engine.NewSums(s.tier, view.View[T]{Rows: a.Rows, Cols: b.Cols}, &s.words)
+	if s.tier != engine.NoWords {
 		e.Start(whole, a, b)
 	}
 	s.sums = whole.ColRange(mine.From, mine.To)
@@ -92,7 +92,7 @@ func (s *stripe[T]) mergeWords(words view.View[float64]) {
 		mine := s.sums.RowRange(lines.From, lines.To)
 		s.wordsOut.reset(s.group)
 		s.eachOther(func(rank int, share Span) {
-			theirs := words.Sub(lines.From*s.rung.Words(), share.From*parts, mine.Words.Rows, share.Len()*parts)
+			theirs := words.Sub(lines.From*s.tier.Words(), share.From*parts, mine.Words.Rows, share.Len()*parts)
 			block := s.wordsOut.add(rank, theirs.Rows, theirs.Cols)
 			for i := range block.Rows {
 				copy(block.Row(i), theirs.Row(i))

@@ -14,7 +14,7 @@ func (s *triangularSolve[T]) exactThin() {
 	e, t, b := s.e, s.t, s.b
 	solved := view.New[T](t.Local.Cols, b.Cols.Len) // dealt as the columns of t are
 	rowsOf := func(span Span) view.View[T] { return solved.RowRange(t.Cols.Local(span.From), t.Cols.Local(span.To)) }
-	s.stripe.rung = e.Rungs()[0]
+	s.stripe.tier = e.FirstTiers()[0]
 	for _, step := range s.steps {
 		if known, _ := s.shape.around(step, t.Rows.Len); t.Rows.Owns(step.From) {
 			diagonal := s.relays.alongRows.across(e, t, step, step).wait()

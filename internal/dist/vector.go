@@ -16,7 +16,7 @@ func Accumulate(e engine.Engine[float64], g *collective.Group, n int, add func(s
 	sums := make([]accum.Accumulator, e.Team().Size())
 	e.Team().ForRanges(n, grain, func(worker, from, to int) {
 		add(&sums[worker], from, to)
-		e.Pulse(to - from)
+		e.Progress(to - from)
 	})
 	total := &sums[0]
 	for worker := 1; worker < len(sums); worker++ {

@@ -2,8 +2,8 @@ package engine
 
 import "github.com/idem/idem/internal/kernel"
 
-// ThinKernel implements tier. These kernels bound their errors as they go, so they
-// serve every rung. In a Quad they add to the Triple.
+// ThinKernel implements boundedSummer. These kernels bound their errors as they go, so they
+// serve every tier. In a Quad they add to the Triple.
 func (t *certifier) ThinKernel(p *product[float64]) thinKernel[float64] {
 	switch {
 	case p.hasFewCols() && p.a.ContiguousRows():

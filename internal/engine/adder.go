@@ -9,7 +9,7 @@ import (
 )
 
 // adder multiplies a few rows of A at a time by one packed block of B, each by the
-// cheapest kernel that its rung and the operands' zeros and low bits allow.
+// cheapest kernel that its tier and the operands' zeros and low bits allow.
 type adder struct {
 	*certifier
 	member   *core[float64]
@@ -30,7 +30,7 @@ type adder struct {
 	oneWord
 }
 
-// Adder implements tier.
+// Adder implements boundedSummer.
 func (t *certifier) Adder(member *core[float64], c *chunk[float64], slice int, panels []float64) func(sums matrix, row, rows, col int) {
 	d := &member.adder
 	d.certifier, d.member, d.tiles, d.a, d.columns, d.measured = t, member, c.tiles, c.slice(slice), panels, false
@@ -43,7 +43,7 @@ func (t *certifier) Adder(member *core[float64], c *chunk[float64], slice int, p
 
 func (d *adder) addFrom(sums matrix, row, rows, col int) {
 	d.panels, d.norms = d.columns[col*d.a.Cols:], d.columnNorms[col:]
-	if d.rung == OneWord {
+	if d.tier == OneWord {
 		d.addOneWord(sums, row, rows)
 	} else {
 		d.add(sums, row, rows)
@@ -78,9 +78,9 @@ func (d *adder) add(sums matrix, row, rows int) {
 	finite := size <= math.MaxFloat64
 	switch {
 	case finite && d.addExactly(sums, &a, quantum, largestOffset):
-	case d.rung == ThreeWords:
+	case d.tier == ThreeWords:
 		d.addThreeWords(sums, &a, offsets)
-	case finite && (d.rung == Magnitudes || d.isSparse(mostZeros)) && quantum*d.panelTexture().Quantum >= kernel.SmallestQuantum:
+	case finite && (d.tier == Magnitudes || d.isSparse(mostZeros)) && quantum*d.panelTexture().Quantum >= kernel.SmallestQuantum:
 		d.addTightly(sums, &a, mostZeros > 0)
 	default:
 		d.addTiles(sums, &a, kernel.Offsets{Rows: offsets, Cols: d.norms, ErrorRate: kernel.ErrorRate(a.Cols)})
@@ -139,7 +139,7 @@ func (d *adder) mayLackTerms(zeros int) bool {
 // setAside returns workspace for the words of some rows, as wide as the panels.
 func (d *adder) setAside(rows int) matrix { return d.aside.Matrix(rows, len(d.norms)) }
 
-// mergeTriples adds Triples that were set aside to sums of the rung's kind.
+// mergeTriples adds Triples that were set aside to sums of the tier's kind.
 func (d *adder) mergeTriples(sums, aside matrix) {
 	for i, per := 0, d.Words(); i*per < sums.Rows; i++ {
 		d.MergeLine(sums.RowRange(per*i, per*(i+1)), aside.RowRange(kernel.TripleWords*i, kernel.TripleWords*(i+1)))
@@ -147,7 +147,7 @@ func (d *adder) mergeTriples(sums, aside matrix) {
 }
 
 func (d *adder) addTiles(sums matrix, a *matrix, offsets kernel.Offsets) {
-	if d.rung != ThreeWords {
+	if d.tier != ThreeWords {
 		d.member.runTiles(d.tiles, sums, a, d.panels, offsets)
 		return
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-// certifier is the tier of a rung that has words. This file measures the rows of A.
+// certifier is the boundedSummer of a tier that has words. This file measures the rows of A.
 type certifier struct {
 	*kernel.Set
-	rung Rung
+	tier Tier
 	*rowMeasures
 }
 
@@ -25,7 +25,9 @@ type rowMeasures struct {
 	offsetStorage, columnStorage, weightPool view.Buffer[float64]
 }
 
-func (e *Float64) tierOf(rung Rung) *certifier { return &certifier{e.Kernels(), rung, &e.rowMeasures} }
+func (e *Float64) certifierOf(tier Tier) *certifier {
+	return &certifier{e.Kernels(), tier, &e.rowMeasures}
+}
 
 // haveFewBits reports whether each row's entries lie within half a float's precision of its norm.
 func (m *rowMeasures) haveFewBits() bool {
@@ -37,18 +39,18 @@ func (m *rowMeasures) haveFewBits() bool {
 	return len(m.offsets) > 0
 }
 
-// Tiles implements tier.
+// Tiles implements boundedSummer.
 func (t *certifier) Tiles() *kernel.Tiles[float64] {
-	if t.rung != OneWord {
+	if t.tier != OneWord {
 		return &t.Certified
 	}
 	return &t.Rounded
 }
 
-// Words implements tier.
-func (t *certifier) Words() int { return t.rung.Words() }
+// Words implements boundedSummer.
+func (t *certifier) Words() int { return t.tier.Words() }
 
-// Begin implements tier.
+// Begin implements boundedSummer.
 func (t *certifier) Begin(c *chunk[float64], pieces int) {
 	lines := c.rows * c.slices()
 	t.offsets = t.offsetStorage.Slice(lines)
@@ -59,7 +61,7 @@ func (t *certifier) Begin(c *chunk[float64], pieces int) {
 	t.largest.Clear()
 }
 
-// Measure implements tier.
+// Measure implements boundedSummer.
 func (t *certifier) Measure(c *chunk[float64], slice, piece, from int, rows matrix) {
 	largest := t.largest.Row(piece)[slice*c.depth:]
 	for i := range rows.Rows {
@@ -73,7 +75,7 @@ func (t *certifier) Measure(c *chunk[float64], slice, piece, from int, rows matr
 	}
 }
 
-// Balance implements tier. Σ|a·b| is at most ‖a·D‖·‖D⁻¹·b‖ for any positive diagonal D.
+// Balance implements boundedSummer. Σ|a·b| is at most ‖a·D‖·‖D⁻¹·b‖ for any positive diagonal D.
 // Where A's columns differ much in size, the D that levels them gives far the
 // better bound. Only the norms see it, so no entry is scaled or can underflow.
 func (t *certifier) Balance(e *core[float64], c *chunk[float64]) {

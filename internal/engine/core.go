@@ -47,7 +47,7 @@ func (e *core[T]) reset(o *Options) {
 	e.options, e.basics, *e.tiers = *o, basics, Tiers{}
 	for _, member := range e.members {
 		member.options, member.basics, *member.tiers = *o, basics, Tiers{}
-		member.options.Card = nil // A member may run while the card is taken.
+		member.options.GPU = nil // A member may run while the GPU is taken.
 	}
 }
 
@@ -57,10 +57,10 @@ func (e *core[T]) Options() Options { return e.options }
 // Team implements Engine.
 func (e *core[T]) Team() *team.Team { return e.team }
 
-// Pulse implements Engine.
-func (e *core[T]) Pulse(work int) {
-	if e.options.Pulse != nil {
-		e.options.Pulse(work)
+// Progress implements Engine.
+func (e *core[T]) Progress(work int) {
+	if e.options.Progress != nil {
+		e.options.Progress(work)
 	}
 }
 

@@ -22,12 +22,12 @@ type Options struct {
 	Accuracy ozaki.Accuracy
 	// Selector, if set, picks the Ozaki variant where the method leaves it open.
 	Selector ozaki.Selector
-	// Card, if set, takes the float64 products that are worth it. CardSelector is Selector for such an engine.
-	Card         *gpu.Card
-	CardSelector ozaki.Selector
-	// Pulse, if set, hears of each piece of work in multiply-adds, from any thread.
+	// GPU, if set, takes the float64 products that are worth it. GPUSelector is Selector for such an engine.
+	GPU         *gpu.Device
+	GPUSelector ozaki.Selector
+	// Progress, if set, hears of each piece of work in multiply-adds, from any thread.
 	// It may panic to abandon the operation.
-	Pulse func(work int)
+	Progress func(work int)
 }
 
 // Engine is one arithmetic on one number type, with its threads and workspace. One
@@ -43,8 +43,8 @@ type Engine[T view.Number] interface {
 	// Team returns the engine's threads, and Serial the one-thread engine of one of them.
 	Team() *team.Team
 	Serial(worker int) Engine[T]
-	// Pulse reports work, as the engine does for its own.
-	Pulse(work int)
+	// Progress reports work, as the engine does for its own.
+	Progress(work int)
 	// Tiers returns the counts that this engine keeps apart from its serial ones.
 	Tiers() *Tiers
 
@@ -54,8 +54,8 @@ type Engine[T view.Number] interface {
 	// neither read nor written. It reports false, and does nothing, where only Multiply has a way or a faster one.
 	MultiplyTriangle(upper bool, alpha T, a, b view.View[T], beta T, c view.View[T]) bool
 
-	// Rungs lists the ways in which the engine may start on a sum, the cheapest first.
-	Rungs() []Rung
+	// FirstTiers lists the ways in which the engine may start on a sum, the cheapest first.
+	FirstTiers() []Tier
 	// Start is Update on sums whose words are not yet set.
 	Start(s Sums[T], a, b view.View[T])
 	// Update takes in the terms of a·b: an ordered engine subtracts them from the
@@ -105,18 +105,18 @@ type ExactSum[T view.Number] interface {
 type Sums[T view.Number] struct {
 	Values view.View[T]
 	Words  view.View[float64]
-	// Rung is one of the engine's. It sets the rows of Words for each row of Values.
-	Rung Rung
+	// Tier is one of the engine's. It sets the rows of Words for each row of Values.
+	Tier Tier
 }
 
 // NewSums pairs values with words, not yet set, in the given storage.
-func NewSums[T view.Number](rung Rung, values view.View[T], words *view.Buffer[float64]) Sums[T] {
-	return Sums[T]{values, words.Matrix(rung.Words()*values.Rows, scalar.Width[T]()*values.Cols), rung}
+func NewSums[T view.Number](tier Tier, values view.View[T], words *view.Buffer[float64]) Sums[T] {
+	return Sums[T]{values, words.Matrix(tier.Words()*values.Rows, scalar.Width[T]()*values.Cols), tier}
 }
 
 // RowRange returns rows from to to−1.
 func (s Sums[T]) RowRange(from, to int) Sums[T] {
-	s.Values, s.Words = s.Values.RowRange(from, to), s.Words.RowRange(s.Rung.Words()*from, s.Rung.Words()*to)
+	s.Values, s.Words = s.Values.RowRange(from, to), s.Words.RowRange(s.Tier.Words()*from, s.Tier.Words()*to)
 	return s
 }
 
@@ -131,9 +131,9 @@ type Tiers struct {
 	Certified, ThreeWord, Slices, Expansion, Superaccumulator int64
 }
 
-// AddCertified counts entries that a rung has certified.
-func (t *Tiers) AddCertified(rung Rung, entries int) {
-	switch rung {
+// AddCertified counts entries that a tier has certified.
+func (t *Tiers) AddCertified(tier Tier, entries int) {
+	switch tier {
 	case OneWord, Norms, Magnitudes:
 		t.Certified += int64(entries)
 	case ThreeWords:

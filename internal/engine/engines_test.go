@@ -21,13 +21,13 @@ type namedEngine struct {
 	*engine.Float64
 	method engine.Method
 	name   string
-	rung   engine.Rung // of the sums that tests give it
+	tier   engine.Tier // of the sums that tests give it
 }
 
 func newEngine(t *testing.T, o engine.Options) namedEngine {
 	e := engine.NewFloat64(o)
 	t.Cleanup(e.Close)
-	return namedEngine{e, o.Method, fmt.Sprintf("%v, %v, %s, %d threads", o.Arithmetic, o.Method, o.Kernels.Name, o.Threads), e.Rungs()[0]}
+	return namedEngine{e, o.Method, fmt.Sprintf("%v, %v, %s, %d threads", o.Arithmetic, o.Method, o.Kernels.Name, o.Threads), e.FirstTiers()[0]}
 }
 
 // enginesOf returns an engine for each kernel set, thread count and given method.

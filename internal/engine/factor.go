@@ -24,7 +24,7 @@ func (e *Float64) FactorSmall(a matrix, pivots []int) (zeroPivot int, done bool)
 }
 
 // FactorSmall implements Engine.
-func (e *lifted[T, R]) FactorSmall(a view.View[T], pivots []int) (zeroPivot int, done bool) {
+func (e *byParts[T, R]) FactorSmall(a view.View[T], pivots []int) (zeroPivot int, done bool) {
 	if !crout.Fits(a.Rows, a.Cols) || e.Arithmetic() == arith.Exact || scalar.IsComplex[T]() {
 		return -1, false
 	}

@@ -64,11 +64,11 @@ func (e *Float64) in(a arith.Arithmetic) *Float64 {
 // Serial implements Engine.
 func (e *Float64) Serial(worker int) Engine[float64] { return e.serial[worker] }
 
-// Rungs implements Engine.
-func (e *Float64) Rungs() []Rung { return e.rungsOf(doubleRungs) }
+// FirstTiers implements Engine.
+func (e *Float64) FirstTiers() []Tier { return e.allowedTiers(doubleTiers) }
 
-// rungsOf returns those of a type's rungs that the arithmetic and method allow.
-func (e *Float64) rungsOf(all []Rung) []Rung {
+// allowedTiers returns those of a type's tiers that the arithmetic and method allow.
+func (e *Float64) allowedTiers(all []Tier) []Tier {
 	switch {
 	case e.Arithmetic() == arith.Exact && e.options.Method == Auto:
 		return all
@@ -83,10 +83,10 @@ func (e *Float64) Start(s Sums[float64], a, b matrix) {
 	switch {
 	case e.Arithmetic() == arith.Ordered:
 		e.Update(s, a, b, nil)
-	case s.Rung == Norms && e.updatesOnCard(a, b):
-		e.options.Card.Words(e.host(nil), s.Words, a, b)
+	case s.Tier == Norms && e.updatesOnGPU(a, b):
+		e.options.GPU.Words(e.host(nil), s.Words, a, b)
 	default:
-		e.addToWords(s.Rung, s.Words, &product[float64]{a: a, b: b, begin: clearSums[float64]})
+		e.addToWords(s.Tier, s.Words, &product[float64]{a: a, b: b, begin: clearSums[float64]})
 	}
 }
 
@@ -94,27 +94,27 @@ func (e *Float64) Start(s Sums[float64], a, b matrix) {
 func (e *Float64) Update(s Sums[float64], a, b matrix, lead func()) {
 	switch {
 	case e.Arithmetic() == arith.Exact:
-		e.addToWords(s.Rung, s.Words, &product[float64]{a: a, b: b, lead: lead})
-	case e.updatesOnCard(a, b):
-		e.options.Card.Chain(e.host(lead), gpu.Product{Alpha: -1, A: a, B: b, Beta: 1, C: s.Values})
+		e.addToWords(s.Tier, s.Words, &product[float64]{a: a, b: b, lead: lead})
+	case e.updatesOnGPU(a, b):
+		e.options.GPU.Chain(e.host(lead), gpu.Product{Alpha: -1, A: a, B: b, Beta: 1, C: s.Values})
 	default:
 		e.subtract(s.Values, a, b, lead)
 	}
 }
 
-// addToWords runs a product on a rung.
-func (e *Float64) addToWords(rung Rung, words matrix, p *product[float64]) {
-	if rung == NoWords {
+// addToWords runs a product on a tier.
+func (e *Float64) addToWords(tier Tier, words matrix, p *product[float64]) {
+	if tier == NoWords {
 		p = &product[float64]{lead: p.lead} // The last tier does all the work.
 	} else {
-		p.scaleA, p.scaleB, p.sums, p.tier = 1, 1, words, e.tierOf(rung)
+		p.scaleA, p.scaleB, p.sums, p.summer = 1, 1, words, e.certifierOf(tier)
 	}
 	e.run(p)
 }
 
 // Merge implements Engine.
 func (e *Float64) Merge(s Sums[float64], words matrix) {
-	for i, per := 0, s.Rung.Words(); i < words.Rows; i += per {
+	for i, per := 0, s.Tier.Words(); i < words.Rows; i += per {
 		e.Kernels().MergeLine(s.Words.RowRange(i, i+per), words.RowRange(i, i+per))
 	}
 }
@@ -125,7 +125,7 @@ func (e *Float64) Finish(line Sums[float64], alpha, beta float64, open []int) []
 	switch {
 	case e.Arithmetic() == arith.Ordered:
 		e.Kernels().Canonicalize(values)
-	case line.Rung == NoWords:
+	case line.Tier == NoWords:
 		open = appendAll(open, len(values))
 	default:
 		open = e.Kernels().CertifyLine(values, line.Words, alpha, beta, open)

@@ -83,14 +83,14 @@ func TestTwinUsesTheOtherArithmetic(t *testing.T) {
 	}
 }
 
-func TestPulseHearsAllWorkAndMayAbandonIt(t *testing.T) {
+func TestProgressHearsAllWorkAndMayAbandonIt(t *testing.T) {
 	for _, s := range []shape{{40, 110, 30}, {3000, 2, 20}} {
 		p := newProblem(oracle.Normal, s, 1, 0)
 		want := p.want(arith.Exact)
 		for _, method := range methods {
 			var heard atomic.Int64
 			abandon := true
-			e := newEngine(t, engine.Options{Method: method, Threads: 3, Kernels: fastestSet(), Pulse: func(work int) {
+			e := newEngine(t, engine.Options{Method: method, Threads: 3, Kernels: fastestSet(), Progress: func(work int) {
 				if abandon {
 					panic("abandoned")
 				}

@@ -12,7 +12,7 @@ import (
 // Multiply implements Engine.
 func (e *Float64) Multiply(alpha float64, a, b matrix, beta float64, c matrix) {
 	switch {
-	case e.options.Card != nil && e.multiplyOnCard(alpha, a, b, beta, c):
+	case e.options.GPU != nil && e.multiplyOnGPU(alpha, a, b, beta, c):
 	case e.Arithmetic() == arith.Ordered:
 		e.multiplyOrdered(alpha, a, b, beta, c)
 	case c.Empty():
@@ -23,14 +23,14 @@ func (e *Float64) Multiply(alpha float64, a, b matrix, beta float64, c matrix) {
 	default:
 		p := product[float64]{a: a, b: b, scaleA: 1, scaleB: 1}
 		e.byRows(&p, c, func(c matrix) {
-			switch rung, bySlices := e.plan(alpha, &p, beta, c); {
+			switch tier, bySlices := e.plan(alpha, &p, beta, c); {
 			case bySlices:
 				e.MultiplyBySlices(ozaki.Product{Alpha: alpha, A: p.a, B: p.b, Beta: beta, C: c})
-			case rung == NoWords:
+			case tier == NoWords:
 				multiplyByDots(e, alpha, p.a, p.b, beta, c)
 			default:
-				p.begin, p.end = clearSums, finisher(e, rung, alpha, p.a, p.b, beta, c)
-				e.addToWords(rung, matrix{}, &p)
+				p.begin, p.end = clearSums, finisher(e, tier, alpha, p.a, p.b, beta, c)
+				e.addToWords(tier, matrix{}, &p)
 			}
 		})
 	}
@@ -112,11 +112,11 @@ func (e *core[T]) multiplyOrdered(alpha T, a, b view.View[T], beta T, c view.Vie
 }
 
 // finisher returns the end of a product whose words live in workspace: it finishes their entries of c.
-func finisher[T view.Number](e Engine[T], rung Rung, alpha T, a, b view.View[T], beta T, c view.View[T]) func(int, matrix, int, int) {
-	dots, per := NewDots(e, a, b), rung.Words()
+func finisher[T view.Number](e Engine[T], tier Tier, alpha T, a, b view.View[T], beta T, c view.View[T]) func(int, matrix, int, int) {
+	dots, per := NewDots(e, a, b), tier.Words()
 	return func(worker int, words matrix, i, j int) {
 		member, left := e.Serial(worker), j/scalar.Width[T]()
-		piece := Sums[T]{c.Sub(i, left, words.Rows/per, words.Cols/scalar.Width[T]()), words, rung}
+		piece := Sums[T]{c.Sub(i, left, words.Rows/per, words.Cols/scalar.Width[T]()), words, tier}
 		var open []int
 		for r := range piece.Values.Rows {
 			values := piece.Values.Row(r)
@@ -124,7 +124,7 @@ func finisher[T view.Number](e Engine[T], rung Rung, alpha T, a, b view.View[T],
 				clear(values)
 			}
 			open = member.Finish(piece.RowRange(r, r+1), alpha, beta, open[:0])
-			member.Tiers().AddCertified(rung, len(values)-len(open))
+			member.Tiers().AddCertified(tier, len(values)-len(open))
 			for _, col := range open {
 				values[col] = dots.Sum(worker, i+r, left+col).Finish(alpha, beta, values[col])
 			}
@@ -146,7 +146,7 @@ func multiplyByDots[T view.Number](e Engine[T], alpha T, a, b view.View[T], beta
 			for j, value := range block.Row(i) {
 				block.Set(i, j, dots.Sum(worker, top+i, left+j).Finish(alpha, beta, value))
 			}
-			e.Pulse(block.Cols * a.Cols)
+			e.Progress(block.Cols * a.Cols)
 		}
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-// oneWord is the adder's state on the rung of that name, whose operands are widened float32s.
+// oneWord is the adder's state on the tier of that name, whose operands are widened float32s.
 type oneWord struct {
 	absoluteColumns []float64 // empty until it is needed
 	absoluteStorage view.Buffer[float64]

@@ -10,11 +10,11 @@ func (m Method) IsOzaki() bool { return m >= Ozaki }
 
 func (m Method) variant() ozaki.Variant { return ozaki.Variant(m - Ozaki) }
 
-// NeedsCard reports whether m runs only on a GPU.
-func (m Method) NeedsCard() bool { return m.IsOzaki() && m.variant().OnGPU() }
+// NeedsGPU reports whether m runs only on a GPU.
+func (m Method) NeedsGPU() bool { return m.IsOzaki() && m.variant().OnGPU() }
 
-// UsesCard reports whether m runs on a GPU if there is one.
-func (m Method) UsesCard() bool { return m == Auto || m == Certified || m == Ozaki || m.NeedsCard() }
+// UsesGPU reports whether m runs on a GPU if there is one.
+func (m Method) UsesGPU() bool { return m == Auto || m == Certified || m == Ozaki || m.NeedsGPU() }
 
 func ozakiNames() (names []string) {
 	for v := range ozaki.Variants {
@@ -27,16 +27,16 @@ func ozakiNames() (names []string) {
 func (e *Float64) Slicer() ozaki.Engine {
 	plain := e.uncounted()
 	return ozaki.Engine{
-		Team: e.team, Kernels: e.Kernels(), Pulse: e.Pulse, Selector: e.options.Selector,
+		Team: e.team, Kernels: e.Kernels(), Progress: e.Progress, Selector: e.options.Selector,
 		Plain: func(a, b matrix, beta float64, c matrix) { plain.multiplyOrdered(1, a, b, beta, c) },
 	}
 }
 
-// uncounted returns an alias of e whose pulses report no work.
+// uncounted returns an alias of e whose progress reports report no work.
 func (e *core[T]) uncounted() *core[T] {
 	aliasOf := func(original *core[T]) *core[T] {
 		alias := *original
-		alias.options.Pulse, alias.members = func(int) { e.Pulse(0) }, nil
+		alias.options.Progress, alias.members = func(int) { e.Progress(0) }, nil
 		return &alias
 	}
 	team := aliasOf(e)
@@ -46,10 +46,10 @@ func (e *core[T]) uncounted() *core[T] {
 	return team
 }
 
-// MultiplyBySlices does p, for which it supplies Exact. The engine needs a card if the variant does.
+// MultiplyBySlices does p, for which it supplies Exact. The engine needs a GPU if the variant does.
 func (e *Float64) MultiplyBySlices(p ozaki.Product) {
 	if p = e.withLastTier(p); p.Variant.OnGPU() {
-		e.tiers.Slices += e.options.Card.Slice(e.host(nil), p)
+		e.tiers.Slices += e.options.GPU.Slice(e.host(nil), p)
 	} else {
 		e.tiers.Slices += e.Slicer().Multiply(p)
 	}

@@ -29,7 +29,7 @@ func (e *core[T]) runPacked(p *product[T]) {
 	m, n, k := p.a.Rows, p.b.Cols, p.a.Cols
 	c := chunk[T]{product: p, tiles: &e.basics.Chain}
 	if p.certified() {
-		c.tiles = p.tier.Tiles()
+		c.tiles = p.summer.Tiles()
 	}
 	c.tiles = c.tiles.For(m * n * k)
 	c.depth = evenly(k, c.tiles.Depth, kernel.DepthUnit)
@@ -70,7 +70,7 @@ func (e *core[T]) packRows(c *chunk[T]) {
 	grain := roundUp(1+ParallelWork/2/min(c.depth, c.a.Cols), 64)
 	pieces := (c.rows + grain - 1) / grain
 	if c.certified() {
-		c.tier.Begin(c, pieces)
+		c.summer.Begin(c, pieces)
 	}
 	e.team.For(pieces*c.slices(), func(worker, task int) {
 		s, piece := task%c.slices(), task/c.slices()
@@ -82,11 +82,11 @@ func (e *core[T]) packRows(c *chunk[T]) {
 			e.basics.Copy(packed, c.a.Sub(c.top+from, s*c.depth, packed.Rows, packed.Cols), c.scaleA)
 		}
 		if c.certified() {
-			c.tier.Measure(c, s, piece, from, packed)
+			c.summer.Measure(c, s, piece, from, packed)
 		}
 	})
 	if c.certified() {
-		c.tier.Balance(e, c)
+		c.summer.Balance(e, c)
 	}
 }
 
@@ -144,7 +144,7 @@ func (e *core[T]) sweep(c *chunk[T], b block, worker int) {
 		e.basics.PackPanels(panels, e.blockOfB(c, block{s * c.depth, b.left, a.Cols, b.cols}, worker), c.tiles.Cols(), c.scaleB)
 		var add func(sums view.View[T], row, rows, col int)
 		if c.certified() {
-			add = c.tier.Adder(e, c, s, panels)
+			add = c.summer.Adder(e, c, s, panels)
 		}
 		for i := 0; i < b.rows; i += c.tiles.Rows() {
 			rows, row := min(c.tiles.Rows(), b.rows-i), b.top-c.top+i
@@ -166,7 +166,7 @@ func (e *core[T]) sweep(c *chunk[T], b block, worker int) {
 				c.end(worker, piece, b.top+i, b.left+from)
 			}
 		}
-		e.Pulse(b.rows * b.cols * a.Cols)
+		e.Progress(b.rows * b.cols * a.Cols)
 	}
 }
 

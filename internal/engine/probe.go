@@ -9,53 +9,53 @@ import (
 const (
 	// probeRows×probeCols entries tell a share of 3% from none.
 	probeRows, probeCols = 12, 24
-	// probeWork is the fewest multiply-adds on which a wrong rung can waste more than a probe takes.
+	// probeWork is the fewest multiply-adds on which a wrong tier can waste more than a probe takes.
 	probeWork = 1 << 20
 )
 
-// plan picks a rung, or Ozaki slices. Those cost by the bits in the operands alone,
-// so they win where there are few, and where ties or cancellation defeat every rung.
-func (e *Float64) plan(alpha float64, p *product[float64], beta float64, c matrix) (rung Rung, bySlices bool) {
+// plan picks a tier, or Ozaki slices. Those cost by the bits in the operands alone,
+// so they win where there are few, and where ties or cancellation defeat every tier.
+func (e *Float64) plan(alpha float64, p *product[float64], beta float64, c matrix) (tier Tier, bySlices bool) {
 	if e.options.Method == Auto && p.isVectorDots() {
 		return NoWords, false
 	}
-	if !worthProbing(e.Rungs(), c.Rows*c.Cols, p.a.Cols) {
-		return e.Rungs()[0], false
+	if !worthProbing(e.FirstTiers(), c.Rows*c.Cols, p.a.Cols) {
+		return e.FirstTiers()[0], false
 	}
-	ladder := probe(e, &e.rowMeasures, alpha, p.a, p.b, beta, c)
-	if ladder.Best() == Norms && ladder.Cost() < rungCosts[Magnitudes] && !e.rowMeasures.haveFewBits() {
+	picker := probe(e, &e.rowMeasures, alpha, p.a, p.b, beta, c)
+	if picker.Best() == Norms && picker.Cost() < tierCosts[Magnitudes] && !e.rowMeasures.haveFewBits() {
 		return Norms, false
 	}
 	percent := float64(cmp.Or(e.options.Kernels.Tuning.SliceCost, 100))
-	return ladder.Best(), percent*e.Slicer().Cost(p.a, p.b) < 100*ladder.Cost()
+	return picker.Best(), percent*e.Slicer().Cost(p.a, p.b) < 100*picker.Cost()
 }
 
-func worthProbing(rungs []Rung, entries, terms int) bool {
-	return len(rungs) > 1 && entries*terms >= probeWork && entries >= 64
+func worthProbing(candidates []Tier, entries, terms int) bool {
+	return len(candidates) > 1 && entries*terms >= probeWork && entries >= 64
 }
 
-// probe returns a ladder that has seen a sample of the entries. measures are those that e leaves behind.
-func probe[T view.Number](e Engine[T], measures *rowMeasures, alpha T, a, b view.View[T], beta T, c view.View[T]) Ladder {
+// probe returns a picker that has seen a sample of the entries. measures are those that e leaves behind.
+func probe[T view.Number](e Engine[T], measures *rowMeasures, alpha T, a, b view.View[T], beta T, c view.View[T]) TierPicker {
 	const sparingly = 7
-	try := func(ladder Ladder, rowSpacing, colSpacing int) Ladder {
+	try := func(picker TierPicker, rowSpacing, colSpacing int) TierPicker {
 		b, added := sampleRows(b.T(), colSpacing).T(), sampleRows(c.T(), colSpacing).T()
-		return tryRungs(e, ladder, alpha, sampleRows(a, rowSpacing), b, beta, sampleRows(added, rowSpacing))
+		return tryTiers(e, picker, alpha, sampleRows(a, rowSpacing), b, beta, sampleRows(added, rowSpacing))
 	}
-	ladder := try(NewLadder(e.Rungs()), max(sparingly, c.Rows/probeRows), max(sparingly, c.Cols/probeCols))
-	if measures.balanced && (ladder.Best() == Norms || ladder.Best() == OneWord) {
+	picker := try(NewTierPicker(e.FirstTiers()), max(sparingly, c.Rows/probeRows), max(sparingly, c.Cols/probeCols))
+	if measures.balanced && (picker.Best() == Norms || picker.Best() == OneWord) {
 		// Weights suit the few rows that they were made for better than they will suit all,
 		// and a few wild columns may hold all the failures.
-		ladder = try(Ladder{rungs: e.Rungs(), lastTier: wideLastTierCost}, c.Rows/256, max(sparingly, c.Cols/128))
+		picker = try(TierPicker{candidates: e.FirstTiers(), lastTier: wideLastTierCost}, c.Rows/256, max(sparingly, c.Cols/128))
 	}
-	return ladder
+	return picker
 }
 
-// tryRungs tries rungs on a product, until the best is one that has been tried.
-func tryRungs[T view.Number](e Engine[T], ladder Ladder, alpha T, a, b view.View[T], beta T, c view.View[T]) Ladder {
+// tryTiers tries tiers on a product, until the best is one that has been tried.
+func tryTiers[T view.Number](e Engine[T], picker TierPicker, alpha T, a, b view.View[T], beta T, c view.View[T]) TierPicker {
 	var words view.Buffer[float64]
-	var tried [rungCount]bool
-	for rung := ladder.Best(); !tried[rung] && rung != NoWords; rung = ladder.Best() {
-		sums, outcome := NewSums(rung, view.New[T](c.Rows, c.Cols), &words), Tiers{}
+	var tried [tierCount]bool
+	for tier := picker.Best(); !tried[tier] && tier != NoWords; tier = picker.Best() {
+		sums, outcome := NewSums(tier, view.New[T](c.Rows, c.Cols), &words), Tiers{}
 		if beta != 0 {
 			e.Copy(sums.Values, c)
 		}
@@ -64,10 +64,10 @@ func tryRungs[T view.Number](e Engine[T], ladder Ladder, alpha T, a, b view.View
 			open := len(e.Finish(sums.RowRange(i, i+1), alpha, beta, nil))
 			outcome.Add(Tiers{Certified: int64(c.Cols - open), Superaccumulator: int64(open)})
 		}
-		tried[rung] = true
-		ladder.Observe(rung, outcome)
+		tried[tier] = true
+		picker.Observe(tier, outcome)
 	}
-	return ladder
+	return picker
 }
 
 // sampleRows returns evenly spread rows. Their spacing is made odd, so as not to fall in step with blocks in the matrix.

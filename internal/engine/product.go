@@ -15,8 +15,8 @@ type product[T kernel.Real] struct {
 	loadA, loadB loader[T]
 	// sums has contiguous rows: running chains, or the words of a tier.
 	// Certified sums may be absent, and then live in workspace until end has seen them.
-	sums view.View[T]
-	tier tier[T] // nil for chains
+	sums   view.View[T]
+	summer boundedSummer[T] // nil for chains
 	// begin and end see each piece of the sums before its first term and after its
 	// last, while it is in the cache. The piece starts at entry (i, j). Any of these may be nil.
 	begin, end func(worker int, sums view.View[T], i, j int)
@@ -28,8 +28,8 @@ type product[T kernel.Real] struct {
 // loader fills dst with the block of an operand that starts at entry (i, j), on the given worker.
 type loader[T kernel.Real] func(worker int, dst view.View[T], i, j int)
 
-// tier is a way to sum with an error bound, which the loop nests run in place of chains.
-type tier[T kernel.Real] interface {
+// boundedSummer is a way to sum with an error bound, which the loop nests run in place of chains.
+type boundedSummer[T kernel.Real] interface {
 	// Words returns the rows of sums for each row of a.
 	Words() int
 	Tiles() *kernel.Tiles[T]
@@ -45,7 +45,7 @@ type tier[T kernel.Real] interface {
 	ThinKernel(p *product[T]) thinKernel[T]
 }
 
-func (p *product[T]) certified() bool { return p.tier != nil }
+func (p *product[T]) certified() bool { return p.summer != nil }
 
 // subtract continues the chains in values with the terms of −a·b.
 func (e *core[T]) subtract(values, a, b view.View[T], lead func()) {
@@ -70,7 +70,7 @@ func (p *product[T]) isVectorDots() bool {
 // rowsPerLine returns the rows of sums for each row of a.
 func (p *product[T]) rowsPerLine() int {
 	if p.certified() {
-		return p.tier.Words()
+		return p.summer.Words()
 	}
 	return 1
 }

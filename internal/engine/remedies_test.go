@@ -58,27 +58,27 @@ func TestHardInputsStayOffTheLastTier(t *testing.T) {
 	}
 }
 
-func TestLadderLeavesFailingRungsAndComesBack(t *testing.T) {
+func TestPickerLeavesFailingTiersAndComesBack(t *testing.T) {
 	e := newEngine(t, engine.Options{Threads: 1, Kernels: fastestSet()})
-	ladder := engine.NewLadder(e.Rungs())
-	run := func(steps int, works func(engine.Rung) bool) map[engine.Rung]int {
-		picks := map[engine.Rung]int{}
+	picker := engine.NewTierPicker(e.FirstTiers())
+	run := func(steps int, works func(engine.Tier) bool) map[engine.Tier]int {
+		picks := map[engine.Tier]int{}
 		for range steps {
-			rung, outcome := ladder.Best(), engine.Tiers{Superaccumulator: 1}
-			if picks[rung]++; works(rung) {
+			tier, outcome := picker.Best(), engine.Tiers{Superaccumulator: 1}
+			if picks[tier]++; works(tier) {
 				outcome = engine.Tiers{Certified: 1}
 			}
-			ladder.Observe(rung, outcome)
+			picker.Observe(tier, outcome)
 		}
 		return picks
 	}
-	if picks := run(50, func(r engine.Rung) bool { return r == engine.ThreeWords }); picks[engine.ThreeWords] != 48 {
+	if picks := run(50, func(r engine.Tier) bool { return r == engine.ThreeWords }); picks[engine.ThreeWords] != 48 {
 		t.Errorf("with heavy cancellation: %v", picks)
 	}
-	if run(100, func(engine.Rung) bool { return true }); ladder.Best() != engine.Norms {
-		t.Errorf("after easy steps the best rung is %v", ladder.Best())
+	if run(100, func(engine.Tier) bool { return true }); picker.Best() != engine.Norms {
+		t.Errorf("after easy steps the best tier is %v", picker.Best())
 	}
-	if picks := run(100, func(engine.Rung) bool { return false }); picks[engine.NoWords] < 50 {
+	if picks := run(100, func(engine.Tier) bool { return false }); picks[engine.NoWords] < 50 {
 		t.Errorf("where nothing works: %v", picks)
 	}
 }

@@ -18,6 +18,6 @@ func (e *core[T]) SubstituteThin(x, triangle view.View[T], unit bool) bool {
 	for j := range x.Cols {
 		e.basics.SubstituteColumn(x.ColRange(j, j+1), triangle, unit, e.factors.Slice(x.Rows))
 	}
-	e.Pulse(x.Cols * x.Rows * (x.Rows - 1) / 2)
+	e.Progress(x.Cols * x.Rows * (x.Rows - 1) / 2)
 	return true
 }

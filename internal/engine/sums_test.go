@@ -13,8 +13,8 @@ import (
 
 // placeSums returns padded sums whose words hold rubbish.
 func placeSums(e namedEngine, values matrix) engine.Sums[float64] {
-	words := oracle.Filled(e.rung.Words()*values.Rows, values.Cols, math.NaN())
-	return engine.Sums[float64]{Values: oracle.RowMajor.Place(values), Words: oracle.RowMajor.Place(words), Rung: e.rung}
+	words := oracle.Filled(e.tier.Words()*values.Rows, values.Cols, math.NaN())
+	return engine.Sums[float64]{Values: oracle.RowMajor.Place(values), Words: oracle.RowMajor.Place(words), Tier: e.tier}
 }
 
 // checkFinish completes s as c − a·b, the way a factorization does.
@@ -49,7 +49,7 @@ func eachDifference(engines []namedEngine, test func(e namedEngine, p problem, w
 			placed := p
 			aLayout, bLayout, _ := layoutsAt(r.Int())
 			placed.a, placed.b = aLayout.Place(p.a), bLayout.Place(p.b)
-			for _, e.rung = range e.Rungs() {
+			for _, e.tier = range e.FirstTiers() {
 				test(e, placed, want, r)
 			}
 		}

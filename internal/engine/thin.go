@@ -34,7 +34,7 @@ func (p *product[T]) thinKernel() thinKernel[T] {
 	switch {
 	case p.loadA != nil:
 	case p.certified():
-		return p.tier.ThinKernel(p)
+		return p.summer.ThinKernel(p)
 	case p.hasFewCols() && p.a.RowStride == 1:
 		return (*core[T]).chainTransposed
 	case p.hasFewCols():
@@ -68,7 +68,7 @@ func (e *core[T]) runThin(p *product[T], add thinKernel[T]) {
 		if p.end != nil {
 			p.end(worker, sums, b.top, b.left)
 		}
-		e.Pulse(b.rows * b.cols * k)
+		e.Progress(b.rows * b.cols * k)
 	})
 }
 

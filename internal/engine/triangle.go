@@ -101,29 +101,29 @@ func (e *Float64) MultiplyTriangle(upper bool, alpha float64, a, b matrix, beta 
 		return false
 	}
 	a, b, c = t.square()
-	rung, bySlices := e.plan(alpha, &product[float64]{a: a, b: b}, beta, c)
-	if bySlices || rung == NoWords {
+	tier, bySlices := e.plan(alpha, &product[float64]{a: a, b: b}, beta, c)
+	if bySlices || tier == NoWords {
 		return false
 	}
-	e.addToWords(rung, matrix{}, &product[float64]{
-		a: t.a, b: t.b, half: t.half, begin: clearSums[float64], end: finisher(e, rung, alpha, t.a, t.b, beta, t.c),
+	e.addToWords(tier, matrix{}, &product[float64]{
+		a: t.a, b: t.b, half: t.half, begin: clearSums[float64], end: finisher(e, tier, alpha, t.a, t.b, beta, t.c),
 	})
 	return true
 }
 
 // MultiplyTriangle implements Engine.
-func (e *lifted[T, R]) MultiplyTriangle(upper bool, alpha T, a, b view.View[T], beta T, c view.View[T]) bool {
+func (e *byParts[T, R]) MultiplyTriangle(upper bool, alpha T, a, b view.View[T], beta T, c view.View[T]) bool {
 	t := byRowsOf(upper, a, b, c)
 	switch {
 	case alpha == 0 || a.Cols == 0 || !t.c.ContiguousRows():
 		return false
 	case e.Arithmetic() == arith.Exact:
 		a, b, c = t.square()
-		rung := e.plan(alpha, a, b, beta, c)
-		if rung == NoWords {
+		tier := e.plan(alpha, a, b, beta, c)
+		if tier == NoWords {
 			return false
 		}
-		e.multiplyOn(rung, t.half, alpha, t.a, t.b, beta, t.c)
+		e.multiplyOn(tier, t.half, alpha, t.a, t.b, beta, t.c)
 	case scalar.IsComplex[T]():
 		p := e.complexChains(alpha, a, b, beta, c, true, false)
 		p.half = half{2, upper}

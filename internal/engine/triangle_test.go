@@ -12,10 +12,10 @@ import (
 
 func TestMultiplyTriangleIsHalfOfMultiply(t *testing.T) {
 	t.Run("float64", testTriangle[float64])
-	eachLiftedType(t, testTriangle[float32], testTriangle[complex64], testTriangle[complex128])
+	eachOtherType(t, testTriangle[float32], testTriangle[complex64], testTriangle[complex128])
 }
 
-// testTriangle has sizes of several strips and slices, and one that is probed and so reaches the higher rungs.
+// testTriangle has sizes of several strips and slices, and one that is probed and so reaches the higher tiers.
 func testTriangle[T view.Number](t *testing.T) {
 	r, sets := rand.New(rand.NewPCG(7, 7)), oracle.Sets(t)
 	for f, family := range oracle.FamiliesOf[T]() {

@@ -22,7 +22,7 @@ func (g BatchGEMM) Run(r *Rank) *record.Record {
 		refuse(fmt.Errorf("%s is %v, but each product is %d×%d", g.C, added, left.Rows, right.Cols))
 	}
 	b.plan(left.Rows, right.Cols, 2, g.C != "")
-	r.requireCardTakes(left.Type)
+	r.requireGPUTakes(left.Type)
 	GEMM(g).noteScalars(b.log, left.Type)
 	return byType(left.Type, multiplyStacks[float64], multiplyStacks[float32], multiplyStacks[complex128], multiplyStacks[complex64])(b, g)
 }

@@ -40,7 +40,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 	if g.C != "" && !sameSize(inputs[2].Shape, shape) {
 		refuse(fmt.Errorf("%s is %v, but the product is %v", g.C, inputs[2].Shape, shape))
 	}
-	r.requireCardTakes(shape.Type)
+	r.requireGPUTakes(shape.Type)
 	g.noteScalars(l, shape.Type)
 	var workspace float64
 	if r.multipliesBySlices() {

@@ -36,7 +36,7 @@ func generateSlabs[T view.Number](r *Rank, m matgen.Matrix, out *distio.Output) 
 			if err := matfile.WriteAt(part, values, window.From*size); err != nil {
 				return err
 			}
-			r.engine.Pulse(m.Type.Parts() * len(values) * r.Grid.Ranks())
+			r.engine.Progress(m.Type.Parts() * len(values) * r.Grid.Ranks())
 		}
 		return nil
 	})
@@ -51,10 +51,10 @@ type watchedSource struct {
 func (s watchedSource) Row(i, j int, dst []float64) {
 	s.source.Row(i, j, dst)
 	// Rows are for a .npy file, which the ranks share equally.
-	s.rank.engine.Pulse(len(dst) * s.rank.Grid.Ranks())
+	s.rank.engine.Progress(len(dst) * s.rank.Grid.Ranks())
 }
 
 func (s watchedSource) Column(i, j int, dst []float64) {
 	s.source.Column(i, j, dst)
-	s.rank.engine.Pulse(len(dst))
+	s.rank.engine.Progress(len(dst))
 }

@@ -54,10 +54,10 @@ func (l log) compute(work float64, step func()) {
 	step()
 	l.rank.Progress.Stop()
 	l.Tiers = record.Tiers(dist.Tiers(l.rank.engine, l.rank.io.Grid))
-	if card := l.rank.engine.Options().Card; card != nil {
-		work := []float64{float64(card.TakeWork())}
+	if device := l.rank.engine.Options().GPU; device != nil {
+		work := []float64{float64(device.TakeWork())}
 		collective.AllReduce(l.rank.all(), work, dist.Add)
-		l.Settings.GPU, l.GPUWork = card.Name(), &work[0]
+		l.Settings.GPU, l.GPUWork = device.Name(), &work[0]
 	}
 	l.Seconds.Read, l.Seconds.Compute = start.Sub(l.Started).Seconds(), time.Since(start).Seconds()
 }

@@ -47,11 +47,11 @@ type Settings struct {
 	Block     int // 0 lets the matrices decide
 	Threads   int
 	NodeRanks int // the ranks that share this one's memory
-	NodeRank  int // this one's place among them, which picks its card
+	NodeRank  int // this one's place among them, which picks its GPU
 
-	// GPU asks for a card. CardSelector then takes the place of Selector.
-	GPU          bool
-	CardSelector ozaki.Selector
+	// GPU asks for a GPU. GPUSelector then takes the place of Selector.
+	GPU         bool
+	GPUSelector ozaki.Selector
 
 	// DigestInputs asks for the digests of the inputs, which take a pass over each.
 	DigestInputs bool
@@ -94,18 +94,18 @@ func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err er
 	defer s.Progress.Stop()
 	grid := dist.NewGrid(collective.NewGroup(c), s.Grid.Cols)
 	defer grid.Free()
-	var card *gpu.Card
+	var device *gpu.Device
 	if s.GPU {
 		var failure error
-		if card, failure = selftest.OpenFor(s.NodeRank, s.NodeRanks); failure == nil {
-			defer func() { err = cmp.Or(err, card.Close()) }()
+		if device, failure = selftest.OpenFor(s.NodeRank, s.NodeRanks); failure == nil {
+			defer func() { err = cmp.Or(err, device.Close()) }()
 		}
 		agree.On(grid.All, failure)
 	}
 	engine := engine.NewFloat64(engine.Options{
-		Card: card, CardSelector: s.CardSelector,
+		GPU: device, GPUSelector: s.GPUSelector,
 		Arithmetic: s.Arithmetic, Method: s.Method, Accuracy: s.Accuracy, Threads: s.Threads, Kernels: s.Kernels, Selector: s.Selector,
-		Pulse: func(work int) {
+		Progress: func(work int) {
 			if ctx.Err() != nil {
 				abort.Fail(context.Cause(ctx))
 			}
@@ -122,8 +122,8 @@ func (r *Rank) all() *collective.Group { return r.io.Grid.All }
 // refuse fails the job for a cause that every rank sees.
 func refuse(err error) { abort.Fail(agree.Error(err.Error())) }
 
-// requireCardTakes refuses a job that would leave its card idle.
-func (r *Rank) requireCardTakes(t matfile.Type) {
+// requireGPUTakes refuses a job that would leave its GPU idle.
+func (r *Rank) requireGPUTakes(t matfile.Type) {
 	if r.GPU && t != matfile.Float64 {
 		refuse(fmt.Errorf("the GPU takes only float64, and the matrices are %v", t))
 	}

@@ -149,7 +149,7 @@ func (b *batchRun) eachPart(work float64, entries int, step func(first, count in
 		for first := 0; first < b.share.Len() && b.result.Entries() > 0; first += each {
 			count := min(each, b.share.Len()-first)
 			step(first, count)
-			b.rank.engine.Pulse(int(work) * count)
+			b.rank.engine.Progress(int(work) * count)
 		}
 	})
 }
@@ -157,7 +157,7 @@ func (b *batchRun) eachPart(work float64, entries int, step func(first, count in
 // runGroup computes one group. info may be nil.
 func runGroup[T view.Number](b *batchRun, arithmetic arith.Arithmetic, routine batch.Routine, group batch.Group[T], info []int) {
 	options := b.rank.engine.Options()
-	options.Arithmetic, options.Pulse = arithmetic, nil
+	options.Arithmetic, options.Progress = arithmetic, nil
 	if err := batch.Run(&options, routine, []batch.Group[T]{group}, info, nil); err != nil {
 		panic(err) // plan has checked every size
 	}

@@ -36,9 +36,9 @@ type Tuning struct {
 	Threads int `yaml:"threads,omitempty"`
 	// ParallelWork is the fewest multiply-adds that threads share.
 	ParallelWork int `yaml:"parallel-work,omitempty"`
-	// SliceCost scales, in percent, the estimated cost of Ozaki slices against that of the rungs.
+	// SliceCost scales, in percent, the estimated cost of Ozaki slices against that of the tiers.
 	SliceCost int `yaml:"slice-cost,omitempty"`
-	// GPUMethod names the Ozaki variant that a card's products take in place of the certified kernel.
+	// GPUMethod names the Ozaki variant that a GPU's products take in place of the certified kernel.
 	GPUMethod string `yaml:"gpu-method,omitempty"`
 }
 

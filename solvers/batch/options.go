@@ -30,13 +30,13 @@ type Threads int
 // stop the batch, by a panic or by ending the context.
 type OnError func(*ArgumentError)
 
-// On returns the Option that gives a card the members of a float64 Gemm. Nil stands for the CPU.
-func On(card *gpu.Card) Option { return onCard{card} }
+// On returns the Option that gives a GPU the members of a float64 Gemm. Nil stands for the CPU.
+func On(device *gpu.Card) Option { return onGPU{device} }
 
-type onCard struct{ card *gpu.Card }
+type onGPU struct{ device *gpu.Card }
 
-func (o onCard) applyTo(s settings) settings {
-	s.card = o.card
+func (o onGPU) applyTo(s settings) settings {
+	s.device = o.device
 	return s
 }
 
@@ -61,7 +61,7 @@ type settings struct {
 	threads    int
 	hasThreads bool
 	handle     OnError
-	card       *gpu.Card
+	device     *gpu.Card
 }
 
 func settingsOf(options []Option) (s settings, err error) {

@@ -60,7 +60,7 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 	if s.hasThreads {
 		threads = &s.threads
 	}
-	o, err := call.Complete(engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), Card: call.Inner(s.card)}, threads)
+	o, err := call.Complete(engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), GPU: call.Inner(s.device)}, threads)
 	if err != nil {
 		return err
 	}
@@ -68,13 +68,13 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 		return err
 	}
 	if ctx.Done() != nil {
-		o.Pulse = call.PulseOf(ctx)
+		o.Progress = call.ProgressOf(ctx)
 	}
 	defer abort.Catch(&err)
 	handle := func(e inner.Error) {
 		if s.handle != nil {
 			s.handle(argumentError(e))
-			call.PulseOf(ctx)(0)
+			call.ProgressOf(ctx)(0)
 		}
 	}
 	all := unsafe.Slice((*inner.Group[T])(unsafe.SliceData(groups)), len(groups))

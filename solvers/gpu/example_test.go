@@ -11,17 +11,17 @@ import (
 	"github.com/idem/idem/solvers/gpu"
 )
 
-// The product is the same with a card and without.
+// The product is the same with a GPU and without.
 func Example() {
-	card, err := gpu.Open(0)
+	device, err := gpu.Open(0)
 	if err != nil {
-		log.Print(err) // card is nil, which stands for the CPU
+		log.Print(err) // GPU is nil, which stands for the CPU
 	} else {
-		defer card.Close()
+		defer device.Close()
 	}
 	a := mat.NewDense(4, 4, []float64{1e20, 1, -1e20, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1})
 	var c mat.Dense
-	if err := solvers.Multiply(context.Background(), 1, a, a.T(), 0, &c, solvers.On(card)); err != nil {
+	if err := solvers.Multiply(context.Background(), 1, a, a.T(), 0, &c, solvers.On(device)); err != nil {
 		log.Print(err)
 		return
 	}

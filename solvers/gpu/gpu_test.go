@@ -13,13 +13,13 @@ import (
 	"github.com/idem/idem/solvers/gpu"
 )
 
-// This hangs if a rank waits for another while it holds the card.
+// This hangs if a rank waits for another while it holds the GPU.
 func TestGPUServesRanksThatShareIt(t *testing.T) {
-	card, err := gpu.Open(0)
+	device, err := gpu.Open(0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer card.Close()
+	defer device.Close()
 	const n = 384
 	entries := oracle.Normal.Matrix(1, n, n)
 	err = local.Run(t.Context(), 2, func(ctx context.Context, c comm.Comm) error {
@@ -33,7 +33,7 @@ func TestGPUServesRanksThatShareIt(t *testing.T) {
 			return err
 		}
 		a.Fill(entries.At)
-		_, err = g.Factor(ctx, a, solvers.Ordered, solvers.Threads(1), solvers.On(card))
+		_, err = g.Factor(ctx, a, solvers.Ordered, solvers.Threads(1), solvers.On(device))
 		return err
 	})
 	if err != nil {

@@ -45,12 +45,12 @@ const (
 	GPUSpMM    = Variant(scheme.GPUSpMM)
 )
 
-// On returns the Option that offers a card. Nil stands for none.
-func On(card *gpu.Card) Option { return onCard{card} }
+// On returns the Option that offers a GPU. Nil stands for none.
+func On(device *gpu.Card) Option { return onGPU{device} }
 
-type onCard struct{ card *gpu.Card }
+type onGPU struct{ device *gpu.Card }
 
-func (o onCard) apply(s *settings) { s.card = o.card }
+func (o onGPU) apply(s *settings) { s.device = o.device }
 
 // Slices is the Option that keeps the product of slices s and t, counted from 0, only if
 // s + t is below it. It is at most 12. The default, 0, keeps all.
@@ -76,7 +76,7 @@ type settings struct {
 	variant  scheme.Variant
 	accuracy scheme.Accuracy
 	threads  *int
-	card     *gpu.Card
+	device   *gpu.Card
 }
 
 func run(ctx context.Context, options []Option, work func(*engine.Float64) error) error {
@@ -90,11 +90,11 @@ func run(ctx context.Context, options []Option, work func(*engine.Float64) error
 	if s.variant < 0 || s.variant >= scheme.Variants {
 		return fmt.Errorf("unknown variant %d", s.variant)
 	}
-	if s.variant.OnGPU() && s.card == nil {
-		return fmt.Errorf("%v needs the option On, with a card", s.variant)
+	if s.variant.OnGPU() && s.device == nil {
+		return fmt.Errorf("%v needs the option On, with a GPU", s.variant)
 	}
 	if err := s.accuracy.Check(); err != nil {
 		return err
 	}
-	return call.Run(ctx, engine.Options{Method: engine.OzakiMethod(s.variant), Accuracy: s.accuracy, Card: call.Inner(s.card)}, s.threads, work)
+	return call.Run(ctx, engine.Options{Method: engine.OzakiMethod(s.variant), Accuracy: s.accuracy, GPU: call.Inner(s.device)}, s.threads, work)
 }

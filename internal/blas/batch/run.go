@@ -11,8 +11,8 @@ import (
 const (
 	// threadCost is the least work, in flops, that repays a thread.
 	threadCost = 1 << 19
-	// pulseCost is the most work between two pulses, unless one member has more.
-	pulseCost = 1 << 26
+	// progressCost is the most work between two progress reports, unless one member has more.
+	progressCost = 1 << 26
 	// largeCost is the least work with which one member keeps several threads busy.
 	largeCost = 1 << 24
 	// tasksPerThread lets threads make up for a poor estimate, or a slow neighbour.
@@ -84,10 +84,10 @@ func Run[T view.Number](o *engine.Options, r Routine, groups []Group[T], info []
 	if err != nil {
 		return err
 	}
-	if o.Card != nil {
-		return runWithCard(*o, j)
+	if o.GPU != nil {
+		return runWithGPU(*o, j)
 	}
-	if j.cost < 2*threadCost || (o.Threads <= 1 && (o.Pulse == nil || j.cost < pulseCost)) {
+	if j.cost < 2*threadCost || (o.Threads <= 1 && (o.Progress == nil || j.cost < progressCost)) {
 		j.do(o, position{}, j.end())
 	} else {
 		share(*o, j)
@@ -109,7 +109,7 @@ func share[T view.Number](o engine.Options, j job[T]) {
 	slices.Sort(j.skipped)
 
 	threads := int(max(1, min(float64(o.Threads), j.cost/threadCost)))
-	tasks := int(min(max(float64(threads*tasksPerThread), j.cost/pulseCost), float64(j.members)))
+	tasks := int(min(max(float64(threads*tasksPerThread), j.cost/progressCost), float64(j.members)))
 	bounds := cut(j.groups, tasks, func(group int) float64 {
 		if j.skips(group) {
 			return 0
@@ -117,11 +117,11 @@ func share[T view.Number](o engine.Options, j job[T]) {
 		return cost(j.routine, &j.groups[group])
 	})
 	serial := o
-	serial.Threads, serial.Pulse = 1, nil
+	serial.Threads, serial.Progress = 1, nil
 	team.New(threads).For(tasks, func(_, task int) {
 		j.do(&serial, bounds[task], bounds[task+1])
-		if o.Pulse != nil {
-			o.Pulse(int(max(j.cost, 0) / float64(2*tasks)))
+		if o.Progress != nil {
+			o.Progress(int(max(j.cost, 0) / float64(2*tasks)))
 		}
 	})
 }

@@ -10,8 +10,8 @@ import (
 // largestMember bounds the entries in the operands of a member that gets a thread for each entry of its result.
 const largestMember = 3 * 128 * 128
 
-// TakesBatch reports whether the members of a batch are small enough for [Card.Batch], and have terms.
-func (c *Card) TakesBatch(p *kernel.SmallProduct[float64]) bool {
+// TakesBatch reports whether the members of a batch are small enough for [Device.Batch], and have terms.
+func (c *Device) TakesBatch(p *kernel.SmallProduct[float64]) bool {
 	return min(p.C.Rows, p.C.Cols, p.A.Cols) > 0 && p.Alpha != 0 && memberSize(p) <= min(largestMember, c.laneSize())
 }
 
@@ -19,11 +19,11 @@ func memberSize(p *kernel.SmallProduct[float64]) int {
 	return (p.C.Rows+p.C.Cols)*p.A.Cols + p.C.Rows*p.C.Cols
 }
 
-func (c *Card) laneSize() int { return min(c.stagingLimit/8, c.budget/len(c.lanes)) }
+func (c *Device) laneSize() int { return min(c.stagingLimit/8, c.budget/len(c.lanes)) }
 
 // Batch does each member of p. It calls decline for each that it leaves as it was, since an entry is open.
 // The team calls both that and Copy.
-func (c *Card) Batch(h Host, p *kernel.SmallProduct[float64], exact bool, decline func(member int)) {
+func (c *Device) Batch(h Host, p *kernel.SmallProduct[float64], exact bool, decline func(member int)) {
 	defer c.enter()()
 	m, n, k, size := p.C.Rows, p.C.Cols, p.A.Cols, memberSize(p)
 	c.work.Add(int64(p.Members) * int64(m*n*k))
@@ -38,7 +38,7 @@ func (c *Card) Batch(h Host, p *kernel.SmallProduct[float64], exact bool, declin
 	}
 	for first := 0; first < p.Members; first += each {
 		turn, count := first/each%len(c.lanes), min(each, p.Members-first)
-		l, onCard := &c.lanes[turn], after(base, turn*each*size)
+		l, onGPU := &c.lanes[turn], after(base, turn*each*size)
 		staged := l.begin(count * size)
 		bAt, cAt := count*m*k, count*(m+n)*k
 		member := func(at, i, rows, cols int) matrix { return view.Dense(staged[at+i*rows*cols:][:rows*cols], rows, cols) }
@@ -49,12 +49,12 @@ func (c *Card) Batch(h Host, p *kernel.SmallProduct[float64], exact bool, declin
 				h.Copy(member(cAt, i, m, n), p.C.Member(first+i))
 			}
 		})
-		if upload(l, onCard, staged[:cAt]); p.Beta != 0 {
-			upload(l, after(onCard, cAt), staged[cAt:])
+		if upload(l, onGPU, staged[:cAt]); p.Beta != 0 {
+			upload(l, after(onGPU, cAt), staged[cAt:])
 		}
-		l.launch("members", threadsFor(count*m*n), onCard, after(onCard, bAt), after(onCard, cAt),
+		l.launch("members", threadsFor(count*m*n), onGPU, after(onGPU, bAt), after(onGPU, cAt),
 			whole(count), whole(m), whole(n), whole(k), number(p.Alpha), number(p.Beta), truth(exact))
-		download(l, staged[cAt:], after(onCard, cAt))
+		download(l, staged[cAt:], after(onGPU, cAt))
 		l.collect = func() {
 			eachMember(count, func(i int) {
 				if result := member(cAt, i, m, n); slices.ContainsFunc(result.Data, isOpen) {
@@ -63,7 +63,7 @@ func (c *Card) Batch(h Host, p *kernel.SmallProduct[float64], exact bool, declin
 					h.Copy(p.C.Member(first+i), result)
 				}
 			})
-			h.Pulse(count * m * n * k)
+			h.Progress(count * m * n * k)
 		}
 	}
 	c.finishLanes()

@@ -15,7 +15,7 @@ import (
 
 var benchSize = flag.Int("size", 8192, "the order of the matrices in BenchmarkBesideCuBLAS")
 
-// BenchmarkBesideCuBLAS reports each method's time over DGEMM's, in turn, on normal data that stay on the card.
+// BenchmarkBesideCuBLAS reports each method's time over DGEMM's, in turn, on normal data that stay on the GPU.
 func BenchmarkBesideCuBLAS(b *testing.B) {
 	c, err := Open(0, 1)
 	if err != nil {
@@ -31,7 +31,7 @@ func BenchmarkBesideCuBLAS(b *testing.B) {
 	}
 }
 
-func (c *Card) race(b *testing.B, p *Product, s scheme) {
+func (c *Device) race(b *testing.B, p *Product, s scheme) {
 	defer c.enter()()
 	n, l := p.A.Rows, &c.lanes[0]
 	var left, right lines

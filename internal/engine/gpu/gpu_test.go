@@ -19,20 +19,20 @@ import (
 	"github.com/idem/idem/internal/testkit/oracle"
 )
 
-// These tests need a card, or the stand-in in testdata.
+// These tests need a GPU, or the stand-in in testdata.
 
 func open(t *testing.T) engine.Options {
-	card, err := gpu.Open(0, 1)
+	device, err := gpu.Open(0, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if err := card.Close(); err != nil {
+		if err := device.Close(); err != nil {
 			t.Error(err)
 		}
 	})
 	sets := oracle.Sets(t)
-	return engine.Options{Threads: 2, Kernels: sets[len(sets)-1], Card: card}
+	return engine.Options{Threads: 2, Kernels: sets[len(sets)-1], GPU: device}
 }
 
 func drawn[T any](r *rand.Rand, items []T) T { return items[r.IntN(len(items))] }
@@ -46,8 +46,8 @@ func eachWay(t *testing.T, test func(t *testing.T, o engine.Options, r *rand.Ran
 		t.Run(way.Arithmetic.String()+"-"+way.Method.String(), func(t *testing.T) {
 			o := open(t)
 			o.Arithmetic, o.Method = way.Arithmetic, way.Method
-			if test(t, o, rand.New(rand.NewPCG(uint64(seed), 0))); o.Card.TakeWork() == 0 {
-				t.Error("the card had no work")
+			if test(t, o, rand.New(rand.NewPCG(uint64(seed), 0))); o.GPU.TakeWork() == 0 {
+				t.Error("the GPU had no work")
 			}
 		})
 	}
@@ -88,7 +88,7 @@ func TestGPUProductsFollowTheFormula(t *testing.T) {
 func sameAsCPU(t *testing.T, o engine.Options, a, b, c kernel.Matrix) engine.Tiers {
 	t.Helper()
 	got, want, cpu := oracle.Clone(c), oracle.Clone(c), o
-	if cpu.Card = nil; o.Method.IsOzaki() {
+	if cpu.GPU = nil; o.Method.IsOzaki() {
 		cpu.Method = engine.Ozaki
 	}
 	tiers := multiply(o, 0.7, a, b, -1.3, got)
@@ -104,10 +104,10 @@ func TestGPUTilesGiveTheSameBits(t *testing.T) {
 		for _, c := range []struct{ m, n, k, budget, staging, every int }{
 			{530, 150, 20, 1 << 26, 1 << 25, 1}, {21, 19, 1100, 1 << 26, 1 << 25, 1}, {70, 90, 50, 12000, 3000, 1}, {70, 90, 50, 12000, 3000, 12},
 		} {
-			o.Card.Shrink(c.budget, c.staging)
+			o.GPU.Shrink(c.budget, c.staging)
 			tiers := sameAsCPU(t, o, thinned(r, oracle.Normal.Matrix(1, c.m, c.k), c.every), oracle.Normal.Matrix(2, c.k, c.n), oracle.Normal.Matrix(3, c.m, c.n))
 			if o.Arithmetic == arith.Exact && (tiers.Superaccumulator+tiers.Expansion > 3 || tiers.Certified+tiers.Slices < int64(c.m*c.n-3)) {
-				t.Errorf("%+v: the card settled too few: %+v", c, tiers)
+				t.Errorf("%+v: the GPU settled too few: %+v", c, tiers)
 			}
 		}
 	})
@@ -132,7 +132,7 @@ func TestGPUSlicesWhatItCannotCertify(t *testing.T) {
 
 func TestGPUBatchesFollowTheLoop(t *testing.T) {
 	o, r := open(t), rand.New(rand.NewPCG(2, 2))
-	o.Card.Shrink(1<<20, 8*2000)
+	o.GPU.Shrink(1<<20, 8*2000)
 	for trial := range 2 * len(oracle.Families) {
 		family, count, m, n, k := oracle.Families[trial/2], 1+r.IntN(60), 1+r.IntN(9), 1+r.IntN(9), r.IntN(9)
 		if o.Arithmetic = arith.Arithmetic(trial % 2); trial < 2 {
@@ -146,14 +146,14 @@ func TestGPUBatchesFollowTheLoop(t *testing.T) {
 			A: batch.Strided(a, ld, r.IntN(2)*ld*ld), B: batch.Strided(b, ld, ld*ld), C: batch.Strided(got, ld, ld*ld),
 		}
 		cpu, reference := o, g
-		cpu.Card, reference.C = nil, batch.Strided(want, ld, ld*ld)
+		cpu.GPU, reference.C = nil, batch.Strided(want, ld, ld*ld)
 		if err := errors.Join(batch.Run(&o, batch.Gemm, []batch.Group[float64]{g}, nil, nil), batch.Loop(&cpu, batch.Gemm, []batch.Group[float64]{reference}, nil, nil),
 			oracle.Diff(view.Dense(got, count*ld, ld), view.Dense(want, count*ld, ld))); err != nil {
 			t.Fatalf("%s, %d of %d×%d×%d, %v: %v", family.Name, count, m, n, k, o.Arithmetic, err)
 		}
 	}
-	if o.Card.TakeWork() == 0 {
-		t.Error("the card had no work")
+	if o.GPU.TakeWork() == 0 {
+		t.Error("the GPU had no work")
 	}
 }
 
@@ -166,16 +166,16 @@ func TestGPUOutlivesAFailedCall(t *testing.T) {
 		return nil
 	}
 	stopped := o
-	stopped.Pulse = func(int) { abort.Fail(stop) }
+	stopped.Progress = func(int) { abort.Fail(stop) }
 	if err := attempt(stopped); err != stop {
 		t.Errorf("got %v from a call that was stopped", err)
 	}
 	sameAsCPU(t, o, a, a.T(), view.New[float64](300, 300))
-	o.Card.Shrink(100, 100)
+	o.GPU.Shrink(100, 100)
 	if err := attempt(o); err == nil || !strings.Contains(err.Error(), "30 terms are too long") {
-		t.Errorf("got %v from a card with no room", err)
+		t.Errorf("got %v from a GPU with no room", err)
 	}
-	if err := errors.Join(o.Card.Close(), attempt(o)); err == nil || err.Error() != "the card is closed" {
-		t.Errorf("got %v from a closed card", err)
+	if err := errors.Join(o.GPU.Close(), attempt(o)); err == nil || err.Error() != "the GPU is closed" {
+		t.Errorf("got %v from a closed GPU", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A lane is a stream with its pinned buffer. While one lane computes, the host fills and empties the other.
 type lane struct {
 	*cuda.API
-	card                 *Card
+	device               *Device
 	stream, blas, sparse cuda.Handle
 	staging              []float64
 	sparseSpace          buffer
@@ -19,8 +19,8 @@ type lane struct {
 	collect func()
 }
 
-func (l *lane) open(c *Card) {
-	l.API, l.card = c.api, c
+func (l *lane) open(c *Device) {
+	l.API, l.device = c.api, c
 	l.CreateStream(&l.stream, cuda.NonBlocking)
 	c.onClose(func() { l.DestroyStream(l.stream) })
 	l.CreateBLAS(&l.blas)
@@ -67,7 +67,7 @@ func (l *lane) abandon() {
 func (l *lane) begin(size int) []float64 {
 	l.finish()
 	if size > len(l.staging) {
-		room := max(size, min(2*len(l.staging), l.card.stagingLimit))
+		room := max(size, min(2*len(l.staging), l.device.stagingLimit))
 		l.freeStaging()
 		var memory unsafe.Pointer
 		l.AllocatePinned(&memory, 8*uint64(room))
@@ -117,5 +117,5 @@ func (l *lane) launch(name string, g grid, arguments ...argument) {
 		pointers[i] = (*uint64)(&arguments[i])
 	}
 	l.busy = true
-	l.Launch(l.card.function(name), uint32(g.across), uint32(g.down), 1, blockThreads, 1, 1, 0, l.stream, &pointers[0], nil)
+	l.Launch(l.device.function(name), uint32(g.across), uint32(g.down), 1, blockThreads, 1, 1, 0, l.stream, &pointers[0], nil)
 }

@@ -2,7 +2,7 @@ package gpu
 
 import "github.com/idem/idem/internal/engine/gpu/cuda"
 
-// A buffer is memory on the card that grows on demand. Sizes are in float64s.
+// A buffer is memory on the GPU that grows on demand. Sizes are in float64s.
 type buffer struct {
 	address cuda.Address
 	size    int

@@ -9,7 +9,7 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-// Product is that of package ozaki, with at least one entry. Exact finishes the entries that the card leaves open.
+// Product is that of package ozaki, with at least one entry. Exact finishes the entries that the GPU leaves open.
 type Product = ozaki.Product
 
 func tilingOf(h Host, p *Product, s scheme) tiling {
@@ -21,11 +21,11 @@ func tilingOf(h Host, p *Product, s scheme) tiling {
 }
 
 // Chain does p in ordered arithmetic.
-func (c *Card) Chain(h Host, p Product) {
+func (c *Device) Chain(h Host, p Product) {
 	t := tilingOf(h, &p, chains(&p))
 	t.collect = func(b Block, result matrix) {
 		h.Copy(p.C.Sub(b.Top, b.Left, b.Rows, b.Cols), result)
-		h.Pulse(b.Rows * b.Cols * p.A.Cols)
+		h.Progress(b.Rows * b.Cols * p.A.Cols)
 	}
 	c.run(t)
 }
@@ -43,11 +43,11 @@ func chains(p *Product) scheme {
 }
 
 // Words sets lines of triples to the sums of a·b.
-func (c *Card) Words(h Host, words, a, b matrix) {
+func (c *Device) Words(h Host, words, a, b matrix) {
 	const per = kernel.TripleWords
 	c.run(tiling{Host: h, scheme: triples(a.Cols), a: a, b: b, words: per, collect: func(b Block, result matrix) {
 		h.Copy(words.Sub(per*b.Top, b.Left, per*b.Rows, b.Cols), result)
-		h.Pulse(b.Rows * b.Cols * a.Cols)
+		h.Progress(b.Rows * b.Cols * a.Cols)
 	}})
 }
 
@@ -82,7 +82,7 @@ func triples(k int) scheme {
 	}
 }
 
-// certified finishes the triples on the card.
+// certified finishes the triples on the GPU.
 func certified(p *Product) scheme {
 	return func(room *arena, b lines) strip {
 		sums := triples(p.A.Cols)(room, b)
@@ -97,14 +97,14 @@ func certified(p *Product) scheme {
 	}
 }
 
-// Certify does p by the certified kernel, and counts the entries that the card settled. It leaves as they
+// Certify does p by the certified kernel, and counts the entries that the GPU settled. It leaves as they
 // were, and returns, the blocks in which more than a given share of the entries are open.
-func (c *Card) Certify(h Host, p Product, mostOpen float64) (settled int64, hard []Block) {
+func (c *Device) Certify(h Host, p Product, mostOpen float64) (settled int64, hard []Block) {
 	return c.runExactly(h, &p, certified(&p), mostOpen)
 }
 
-// Slice does p by its variant, which is one for the GPU, and counts the entries that the card settled.
-func (c *Card) Slice(h Host, p Product) (settled int64) {
+// Slice does p by its variant, which is one for the GPU, and counts the entries that the GPU settled.
+func (c *Device) Slice(h Host, p Product) (settled int64) {
 	settled, _ = c.runExactly(h, &p, bySlices(&p), 1)
 	return settled
 }
@@ -112,7 +112,7 @@ func (c *Card) Slice(h Host, p Product) (settled int64) {
 // isOpen knows leftOpen of kernels.cu.
 func isOpen(x float64) bool { return math.Float64bits(x) == math.MaxUint64 }
 
-func (c *Card) runExactly(h Host, p *Product, s scheme, mostOpen float64) (settled int64, hard []Block) {
+func (c *Device) runExactly(h Host, p *Product, s scheme, mostOpen float64) (settled int64, hard []Block) {
 	t := tilingOf(h, p, s)
 	t.collect = func(b Block, result matrix) {
 		var open atomic.Int64
@@ -133,7 +133,7 @@ func (c *Card) runExactly(h Host, p *Product, s scheme, mostOpen float64) (settl
 		}
 		h.Copy(target, result)
 		settled += int64(b.Rows*b.Cols) - open.Load()
-		h.Pulse(b.Rows * b.Cols * p.A.Cols)
+		h.Progress(b.Rows * b.Cols * p.A.Cols)
 	}
 	c.run(t)
 	return settled, hard
@@ -149,6 +149,6 @@ func (h Host) eachOpen(result matrix, grain int, visit func(worker, i, j int)) {
 				}
 			}
 		}
-		h.Pulse(0)
+		h.Progress(0)
 	})
 }

@@ -17,16 +17,16 @@ type Host struct {
 	Team *team.Team
 	// Copy may use the team.
 	Copy func(dst, src matrix)
-	// Pulse hears of the multiply-adds that are done, and may panic to abandon the call.
-	Pulse func(work int)
-	// Meanwhile, if set, runs once while the card works. It must not wait for another user of the card.
+	// Progress hears of the multiply-adds that are done, and may panic to abandon the call.
+	Progress func(work int)
+	// Meanwhile, if set, runs once while the GPU works. It must not wait for another user of the GPU.
 	Meanwhile func()
 }
 
 // A Block is a rectangle of a result.
 type Block struct{ Top, Left, Rows, Cols int }
 
-// lines are rows of A or columns of B on the card, one after another.
+// lines are rows of A or columns of B on the GPU, one after another.
 type lines struct {
 	address cuda.Address
 	count   int
@@ -42,7 +42,7 @@ type strip struct {
 	tile func(room *arena, a lines, out cuda.Address) (compute func(*lane))
 }
 
-// A tiling is one product on its way through the card. A strip of B stays there, while
+// A tiling is one product on its way through the GPU. A strip of B stays there, while
 // the lanes take turns with tiles of rows. Each tile has all its terms, so no sum is split.
 type tiling struct {
 	Host
@@ -84,8 +84,8 @@ func (t *tiling) footprint(rows, cols int) int {
 	return room.used
 }
 
-// fit returns the largest tile that the card has room for, of which there are a few if there are rows enough.
-func (t *tiling) fit(c *Card) (rows, cols int) {
+// fit returns the largest tile that the GPU has room for, of which there are a few if there are rows enough.
+func (t *tiling) fit(c *Device) (rows, cols int) {
 	const blockRows, tiles = 128, 4
 	const mostSide = 65535 * 16 // Before CUDA 13.2, SpMM on more columns does nothing, and reports no error.
 	k := t.a.Cols
@@ -107,7 +107,7 @@ func (t *tiling) fit(c *Card) (rows, cols int) {
 }
 
 // run takes a product with at least one entry and one term.
-func (c *Card) run(t tiling) {
+func (c *Device) run(t tiling) {
 	defer c.enter()()
 	m, n, k := t.a.Rows, t.b.Cols, t.a.Cols
 	c.work.Add(int64(m) * int64(n) * int64(k))
@@ -132,14 +132,14 @@ func (c *Card) run(t tiling) {
 	}
 }
 
-func (c *Card) finishLanes() {
+func (c *Device) finishLanes() {
 	for i := range c.lanes {
 		c.lanes[i].finish()
 	}
 }
 
-// sendLines copies the rows of a matrix to the card, and waits for them.
-func (c *Card) sendLines(h Host, to cuda.Address, m matrix) {
+// sendLines copies the rows of a matrix to the GPU, and waits for them.
+func (c *Device) sendLines(h Host, to cuda.Address, m matrix) {
 	height := max(1, c.stagingLimit/8/m.Cols)
 	for top := 0; top < m.Rows; top += height {
 		l, part := &c.lanes[top/height%len(c.lanes)], m.RowRange(top, min(top+height, m.Rows))

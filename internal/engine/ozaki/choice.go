@@ -43,7 +43,7 @@ func (e Engine) choose(space *workspace, a, b *operand) Choice {
 	return c
 }
 
-// GPURule is the choice on a card without a selector. It batches the dense slices.
+// GPURule is the choice on a GPU without a selector. It batches the dense slices.
 const GPURule = GPUSpMM
 
 // Rule is the choice without a selector.

@@ -16,9 +16,9 @@ type matrix = view.View[float64]
 type Engine struct {
 	Team    *team.Team
 	Kernels *kernel.Set
-	// Pulse hears, from any thread, of the multiply-adds of a·b that are done, and
+	// Progress hears, from any thread, of the multiply-adds of a·b that are done, and
 	// of 0 during other work. It may panic to abandon the operation.
-	Pulse func(work int)
+	Progress func(work int)
 	// Plain sets c to a·b + beta·c, for a beta of 0 or 1, summing in any order.
 	Plain func(a, b matrix, beta float64, c matrix)
 	// Selector, if set, resolves the variant Auto.
@@ -78,7 +78,7 @@ func (e Engine) finishUnsliced(p *Product, rows, cols []line) {
 					entries++
 				}
 			}
-			e.Pulse(entries * p.A.Cols)
+			e.Progress(entries * p.A.Cols)
 		}
 	})
 }

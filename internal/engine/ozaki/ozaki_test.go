@@ -77,7 +77,7 @@ func TestLargeProductsMatchTheCertifiedMethod(t *testing.T) {
 		newEngine(t, engine.Options{Method: engine.Certified}).Multiply(3, a, b, -1, want)
 		for v := range ozaki.CPUVariants {
 			var work atomic.Int64
-			e := newEngine(t, engine.Options{Method: engine.OzakiMethod(v), Pulse: func(n int) { work.Add(int64(n)) }})
+			e := newEngine(t, engine.Options{Method: engine.OzakiMethod(v), Progress: func(n int) { work.Add(int64(n)) }})
 			got := oracle.Filled(c.m, c.n, 0.1)
 			e.Multiply(3, a, b, -1, got)
 			if err := oracle.Diff(got, want); err != nil {

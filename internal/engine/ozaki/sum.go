@@ -16,7 +16,7 @@ func (t *tile) finish() {
 		for place := from; place < to; place++ {
 			t.finishRow(&t.workers[worker], place)
 		}
-		t.Pulse(0)
+		t.Progress(0)
 	})
 }
 

@@ -48,7 +48,7 @@ func (e Engine) eachLine(space *workspace, m matrix, visit func(worker, i int, v
 				visit(worker, first+i, copies.Row(i))
 			}
 		}
-		e.Pulse(0)
+		e.Progress(0)
 	})
 }
 

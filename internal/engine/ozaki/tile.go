@@ -33,7 +33,7 @@ func (t *tile) multiply() {
 		if t.a.height() > 0 && t.b.height() > 0 {
 			t.addStretch(t.cut(t.a, from, to, t.left), t.cut(t.b, from, to, t.right).digits, beta)
 		}
-		t.Pulse(len(t.a.byPlace) * len(t.b.byPlace) * (to - from))
+		t.Progress(len(t.a.byPlace) * len(t.b.byPlace) * (to - from))
 		beta = 1
 	}
 }

@@ -28,7 +28,7 @@ const (
 // CPUVariants is the number of those that an [Engine] runs. Package gpu has the rest.
 const CPUVariants = GPUBatched
 
-// OnGPU reports whether the variant needs a card.
+// OnGPU reports whether the variant needs a GPU.
 func (v Variant) OnGPU() bool { return v >= CPUVariants }
 
 type format int

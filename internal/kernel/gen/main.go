@@ -46,7 +46,7 @@ func generate() (map[string][]byte, error) {
 	wide := &writer{isa: zmm, element: double}
 	wide.runs()
 	wide.combines()
-	simd.lifts()
+	simd.parts()
 	variantsAVX2, variantsAVX512, variantsNEON := allVariants()
 	small, small512 := &writer{isa: ymm}, &writer{isa: zmm}
 	small512.small()

@@ -1,9 +1,9 @@
 package main
 
-// The slacks mirror those in package kernel. Times lift, every nonzero float exceeds underflowSlack.
+// The slacks mirror those in package kernel. Times magnify, every nonzero float exceeds underflowSlack.
 const (
 	additionSlack  = 0x1p-51
-	lift           = 0x1p600
+	magnify        = 0x1p600
 	underflowSlack = 0x1p-1000
 )
 
@@ -43,17 +43,17 @@ func (k absorber) absorbLow(lo, bound, first, second string) {
 // triple is a kernel.Triple in each lane.
 type triple struct {
 	absorber
-	hi, lo, bound        string
-	nonzero              string // positive once a product has two nonzero factors
-	lift, underflowSlack string
-	scratch              []string
+	hi, lo, bound           string
+	nonzero                 string // positive once a product has two nonzero factors
+	magnify, underflowSlack string
+	scratch                 []string
 }
 
 func (w *writer) newTriple() triple {
 	return triple{
 		absorber: absorber{w, w.absMask(), w.constant(additionSlack)},
 		hi:       w.zero(), lo: w.zero(), bound: w.zero(), nonzero: w.zero(),
-		lift: w.constant(lift), underflowSlack: w.constant(underflowSlack),
+		magnify: w.constant(magnify), underflowSlack: w.constant(underflowSlack),
 		scratch: w.vectors(4),
 	}
 }
@@ -80,7 +80,7 @@ func (t triple) addProduct(x, y string) {
 }
 
 func (t triple) coverUnderflow() {
-	t.op("VMULPD", t.lift, t.nonzero, t.nonzero)
+	t.op("VMULPD", t.magnify, t.nonzero, t.nonzero)
 	t.op("VMINPD", t.underflowSlack, t.nonzero, t.nonzero)
 	t.op("VADDPD", t.nonzero, t.bound, t.bound)
 	t.op("VXORPD", t.nonzero, t.nonzero, t.nonzero)

@@ -38,7 +38,7 @@ func factorMixed(e *engine.Float64, a matrix) (Solver, error) {
 
 func (s *mixedSystem) doubleFactors(e *engine.Float64) (_ *System, err error) {
 	for !s.making.TryLock() {
-		e.Pulse(0) // The wait may be abandoned, like any work.
+		e.Progress(0) // The wait may be abandoned, like any work.
 		time.Sleep(time.Millisecond)
 	}
 	defer s.making.Unlock()

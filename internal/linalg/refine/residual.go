@@ -63,7 +63,7 @@ func updateProducts(e *engine.Float64, a matrix, iterates []*iterate) {
 			}
 			x.ax.sums[i] = sum.AppendWire(wire[:0])
 		}
-		e.Pulse(len(iterates) * a.Local.Cols)
+		e.Progress(len(iterates) * a.Local.Cols)
 	})
 	for _, x := range iterates {
 		x.ax.pending = nil

@@ -60,7 +60,7 @@ func (f *InForce) adopt(path string, h Hardware) error {
 		f.Options.Selector = p.Selector
 	}
 	if p.GPUSelector != nil {
-		f.Options.CardSelector = p.GPUSelector
+		f.Options.GPUSelector = p.GPUSelector
 	}
 	return nil
 }

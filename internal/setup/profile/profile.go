@@ -103,7 +103,7 @@ func parse(text []byte) (*Profile, error) {
 		return nil, errors.New("only the gpu-selector may have the GPU's variants")
 	}
 	if name := file.Tuning.GPUMethod; name != "" {
-		if method, err := engine.ParseMethod(name); err != nil || !method.NeedsCard() {
+		if method, err := engine.ParseMethod(name); err != nil || !method.NeedsGPU() {
 			return nil, fmt.Errorf("gpu-method: %.40q is none of the GPU's variants", name)
 		}
 	}

@@ -19,23 +19,23 @@ import (
 )
 
 // Open is [gpu.Open] with a self-test.
-func Open(index, users int) (*gpu.Card, error) {
-	card, err := gpu.Open(index, users)
+func Open(index, users int) (*gpu.Device, error) {
+	device, err := gpu.Open(index, users)
 	if err != nil {
 		return nil, fmt.Errorf("no GPU can be used: %w", err)
 	}
-	if err := selfTest(card); err != nil {
-		return nil, errors.Join(fmt.Errorf("GPU %d (%s) is refused: %w", index, card.Name(), err), card.Close())
+	if err := selfTest(device); err != nil {
+		return nil, errors.Join(fmt.Errorf("GPU %d (%s) is refused: %w", index, device.Name(), err), device.Close())
 	}
-	card.TakeWork()
-	return card, nil
+	device.TakeWork()
+	return device, nil
 }
 
-// OpenFor opens the card of one of a node's ranks, which take the cards in turn.
-func OpenFor(nodeRank, nodeRanks int) (*gpu.Card, error) {
-	cards, _ := gpu.Count() // Open tells of a failure.
-	cards = max(cards, 1)
-	return Open(nodeRank%cards, (nodeRanks+cards-1)/cards)
+// OpenFor opens the GPU of one of a node's ranks, which take the GPUs in turn.
+func OpenFor(nodeRank, nodeRanks int) (*gpu.Device, error) {
+	devices, _ := gpu.Count() // Open tells of a failure.
+	devices = max(devices, 1)
+	return Open(nodeRank%devices, (nodeRanks+devices-1)/devices)
 }
 
 // A sample is a product for the self-test. The smallest alpha makes subnormal results, and
@@ -49,7 +49,7 @@ var samples = []sample{
 	{"normal", -1.1, 0.3}, {"graded", 0x1.8p-1050, 0}, {"family2,sparsity=0.97", 1, 1}, {"family2,sparsity=0.97", math.Inf(1), 1},
 }
 
-func selfTest(card *gpu.Card) (err error) {
+func selfTest(device *gpu.Device) (err error) {
 	defer abort.Catch(&err)
 	set, _ := kernel.Select("") // The fastest always exists.
 	ways := []engine.Options{{Arithmetic: arith.Ordered}, {Method: engine.Certified}}
@@ -59,7 +59,7 @@ func selfTest(card *gpu.Card) (err error) {
 	for _, s := range samples {
 		for _, o := range ways {
 			cpu := engine.Options{Arithmetic: o.Arithmetic, Kernels: set}
-			o.Kernels, o.Card = set, card
+			o.Kernels, o.GPU = set, device
 			if !sameBits(s.multiply(o), s.multiply(cpu)) || !o.Method.IsOzaki() && !sameBits(s.multiplyBatch(o), s.multiplyBatch(cpu)) {
 				return fmt.Errorf("in the self-test, its %v product of %s matrices by %v differs from the CPU's", o.Arithmetic, s.kind, o.Method)
 			}

@@ -66,7 +66,7 @@ func (s Setup) Run(t testing.TB, arithmetic oracle.Arithmetic, body func(r Rank)
 		}
 		r.Engine = engine.NewFloat64(engine.Options{
 			Arithmetic: arith.Arithmetic(arithmetic), Method: s.Method, Accuracy: s.Accuracy, Threads: s.Threads, Kernels: fastestFirst(sets, c.Rank()),
-			Pulse: func(work int) { r.Work.Add(int64(work)) },
+			Progress: func(work int) { r.Work.Add(int64(work)) },
 		})
 		defer r.Engine.Close()
 		r.Grid = dist.NewGrid(collective.NewGroup(c), s.Cols)

@@ -33,7 +33,7 @@ type Config struct {
 	GEMMSizes, LUSizes []int
 	Exhaustive         bool
 	Seed               uint64
-	// GPU adds the parts that need a card.
+	// GPU adds the parts that need a GPU.
 	GPU bool
 	search.Aim
 	// MaxError is the tolerance of the precision plan, or 0 for no plan. PlanMatrix may be empty.
@@ -89,7 +89,7 @@ func LoadConfig(path string) (Config, error) {
 	if err == nil && c.MaxError == 0 && (slices.Contains(c.Parts, planPart) || c.PlanMatrix != "") {
 		err = fmt.Errorf("%s: a precision plan needs max-error", path)
 	}
-	if err == nil && !c.GPU && slices.ContainsFunc(c.Parts, needsCard) {
+	if err == nil && !c.GPU && slices.ContainsFunc(c.Parts, needsGPU) {
 		err = fmt.Errorf("%s: the parts for a GPU need device: gpu", path)
 	}
 	return c, err
@@ -123,7 +123,7 @@ func (c *Config) setParts(text string) error {
 }
 
 func (c *Config) wants(part string) bool {
-	return (c.Parts == nil || slices.Contains(c.Parts, part)) && (part != planPart || c.MaxError > 0) && (c.GPU || !needsCard(part))
+	return (c.Parts == nil || slices.Contains(c.Parts, part)) && (part != planPart || c.MaxError > 0) && (c.GPU || !needsGPU(part))
 }
 
 func parseSizes(into *[]int, text string) error {

@@ -15,7 +15,7 @@ import (
 
 const gpuMethodPart, gpuSelectorPart = "gpu-method", "gpu-selector"
 
-func needsCard(part string) bool { return part == gpuMethodPart || part == gpuSelectorPart }
+func needsGPU(part string) bool { return part == gpuMethodPart || part == gpuSelectorPart }
 
 // gpuMethodKnobs sets the GPU's variants against its certified kernel, transfers included.
 func gpuMethodKnobs(t *tuner) []*knob {
@@ -26,7 +26,7 @@ func gpuMethodKnobs(t *tuner) []*knob {
 		multiply := open()
 		return func(ctx context.Context, o engine.Options) (seconds float64, results [][]byte, err error) {
 			defer abort.Catch(&err)
-			o.Card = t.card
+			o.GPU = t.device
 			return multiply(ctx, o)
 		}
 	}
@@ -42,7 +42,7 @@ func gpuMethodKnobs(t *tuner) []*knob {
 }
 
 func (t *tuner) trainGPUSelector(ctx context.Context, deadline float64) (err error) {
-	t.profile.GPUSelector, err = t.train(ctx, gpuSelectorPart, t.card, deadline)
+	t.profile.GPUSelector, err = t.train(ctx, gpuSelectorPart, t.device, deadline)
 	return err
 }
 

@@ -72,7 +72,7 @@ func partNames() (names []string) {
 type tuner struct {
 	Job
 	bench   *search.Bench
-	card    *gpu.Card // nil unless the config asks for one
+	device  *gpu.Device // nil unless the config asks for one
 	profile profile.Profile
 	node    cost.Node
 	// slowness is the measured time of a product over the node model's.
@@ -89,21 +89,21 @@ const windowsInBudget, longestWindow = 6000, 25 * time.Millisecond
 
 func newTuner(job Job) (*tuner, error) {
 	if job.GPU && cmp.Or(job.Meter, "auto") == "auto" {
-		job.Meter = "nvml" // RAPL alone would take the card's work to be free.
+		job.Meter = "nvml" // RAPL alone would take the GPU's work to be free.
 	}
 	bench, err := job.NewBench()
 	if err != nil {
 		return nil, err
 	}
-	var card *gpu.Card
+	var device *gpu.Device
 	if job.GPU {
-		if card, err = selftest.Open(0, 1); err != nil {
+		if device, err = selftest.Open(0, 1); err != nil {
 			bench.Close()
 			return nil, err
 		}
 	}
 	bench.Window, bench.Log = max(bench.Window, min(job.Budget/windowsInBudget, longestWindow)), new(search.Log)
-	return &tuner{Job: job, bench: bench, card: card, node: cost.ThisNode(), slowness: 1, profile: profile.Profile{
+	return &tuner{Job: job, bench: bench, device: device, node: cost.ThisNode(), slowness: 1, profile: profile.Profile{
 		Hardware: profile.ThisHardware(job.Kernels),
 		Origin: profile.Origin{
 			Node: profile.NodeName(), Date: time.Now().UTC().Truncate(time.Second),
@@ -113,8 +113,8 @@ func newTuner(job Job) (*tuner, error) {
 }
 
 func (t *tuner) close() {
-	if t.bench.Close(); t.card != nil {
-		if err := t.card.Close(); err != nil {
+	if t.bench.Close(); t.device != nil {
+		if err := t.device.Close(); err != nil {
 			t.Warn(err.Error())
 		}
 	}

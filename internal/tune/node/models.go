@@ -35,13 +35,13 @@ func (t *tuner) trainSelector(ctx context.Context, deadline float64) (err error)
 	return err
 }
 
-// train returns nil if there is too little time. With a card, the GPU's variants compete too.
-func (t *tuner) train(ctx context.Context, part string, card *gpu.Card, deadline float64) (*selector.Selector, error) {
+// train returns nil if there is too little time. With a GPU, the GPU's variants compete too.
+func (t *tuner) train(ctx context.Context, part string, device *gpu.Device, deadline float64) (*selector.Selector, error) {
 	options, err := t.options(t.profile.Tuning)
 	if err != nil {
 		return nil, err
 	}
-	options.Card = card
+	options.GPU = device
 	sampleKey := search.Key{Problem: part}
 	known := t.recallSamples(sampleKey, training.Candidates(options))
 	var logErr error

@@ -170,7 +170,7 @@ func parallelWorkKnobs(t *tuner) []*knob {
 		func(t *kernel.Tuning, work int) { t.ParallelWork = work }, engine.ParallelWork, 1<<14, 1<<16, 1<<18, 1<<20, 1<<22)}
 }
 
-// sliceCostKnobs times products for which exact arithmetic weighs Ozaki slices against its rungs.
+// sliceCostKnobs times products for which exact arithmetic weighs Ozaki slices against its tiers.
 func sliceCostKnobs(t *tuner) []*knob {
 	size := max(slices.Max(t.GEMMSizes)/4, 128)
 	var list []product

@@ -16,8 +16,8 @@ import (
 
 // The number of variants to choose from on the CPU, and with a GPU too.
 const (
-	Candidates     = int(ozaki.CPUVariants - firstCandidate)
-	CardCandidates = int(ozaki.Variants - firstCandidate)
+	Candidates    = int(ozaki.CPUVariants - firstCandidate)
+	GPUCandidates = int(ozaki.Variants - firstCandidate)
 )
 
 const firstCandidate = ozaki.Auto + 1
@@ -172,7 +172,7 @@ func (s *Selector) Select(f ozaki.Features) ozaki.Variant {
 }
 
 // KnowsGPU reports whether the candidates include the GPU's variants.
-func (s *Selector) KnowsGPU() bool { return s.candidates() == CardCandidates }
+func (s *Selector) KnowsGPU() bool { return s.candidates() == GPUCandidates }
 
 func (s *Selector) candidates() int { return candidatesOf(s.samples) }
 

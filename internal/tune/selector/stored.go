@@ -64,7 +64,7 @@ func (form stored) check() (samples []Sample, err error) {
 	}
 	header, rows, _ := strings.Cut(strings.TrimSpace(form.Samples), "\n")
 	names := strings.Fields(header)
-	if !slices.Equal(names, columns(Candidates)) && !slices.Equal(names, columns(CardCandidates)) {
+	if !slices.Equal(names, columns(Candidates)) && !slices.Equal(names, columns(GPUCandidates)) {
 		return nil, errors.New("the samples do not start with the names of the features and variants")
 	}
 	for row := range strings.Lines(rows) {

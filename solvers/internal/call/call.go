@@ -22,7 +22,7 @@ func Complete(o engine.Options, threads *int) (engine.Options, error) {
 	if err != nil {
 		return o, err
 	}
-	o.Kernels, o.Selector, o.CardSelector = tuned.Kernels, tuned.Selector, tuned.CardSelector
+	o.Kernels, o.Selector, o.GPUSelector = tuned.Kernels, tuned.Selector, tuned.GPUSelector
 	if o.Threads, err = chooseThreads(threads, tuned.Threads); err != nil {
 		return o, err
 	}
@@ -37,16 +37,16 @@ func Run(ctx context.Context, o engine.Options, threads *int, work func(*engine.
 	if o, err = Complete(o, threads); err != nil {
 		return err
 	}
-	o.Pulse = PulseOf(ctx)
+	o.Progress = ProgressOf(ctx)
 	defer abort.Catch(&err)
 	e := engine.NewFloat64(o)
 	defer e.Close()
-	e.Pulse(0)
+	e.Progress(0)
 	return work(e)
 }
 
-// PulseOf returns a pulse that abandons the work, for [abort.Catch], once ctx has ended.
-func PulseOf(ctx context.Context) func(work int) {
+// ProgressOf returns a progress hook that abandons the work, for [abort.Catch], once ctx has ended.
+func ProgressOf(ctx context.Context) func(work int) {
 	return func(int) {
 		if err := ctx.Err(); err != nil {
 			abort.Fail(err)

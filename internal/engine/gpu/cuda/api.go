@@ -12,7 +12,7 @@ import (
 type (
 	// A Handle is an opaque pointer of a library's.
 	Handle uintptr
-	// An Address is in a card's memory.
+	// An Address is in a GPU's memory.
 	Address uint64
 )
 

@@ -2,10 +2,10 @@
 // headers, and runs kernels.cu on the host. A stream does nothing until it is awaited, new memory holds
 // junk, and what is left when the last context goes is an error. The environment sets it up:
 //
-//   STANDIN_CARDS=N     how many cards there are (1)
+//   STANDIN_GPUS=N      how many GPUs there are (1)
 //   STANDIN_MEMORY=N    their bytes (1 GiB)
 //   STANDIN_FAIL=NAME   a function that fails
-//   STANDIN_FLUSH=1     kernels flush subnormal results to zero, as a faulty card might
+//   STANDIN_FLUSH=1     kernels flush subnormal results to zero, as a faulty GPU might
 #undef _FORTIFY_SOURCE // It forbids a jump to another stack.
 #include <cublas_v2.h>
 #include <cuda.h>
@@ -26,7 +26,7 @@
 
 // ---- The threads of a block, which take turns between barriers ----
 
-namespace card {
+namespace device {
 constexpr int THREADS = 256;
 struct { unsigned x, y; } threadIdx, blockIdx;
 jmp_buf scheduler;
@@ -101,7 +101,7 @@ template <class... A> Kernel bind(void (*kernel)(A...)) {
 #define NAMED(kernel) {#kernel, bind(kernel)}
 std::map<std::string, Kernel> kernels = {NAMED(chains), NAMED(norms), NAMED(certified), NAMED(finishWords), NAMED(members),
 	NAMED(planLines), NAMED(cut), NAMED(compress), NAMED(ellProducts), NAMED(finishSlices)};
-} // namespace card
+} // namespace GPU
 
 // ---- Bookkeeping ----
 
@@ -123,12 +123,12 @@ long setting(const char *name, long fallback) { return getenv(name) ? atol(geten
 size_t capacity() { return setting("STANDIN_MEMORY", 1 << 30); }
 bool toldToFail(const char *name) { return getenv("STANDIN_FAIL") && !strcmp(getenv("STANDIN_FAIL"), name); }
 
-bool onCard(const void *start, size_t bytes) {
+bool onGPU(const void *start, size_t bytes) {
 	auto after = allocations.upper_bound((char *)start);
 	return after != allocations.begin() && (char *)start + bytes <= std::prev(after)->first + std::prev(after)->second;
 }
 
-bool onCard(const cusparseDnMatDescr &m) { return m.rows > 0 && m.cols > 0 && m.ld >= m.rows && onCard(m.values, 8 * (m.ld * (m.cols - 1) + m.rows)); }
+bool onGPU(const cusparseDnMatDescr &m) { return m.rows > 0 && m.cols > 0 && m.ld >= m.rows && onGPU(m.values, 8 * (m.ld * (m.cols - 1) + m.rows)); }
 
 template <class T> T *make(T value) { return objects++, new T(value); }
 template <class T> void drop(T *object) { objects--, delete object; }
@@ -152,8 +152,8 @@ template <class T> void drop(T *object) { objects--, delete object; }
 DRIVER(cuInit, (unsigned flags), flags == 0)
 DRIVER(cuDriverGetVersion, (int *version), true, *version = CUDA_VERSION)
 DRIVER(cuGetErrorName, (CUresult, const char **name), true, *name = "CUDA_ERROR_INVALID_VALUE")
-DRIVER(cuDeviceGetCount, (int *count), true, *count = setting("STANDIN_CARDS", 1))
-DRIVER(cuDeviceGet, (CUdevice *device, int ordinal), ordinal < setting("STANDIN_CARDS", 1), *device = ordinal)
+DRIVER(cuDeviceGetCount, (int *count), true, *count = setting("STANDIN_GPUS", 1))
+DRIVER(cuDeviceGet, (CUdevice *device, int ordinal), ordinal < setting("STANDIN_GPUS", 1), *device = ordinal)
 DRIVER(cuDeviceGetName, (char *name, int length, CUdevice device), true, snprintf(name, length, "stand-in %d", device))
 DRIVER(cuDeviceGetAttribute, (int *value, CUdevice_attribute which, CUdevice), true, *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0)
 DRIVER(cuDevicePrimaryCtxRetain, (CUcontext *context, CUdevice), true, contexts++, *context = CUcontext(&contexts))
@@ -171,30 +171,30 @@ DRIVER(cuMemFreeHost, (void *memory), pushed, objects--, free(memory))
 DRIVER(cuStreamCreate, (CUstream *stream, unsigned), pushed, *stream = make(CUstream_st{}))
 DRIVER(cuStreamDestroy_v2, (CUstream stream), pushed && stream->queue.empty(), drop(stream))
 DRIVER(cuStreamSynchronize, (CUstream stream), pushed, for (auto &step : stream->queue) step(); stream->queue.clear())
-DRIVER(cuMemsetD8Async, (CUdeviceptr to, unsigned char with, size_t bytes, CUstream stream), pushed && onCard((void *)to, bytes),
+DRIVER(cuMemsetD8Async, (CUdeviceptr to, unsigned char with, size_t bytes, CUstream stream), pushed && onGPU((void *)to, bytes),
 	stream->queue.push_back([=] { memset((void *)to, with, bytes); }))
-DRIVER(cuMemcpyHtoDAsync_v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream), pushed && onCard((void *)to, bytes),
+DRIVER(cuMemcpyHtoDAsync_v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream), pushed && onGPU((void *)to, bytes),
 	stream->queue.push_back([=] { memcpy((void *)to, from, bytes); }))
-DRIVER(cuMemcpyDtoHAsync_v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream), pushed && onCard((void *)from, bytes),
+DRIVER(cuMemcpyDtoHAsync_v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream), pushed && onGPU((void *)from, bytes),
 	stream->queue.push_back([=] { memcpy(to, (void *)from, bytes); }))
 DRIVER(cuModuleLoadData, (CUmodule *module, const void *image), pushed && !strcmp((const char *)image, "binary"), objects++, *module = CUmodule(&objects))
 DRIVER(cuModuleUnload, (CUmodule), pushed, objects--)
-DRIVER(cuModuleGetFunction, (CUfunction *function, CUmodule, const char *name), pushed && card::kernels.count(name), *function = CUfunction(&card::kernels[name]))
+DRIVER(cuModuleGetFunction, (CUfunction *function, CUmodule, const char *name), pushed && device::kernels.count(name), *function = CUfunction(&device::kernels[name]))
 
 static void runGrid(std::function<void()> call, unsigned across, unsigned down) {
 	unsigned mode = _mm_getcsr();
 	_MM_SET_FLUSH_ZERO_MODE(setting("STANDIN_FLUSH", 0) ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
-	card::body = call;
-	for (card::blockIdx.y = 0; card::blockIdx.y < down; card::blockIdx.y++) {
-		for (card::blockIdx.x = 0; card::blockIdx.x < across; card::blockIdx.x++) card::runBlock();
+	device::body = call;
+	for (device::blockIdx.y = 0; device::blockIdx.y < down; device::blockIdx.y++) {
+		for (device::blockIdx.x = 0; device::blockIdx.x < across; device::blockIdx.x++) device::runBlock();
 	}
 	_mm_setcsr(mode);
 }
 
 DRIVER(cuLaunchKernel, (CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY, unsigned blockZ,
 		unsigned shared, CUstream stream, void **arguments, void **extra),
-	pushed && gridX > 0 && gridY > 0 && gridY < 65536 && gridZ == 1 && blockX == card::THREADS && blockY * blockZ == 1 && !shared && !extra,
-	stream->queue.push_back([=, call = (*(card::Kernel *)function)(arguments)] { runGrid(call, gridX, gridY); }))
+	pushed && gridX > 0 && gridY > 0 && gridY < 65536 && gridZ == 1 && blockX == device::THREADS && blockY * blockZ == 1 && !shared && !extra,
+	stream->queue.push_back([=, call = (*(device::Kernel *)function)(arguments)] { runGrid(call, gridX, gridY); }))
 
 static bool forbidsFusing(int count, const char *const *options) {
 	return count > 0 && (!strcmp(*options, "--fmad=false") || forbidsFusing(count - 1, options + 1));
@@ -226,7 +226,7 @@ static bool queueGemm(cublasHandle_t blas, cusparseDnMatDescr a, cusparseDnMatDe
 			}
 		}
 	});
-	return blas->native && onCard(a) && onCard(b) && onCard(c);
+	return blas->native && onGPU(a) && onGPU(b) && onGPU(c);
 }
 
 #define PLAIN_PRODUCT pushed && transA == CUBLAS_OP_T && transB == CUBLAS_OP_N && *alpha == 1 && *beta == 0
@@ -272,7 +272,7 @@ static bool queueSparse(cusparseHandle_t sparse, double alpha, cusparseSpMatDesc
 		}
 	});
 	bool aligned = (uintptr_t(b.values) | uintptr_t(c.values)) % 16 == 0;
-	return pushed && aligned && a.rows == c.rows && a.cols == b.rows && b.cols == c.cols && onCard(b) && onCard(c) && onCard(space, a.rows);
+	return pushed && aligned && a.rows == c.rows && a.cols == b.rows && b.cols == c.cols && onGPU(b) && onGPU(c) && onGPU(space, a.rows);
 }
 
 #define OPERANDS(Dense, Result) const void *alpha, cusparseConstSpMatDescr_t a, Dense b, const void *beta, Result c, cudaDataType type

@@ -28,7 +28,7 @@ const (
 // Measure takes about the budget. It uses the options' kernels, threads and selector.
 func Measure(ctx context.Context, o engine.Options, budget time.Duration) (c *cost.Calibration, err error) {
 	defer abort.Catch(&err)
-	s := session{options: engine.Options{Kernels: o.Kernels, Threads: max(o.Threads, 1), Selector: o.Selector, Pulse: func(int) {
+	s := session{options: engine.Options{Kernels: o.Kernels, Threads: max(o.Threads, 1), Selector: o.Selector, Progress: func(int) {
 		if err := ctx.Err(); err != nil {
 			abort.Fail(err)
 		}

@@ -27,8 +27,8 @@ const (
 
 // Candidates returns how many variants are timed under some options.
 func Candidates(o engine.Options) int {
-	if o.Card != nil {
-		return selector.CardCandidates
+	if o.GPU != nil {
+		return selector.GPUCandidates
 	}
 	return selector.Candidates
 }
@@ -38,7 +38,7 @@ func Candidates(o engine.Options) int {
 func (p Product) Measure(ctx context.Context, o engine.Options, effort time.Duration) (sample selector.Sample, err error) {
 	defer abort.Catch(&err)
 	o.Selector = nil
-	o.Pulse = func(int) {
+	o.Progress = func(int) {
 		if err := ctx.Err(); err != nil {
 			abort.Fail(err)
 		}

@@ -6,10 +6,10 @@ import (
 )
 
 // Card is the public face of a GPU.
-type Card struct{ inner *gpu.Card }
+type Card struct{ inner *gpu.Device }
 
-// OpenCard opens and tests a card, for the process to use alone.
-func OpenCard(index int) (*Card, error) {
+// OpenGPU opens and tests a GPU, for the process to use alone.
+func OpenGPU(index int) (*Card, error) {
 	inner, err := selftest.Open(index, 1)
 	if err != nil {
 		return nil, err
@@ -17,14 +17,14 @@ func OpenCard(index int) (*Card, error) {
 	return &Card{inner}, nil
 }
 
-// Name returns the card's model.
+// Name returns the GPU's model.
 func (c *Card) Name() string { return c.inner.Name() }
 
-// Close waits for a call that is using the card, and releases it. Later calls that need it fail.
+// Close waits for a call that is using the GPU, and releases it. Later calls that need it fail.
 func (c *Card) Close() error { return c.inner.Close() }
 
-// Inner returns what an engine takes, which is nil for no card.
-func Inner(c *Card) *gpu.Card {
+// Inner returns what an engine takes, which is nil for no GPU.
+func Inner(c *Card) *gpu.Device {
 	if c == nil {
 		return nil
 	}

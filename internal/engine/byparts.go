@@ -9,18 +9,18 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-// lifted is the Engine for float32 and the complex types, whose parts are of type R.
+// byParts is the Engine for float32 and the complex types, whose parts are of type R.
 // It turns each product into a real one: in R for chains, and in float64 for exact sums.
-type lifted[T view.Number, R kernel.Real] struct {
+type byParts[T view.Number, R kernel.Real] struct {
 	*core[R]
 	double *Float64 // in the engine's arithmetic, on the same threads
-	serial []*lifted[T, R]
-	twin   *lifted[T, R]
-	*liftedWorkspace[T, R]
-	loan[lifted[T, R]]
+	serial []*byParts[T, R]
+	twin   *byParts[T, R]
+	*partsWorkspace[T, R]
+	loan[byParts[T, R]]
 }
 
-type liftedWorkspace[T view.Number, R kernel.Real] struct {
+type partsWorkspace[T view.Number, R kernel.Real] struct {
 	rearranged, saved view.Buffer[T]
 	rotated           view.Buffer[R]
 	words             view.Buffer[float64]
@@ -32,15 +32,15 @@ type liftedWorkspace[T view.Number, R kernel.Real] struct {
 var newFloat32, newComplex64, newComplex128 = pooled[float32, float32](), pooled[complex64, float32](), pooled[complex128, float64]()
 
 func pooled[T view.Number, R kernel.Real]() func(Options) Engine[T] {
-	p := new(pool[lifted[T, R]])
-	return func(o Options) Engine[T] { return newLifted(p, o) }
+	p := new(pool[byParts[T, R]])
+	return func(o Options) Engine[T] { return newByParts(p, o) }
 }
 
-func newLifted[T view.Number, R kernel.Real](p *pool[lifted[T, R]], o Options) *lifted[T, R] {
+func newByParts[T view.Number, R kernel.Real](p *pool[byParts[T, R]], o Options) *byParts[T, R] {
 	if o.Method.IsOzaki() {
 		o.Method = Auto
 	}
-	kept, loan := p.borrow(o.Threads, buildLifted)
+	kept, loan := p.borrow(o.Threads, buildByParts)
 	kept.reset(&o)
 	kept.double.reset(&o)
 	e := *kept.in(o.Arithmetic)
@@ -48,12 +48,12 @@ func newLifted[T view.Number, R kernel.Real](p *pool[lifted[T, R]], o Options) *
 	return &e
 }
 
-// buildLifted returns an exact engine that must be reset before use.
-func buildLifted[T view.Number, R kernel.Real](threads int) *lifted[T, R] {
-	twins := func(chains *core[R], double *Float64) *lifted[T, R] {
+// buildByParts returns an exact engine that must be reset before use.
+func buildByParts[T view.Number, R kernel.Real](threads int) *byParts[T, R] {
+	twins := func(chains *core[R], double *Float64) *byParts[T, R] {
 		chains.team, chains.tiers = double.team, double.tiers
-		e := &lifted[T, R]{core: chains, double: double, liftedWorkspace: new(liftedWorkspace[T, R])}
-		e.twin = &lifted[T, R]{core: chains, double: double.twin, liftedWorkspace: e.liftedWorkspace, twin: e}
+		e := &byParts[T, R]{core: chains, double: double, partsWorkspace: new(partsWorkspace[T, R])}
+		e.twin = &byParts[T, R]{core: chains, double: double.twin, partsWorkspace: e.partsWorkspace, twin: e}
 		return e
 	}
 	double := buildFloat64(threads)
@@ -64,19 +64,19 @@ func buildLifted[T view.Number, R kernel.Real](threads int) *lifted[T, R] {
 	e := twins(chains, double)
 	for worker, c := range chains.members {
 		member := twins(c, double.serial[worker])
-		member.serial, member.twin.serial = []*lifted[T, R]{member}, []*lifted[T, R]{member.twin}
+		member.serial, member.twin.serial = []*byParts[T, R]{member}, []*byParts[T, R]{member.twin}
 		e.serial, e.twin.serial = append(e.serial, member), append(e.twin.serial, member.twin)
 	}
 	return e
 }
 
 // Arithmetic implements Engine.
-func (e *lifted[T, R]) Arithmetic() arith.Arithmetic { return e.double.arithmetic }
+func (e *byParts[T, R]) Arithmetic() arith.Arithmetic { return e.double.arithmetic }
 
 // In implements Engine.
-func (e *lifted[T, R]) In(a arith.Arithmetic) Engine[T] { return e.in(a) }
+func (e *byParts[T, R]) In(a arith.Arithmetic) Engine[T] { return e.in(a) }
 
-func (e *lifted[T, R]) in(a arith.Arithmetic) *lifted[T, R] {
+func (e *byParts[T, R]) in(a arith.Arithmetic) *byParts[T, R] {
 	if a == e.Arithmetic() {
 		return e
 	}
@@ -84,21 +84,23 @@ func (e *lifted[T, R]) in(a arith.Arithmetic) *lifted[T, R] {
 }
 
 // Serial implements Engine.
-func (e *lifted[T, R]) Serial(worker int) Engine[T] { return e.serial[worker] }
+func (e *byParts[T, R]) Serial(worker int) Engine[T] { return e.serial[worker] }
 
-// Pulse implements Engine. The hook hears of real multiply-adds.
-func (e *lifted[T, R]) Pulse(work int) { e.core.Pulse(work * scalar.Width[T]() * scalar.Width[T]()) }
+// Progress implements Engine. The hook hears of real multiply-adds.
+func (e *byParts[T, R]) Progress(work int) {
+	e.core.Progress(work * scalar.Width[T]() * scalar.Width[T]())
+}
 
-// Rungs implements Engine.
-func (e *lifted[T, R]) Rungs() []Rung {
+// FirstTiers implements Engine.
+func (e *byParts[T, R]) FirstTiers() []Tier {
 	if scalar.IsSingle[T]() {
-		return e.double.rungsOf(singleRungs)
+		return e.double.allowedTiers(singleTiers)
 	}
-	return e.double.Rungs()
+	return e.double.FirstTiers()
 }
 
 // Multiply implements Engine.
-func (e *lifted[T, R]) Multiply(alpha T, a, b view.View[T], beta T, c view.View[T]) {
+func (e *byParts[T, R]) Multiply(alpha T, a, b view.View[T], beta T, c view.View[T]) {
 	switch {
 	case c.Empty():
 	case (alpha == 0 || a.Cols == 0) && e.Arithmetic() == arith.Ordered:
@@ -115,23 +117,23 @@ func (e *lifted[T, R]) Multiply(alpha T, a, b view.View[T], beta T, c view.View[
 }
 
 // Start implements Engine.
-func (e *lifted[T, R]) Start(s Sums[T], a, b view.View[T]) {
+func (e *byParts[T, R]) Start(s Sums[T], a, b view.View[T]) {
 	if e.Arithmetic() == arith.Ordered {
 		e.Update(s, a, b, nil)
 		return
 	}
 	p := e.inFloat64(a, b)
 	p.begin = clearSums
-	e.double.addToWords(s.Rung, s.Words, p)
+	e.double.addToWords(s.Tier, s.Words, p)
 }
 
 // Update implements Engine.
-func (e *lifted[T, R]) Update(s Sums[T], a, b view.View[T], lead func()) {
+func (e *byParts[T, R]) Update(s Sums[T], a, b view.View[T], lead func()) {
 	switch {
 	case e.Arithmetic() == arith.Exact:
 		p := e.inFloat64(a, b)
 		p.lead = lead
-		e.double.addToWords(s.Rung, s.Words, p)
+		e.double.addToWords(s.Tier, s.Words, p)
 	case scalar.IsComplex[T]():
 		p := e.complexChains(-1, a, b, 1, s.Values, false, s.Values.ContiguousRows())
 		p.lead = lead
@@ -142,17 +144,17 @@ func (e *lifted[T, R]) Update(s Sums[T], a, b view.View[T], lead func()) {
 }
 
 // Merge implements Engine.
-func (e *lifted[T, R]) Merge(s Sums[T], words matrix) {
-	e.double.Merge(Sums[float64]{Words: s.Words, Rung: s.Rung}, words)
+func (e *byParts[T, R]) Merge(s Sums[T], words matrix) {
+	e.double.Merge(Sums[float64]{Words: s.Words, Tier: s.Tier}, words)
 }
 
 // Finish implements Engine.
-func (e *lifted[T, R]) Finish(line Sums[T], alpha, beta T, open []int) []int {
+func (e *byParts[T, R]) Finish(line Sums[T], alpha, beta T, open []int) []int {
 	switch values := line.Values.Row(0); {
 	case e.Arithmetic() == arith.Ordered:
 		e.basics.Canonicalize(scalar.Reals[R](values))
 		return open
-	case line.Rung == NoWords:
+	case line.Tier == NoWords:
 		return appendAll(open, len(values))
 	case scalar.IsComplex[T]():
 		return e.certifyComplex(values, line.Words, alpha, beta, open)
@@ -162,12 +164,12 @@ func (e *lifted[T, R]) Finish(line Sums[T], alpha, beta T, open []int) []int {
 }
 
 // SubstituteThin implements Engine.
-func (e *lifted[T, R]) SubstituteThin(x, triangle view.View[T], unit bool) bool {
+func (e *byParts[T, R]) SubstituteThin(x, triangle view.View[T], unit bool) bool {
 	return e.Arithmetic() == arith.Ordered && !scalar.IsComplex[T]() && e.core.SubstituteThin(scalar.RealMatrix[R](x), scalar.RealMatrix[R](triangle), unit)
 }
 
 // Divide implements Engine.
-func (e *lifted[T, R]) Divide(x []T, divisor T) {
+func (e *byParts[T, R]) Divide(x []T, divisor T) {
 	if isReal(divisor) {
 		e.core.Divide(scalar.Reals[R](x), realPart[R](divisor))
 		return
@@ -178,7 +180,7 @@ func (e *lifted[T, R]) Divide(x []T, divisor T) {
 }
 
 // Pivot implements Engine.
-func (e *lifted[T, R]) Pivot(x []T, positions []int) (index int, key uint64) {
+func (e *byParts[T, R]) Pivot(x []T, positions []int) (index int, key uint64) {
 	parts := scalar.Reals[R](x)
 	if !scalar.IsComplex[T]() {
 		return e.core.Pivot(parts, positions)
@@ -191,7 +193,7 @@ func (e *lifted[T, R]) Pivot(x []T, positions []int) (index int, key uint64) {
 }
 
 // Copy implements Engine.
-func (e *lifted[T, R]) Copy(dst, src view.View[T]) {
+func (e *byParts[T, R]) Copy(dst, src view.View[T]) {
 	if e.team.Size() == 1 {
 		e.copySerially(dst, src)
 		return
@@ -200,7 +202,7 @@ func (e *lifted[T, R]) Copy(dst, src view.View[T]) {
 }
 
 // Swap implements Engine.
-func (e *lifted[T, R]) Swap(a view.View[T], i, j int) {
+func (e *byParts[T, R]) Swap(a view.View[T], i, j int) {
 	if a.ContiguousRows() {
 		e.basics.Swap(scalar.Reals[R](a.Row(i)), scalar.Reals[R](a.Row(j)))
 		return

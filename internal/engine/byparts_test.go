@@ -10,8 +10,8 @@ import (
 	"github.com/idem/idem/internal/testkit/oracle"
 )
 
-// eachLiftedType runs the instances of a generic test for float32, complex64 and complex128.
-func eachLiftedType(t *testing.T, tests ...func(*testing.T)) {
+// eachOtherType runs the instances of a generic test for float32, complex64 and complex128.
+func eachOtherType(t *testing.T, tests ...func(*testing.T)) {
 	for i, name := range []string{"float32", "complex64", "complex128"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -26,8 +26,8 @@ func scattered[T view.Number](r *rand.Rand, m view.View[T]) view.View[T] {
 	return oracle.Place(drawn(r, oracle.Layouts), m)
 }
 
-// eachLiftedProblem calls test with operands of every family and of shapes around the tiles and slices.
-func eachLiftedProblem[T view.Number](test func(r *rand.Rand, name string, arith arith.Arithmetic, a, b, c view.View[T])) {
+// eachProblemOf calls test with operands of every family and of shapes around the tiles and slices.
+func eachProblemOf[T view.Number](test func(r *rand.Rand, name string, arith arith.Arithmetic, a, b, c view.View[T])) {
 	r := rand.New(rand.NewPCG(5, 5))
 	for _, family := range oracle.FamiliesOf[T]() {
 		for _, s := range []shape{{7, 13, 5}, {1, 11, 6}, {9, 1, 6}, {3, 2, 0}, {1, 2, 270}, {2, 101, 1}} {
@@ -39,12 +39,12 @@ func eachLiftedProblem[T view.Number](test func(r *rand.Rand, name string, arith
 	}
 }
 
-func TestLiftedMultiplyFollowsTheFormula(t *testing.T) {
-	eachLiftedType(t, testLiftedMultiply[float32], testLiftedMultiply[complex64], testLiftedMultiply[complex128])
+func TestMultiplyByPartsFollowsTheFormula(t *testing.T) {
+	eachOtherType(t, testMultiplyByParts[float32], testMultiplyByParts[complex64], testMultiplyByParts[complex128])
 }
 
-func testLiftedMultiply[T view.Number](t *testing.T) {
-	eachLiftedProblem(func(r *rand.Rand, name string, arith arith.Arithmetic, a, b, c view.View[T]) {
+func testMultiplyByParts[T view.Number](t *testing.T) {
+	eachProblemOf(func(r *rand.Rand, name string, arith arith.Arithmetic, a, b, c view.View[T]) {
 		alpha, beta := drawn(r, oracle.Scalars[T]()), drawn(r, oracle.Scalars[T]())
 		want := oracle.Gemm(oracle.Arithmetic(arith), alpha, a, b, beta, c)
 		for _, set := range oracle.Sets(t) {
@@ -60,12 +60,12 @@ func testLiftedMultiply[T view.Number](t *testing.T) {
 	})
 }
 
-func TestLiftedSumsOnEveryRung(t *testing.T) {
-	eachLiftedType(t, testLiftedSums[float32], testLiftedSums[complex64], testLiftedSums[complex128])
+func TestSumsByPartsOnEveryTier(t *testing.T) {
+	eachOtherType(t, testSumsByParts[float32], testSumsByParts[complex64], testSumsByParts[complex128])
 }
 
-func testLiftedSums[T view.Number](t *testing.T) {
-	eachLiftedProblem(func(r *rand.Rand, name string, arithmetic arith.Arithmetic, a, b, c view.View[T]) {
+func testSumsByParts[T view.Number](t *testing.T) {
+	eachProblemOf(func(r *rand.Rand, name string, arithmetic arith.Arithmetic, a, b, c view.View[T]) {
 		if a.Cols == 0 {
 			return
 		}
@@ -76,9 +76,9 @@ func testLiftedSums[T view.Number](t *testing.T) {
 		want := oracle.Gemm(oracle.Arithmetic(arithmetic), alpha, a, b, beta, c)
 		for _, set := range oracle.Sets(t) {
 			e := engine.New[T](engine.Options{Arithmetic: arithmetic, Threads: 1 + r.IntN(3), Kernels: set})
-			for _, rung := range e.Rungs() {
+			for _, tier := range e.FirstTiers() {
 				a, b, cut := scattered(r, a), scattered(r, b), r.IntN(a.Cols+1)
-				s := engine.NewSums(rung, scattered(r, c), new(view.Buffer[float64]))
+				s := engine.NewSums(tier, scattered(r, c), new(view.Buffer[float64]))
 				e.Start(s, a.ColRange(0, cut), b.RowRange(0, cut))
 				e.Update(s, a.ColRange(cut, a.Cols), b.RowRange(cut, a.Cols), nil)
 				s.Values = oracle.Clone(s.Values)
@@ -89,7 +89,7 @@ func testLiftedSums[T view.Number](t *testing.T) {
 					}
 				}
 				if err := oracle.Diff(s.Values, want); err != nil {
-					t.Fatalf("%s, %v, rung %d, %s, alpha %v, beta %v: %v", name, arithmetic, rung, set.Name, alpha, beta, err)
+					t.Fatalf("%s, %v, tier %d, %s, alpha %v, beta %v: %v", name, arithmetic, tier, set.Name, alpha, beta, err)
 				}
 			}
 			e.Close()

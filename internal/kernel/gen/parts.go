@@ -1,7 +1,7 @@
 package main
 
-// lifts writes the kernels by which float32 and complex numbers ride on the float64 ones.
-func (w *writer) lifts() {
+// parts writes the kernels by which float32 and complex numbers ride on the float64 ones.
+func (w *writer) parts() {
 	w.widenRows()
 	w.rotate()
 	w.addScaled()

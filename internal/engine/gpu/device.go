@@ -1,5 +1,5 @@
-// Package gpu multiplies float64 matrices on an NVIDIA card, with the bits that the CPU gives.
-// Package device checks a card before it is used. docs/gpu.md describes the whole.
+// Package gpu multiplies float64 matrices on an NVIDIA GPU, with the bits that the CPU gives.
+// Package selftest checks a GPU before it is used. docs/gpu.md describes the whole.
 //
 // A failure of CUDA unwinds to [abort.Catch].
 package gpu
@@ -20,8 +20,8 @@ import (
 //go:embed kernels.cu
 var source string
 
-// A Card is one user's streams and memory on a GPU. Its calls take turns.
-type Card struct {
+// A Device is one user's streams and memory on a GPU. Its calls take turns.
+type Device struct {
 	api     *cuda.API
 	name    string
 	context cuda.Handle
@@ -34,11 +34,11 @@ type Card struct {
 	memory    buffer
 	// budget bounds memory, and stagingLimit each lane's pinned buffer, in float64s.
 	budget, stagingLimit int
-	// undo releases what the card holds, the last first.
+	// undo releases what the GPU holds, the last first.
 	undo []func()
 }
 
-// Count returns the number of cards, which is at least 1.
+// Count returns the number of GPUs, which is at least 1.
 func Count() (count int, err error) {
 	api, err := cuda.Load()
 	if err != nil {
@@ -47,22 +47,22 @@ func Count() (count int, err error) {
 	defer abort.Catch(&err)
 	var n int32
 	if api.DeviceCount(&n); n == 0 {
-		return 0, errors.New("the driver sees no card")
+		return 0, errors.New("the driver sees none")
 	}
 	return int(n), nil
 }
 
-// Open prepares a card, counted from 0, whose free memory so many users share.
-func Open(index, users int) (*Card, error) {
+// Open prepares a GPU, counted from 0, whose free memory so many users share.
+func Open(index, users int) (*Device, error) {
 	count, err := Count()
 	if err != nil {
 		return nil, err
 	}
 	if index < 0 || index >= count {
-		return nil, fmt.Errorf("there is no card %d among the %d, counted from 0", index, count)
+		return nil, fmt.Errorf("there is no GPU %d among the %d, counted from 0", index, count)
 	}
 	const stagingBytes = 256 << 20
-	c := &Card{functions: map[string]cuda.Handle{}, stagingLimit: stagingBytes / 8}
+	c := &Device{functions: map[string]cuda.Handle{}, stagingLimit: stagingBytes / 8}
 	c.api, _ = cuda.Load() // Count has loaded it.
 	if err := c.start(int32(index), users); err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -70,7 +70,7 @@ func Open(index, users int) (*Card, error) {
 	return c, nil
 }
 
-func (c *Card) start(index int32, users int) (err error) {
+func (c *Device) start(index int32, users int) (err error) {
 	defer abort.Catch(&err)
 	api := c.api
 	var device, major, minor int32
@@ -115,15 +115,15 @@ func compiled(api *cuda.API, capability int) (binary []byte, err error) {
 }
 
 // onClose adds a step that needs the context.
-func (c *Card) onClose(step func()) {
+func (c *Device) onClose(step func()) {
 	c.undo = append(c.undo, func() {
 		defer c.pushContext()()
 		step()
 	})
 }
 
-// Close releases the card. A second call does nothing.
-func (c *Card) Close() (err error) {
+// Close releases the GPU. A second call does nothing.
+func (c *Device) Close() (err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for ; len(c.undo) > 0; c.undo = c.undo[:len(c.undo)-1] {
@@ -138,14 +138,14 @@ func attempt(step func()) (err error) {
 	return nil
 }
 
-// Name returns the card's model.
-func (c *Card) Name() string { return c.name }
+// Name returns the GPU's model.
+func (c *Device) Name() string { return c.name }
 
-// TakeWork returns the multiply-adds of the products that the card has been given since the last call.
-func (c *Card) TakeWork() int64 { return c.work.Swap(0) }
+// TakeWork returns the multiply-adds of the products that the GPU has been given since the last call.
+func (c *Device) TakeWork() int64 { return c.work.Swap(0) }
 
 // pushContext makes the context current, which CUDA notes by thread. The caller's own comes back afterwards.
-func (c *Card) pushContext() (pop func()) {
+func (c *Device) pushContext() (pop func()) {
 	runtime.LockOSThread()
 	if err := attempt(func() { c.api.PushContext(c.context) }); err != nil {
 		runtime.UnlockOSThread()
@@ -157,11 +157,11 @@ func (c *Card) pushContext() (pop func()) {
 	}
 }
 
-// enter takes the card for one call. The result ends the call, and leaves nothing under way even after a failure.
-func (c *Card) enter() (leave func()) {
+// enter takes the GPU for one call. The result ends the call, and leaves nothing under way even after a failure.
+func (c *Device) enter() (leave func()) {
 	c.mutex.Lock()
 	var pop func()
-	err := errors.New("the card is closed")
+	err := errors.New("the GPU is closed")
 	if len(c.undo) > 0 {
 		err = attempt(func() { pop = c.pushContext() })
 	}
@@ -178,7 +178,7 @@ func (c *Card) enter() (leave func()) {
 	}
 }
 
-func (c *Card) function(name string) cuda.Handle {
+func (c *Device) function(name string) cuda.Handle {
 	function, known := c.functions[name]
 	if !known {
 		c.api.Function(&function, c.module, name)

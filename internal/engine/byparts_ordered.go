@@ -9,7 +9,7 @@ import (
 //
 // The transposed real product would take the two terms of each imaginary part in the
 // other order. So a c without contiguous rows cannot be updated in place, and passes through workspace.
-func (e *lifted[T, R]) complexChains(alpha T, a, b view.View[T], beta T, c view.View[T], finish, inPlace bool) *product[R] {
+func (e *byParts[T, R]) complexChains(alpha T, a, b view.View[T], beta T, c view.View[T], finish, inPlace bool) *product[R] {
 	p := realProduct(e.basics, a, b, func(_ int, dst view.View[R], src view.View[T]) { e.copySerially(numbersOf[T](dst), src) })
 	p.loadA = func(worker int, dst view.View[R], i, j int) {
 		e.serial[worker].scale(dst, alpha, covered(a, dst, i, j))
@@ -36,7 +36,7 @@ func (e *lifted[T, R]) complexChains(alpha T, a, b view.View[T], beta T, c view.
 }
 
 // scale sets dst, which may be src's own storage, to the parts of [scalar.Scale] of each entry.
-func (e *lifted[T, R]) scale(dst view.View[R], factor T, src view.View[T]) {
+func (e *byParts[T, R]) scale(dst view.View[R], factor T, src view.View[T]) {
 	if !src.ContiguousRows() {
 		e.copySerially(numbersOf[T](dst), src)
 		if src = numbersOf[T](dst); factor == 1 {

@@ -55,12 +55,12 @@ func realProduct[T view.Number, W kernel.Real](basics *kernel.Basics[W], a, b vi
 }
 
 // inFloat64 returns a·b as a product for the exact tiers.
-func (e *lifted[T, R]) inFloat64(a, b view.View[T]) *product[float64] {
+func (e *byParts[T, R]) inFloat64(a, b view.View[T]) *product[float64] {
 	return realProduct(e.double.basics, a, b, func(worker int, dst matrix, src view.View[T]) { e.serial[worker].widen(dst, src) })
 }
 
 // widen sets dst to the parts of src.
-func (e *lifted[T, R]) widen(dst matrix, src view.View[T]) {
+func (e *byParts[T, R]) widen(dst matrix, src view.View[T]) {
 	if !scalar.IsSingle[T]() {
 		e.copySerially(numbersOf[T](dst), src)
 		return
@@ -73,7 +73,7 @@ func (e *lifted[T, R]) widen(dst matrix, src view.View[T]) {
 	e.options.Kernels.Widen(dst, scalar.RealMatrix[float32](src))
 }
 
-func (e *lifted[T, R]) copySerially(dst, src view.View[T]) {
+func (e *byParts[T, R]) copySerially(dst, src view.View[T]) {
 	switch {
 	case !scalar.IsComplex[T]() || (dst.ColStride == 1 && src.ColStride == 1):
 		e.basics.Copy(scalar.RealMatrix[R](dst), scalar.RealMatrix[R](src), 1)

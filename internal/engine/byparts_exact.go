@@ -8,7 +8,7 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-func (e *lifted[T, R]) multiplyExactly(alpha T, a, b view.View[T], beta T, c view.View[T]) {
+func (e *byParts[T, R]) multiplyExactly(alpha T, a, b view.View[T], beta T, c view.View[T]) {
 	if !c.ContiguousRows() {
 		a, b, c = b.T(), a.T(), c.T()
 	}
@@ -16,28 +16,28 @@ func (e *lifted[T, R]) multiplyExactly(alpha T, a, b view.View[T], beta T, c vie
 		viaCopy(e.Copy, c, func(c view.View[T]) { e.multiplyExactly(alpha, a, b, beta, c) })
 		return
 	}
-	if rung := e.plan(alpha, a, b, beta, c); rung == NoWords {
+	if tier := e.plan(alpha, a, b, beta, c); tier == NoWords {
 		multiplyByDots(e, alpha, a, b, beta, c)
 	} else {
-		e.multiplyOn(rung, half{}, alpha, a, b, beta, c)
+		e.multiplyOn(tier, half{}, alpha, a, b, beta, c)
 	}
 }
 
-func (e *lifted[T, R]) plan(alpha T, a, b view.View[T], beta T, c view.View[T]) Rung {
-	if !worthProbing(e.Rungs(), c.Rows*c.Cols, a.Cols) {
-		return e.Rungs()[0]
+func (e *byParts[T, R]) plan(alpha T, a, b view.View[T], beta T, c view.View[T]) Tier {
+	if !worthProbing(e.FirstTiers(), c.Rows*c.Cols, a.Cols) {
+		return e.FirstTiers()[0]
 	}
-	ladder := probe(e, &e.double.rowMeasures, alpha, a, b, beta, c)
-	return ladder.Best()
+	picker := probe(e, &e.double.rowMeasures, alpha, a, b, beta, c)
+	return picker.Best()
 }
 
-func (e *lifted[T, R]) multiplyOn(rung Rung, h half, alpha T, a, b view.View[T], beta T, c view.View[T]) {
+func (e *byParts[T, R]) multiplyOn(tier Tier, h half, alpha T, a, b view.View[T], beta T, c view.View[T]) {
 	p := e.inFloat64(a, b)
-	p.half, p.begin, p.end = h, clearSums, finisher(e, rung, alpha, a, b, beta, c)
-	e.double.addToWords(rung, matrix{}, p)
+	p.half, p.begin, p.end = h, clearSums, finisher(e, tier, alpha, a, b, beta, c)
+	e.double.addToWords(tier, matrix{}, p)
 }
 
-func (e *lifted[T, R]) scaleExactly(beta, c T) T {
+func (e *byParts[T, R]) scaleExactly(beta, c T) T {
 	if isReal(beta) {
 		return scaleExactly(beta, c)
 	}
@@ -45,7 +45,7 @@ func (e *lifted[T, R]) scaleExactly(beta, c T) T {
 }
 
 // certifyParts certifies each part of some values on its own, and appends the indices of the parts that it leaves.
-func (e *lifted[T, R]) certifyParts(values []T, words matrix, alpha, beta float64, open []int) []int {
+func (e *byParts[T, R]) certifyParts(values []T, words matrix, alpha, beta float64, open []int) []int {
 	if scalar.IsSingle[T]() {
 		return e.options.Kernels.CertifySingleLine(scalar.Reals[float32](values), words, alpha, beta, open)
 	}
@@ -53,7 +53,7 @@ func (e *lifted[T, R]) certifyParts(values []T, words matrix, alpha, beta float6
 }
 
 // certifyComplex finishes the values both of whose parts it can certify.
-func (e *lifted[T, R]) certifyComplex(values []T, words matrix, alpha, beta T, open []int) []int {
+func (e *byParts[T, R]) certifyComplex(values []T, words matrix, alpha, beta T, open []int) []int {
 	saved := e.saved.Slice(len(values))
 	copy(saved, values)
 	if !isReal(alpha) || !isReal(beta) {
@@ -69,7 +69,7 @@ func (e *lifted[T, R]) certifyComplex(values []T, words matrix, alpha, beta T, o
 }
 
 // mixParts returns Triples for all of alpha·sum + beta·value but the real part of beta.
-func (e *lifted[T, R]) mixParts(values []T, words matrix, alpha, beta T) matrix {
+func (e *byParts[T, R]) mixParts(values []T, words matrix, alpha, beta T) matrix {
 	const boundWord = kernel.TripleWords - 1
 	set, space := e.options.Kernels, e.words.Matrix(kernel.TripleWords+3, words.Cols)
 	space.RowRange(0, kernel.TripleWords+1).Clear()
@@ -99,17 +99,17 @@ func (e *lifted[T, R]) mixParts(values []T, words matrix, alpha, beta T) matrix 
 	return total
 }
 
-// partSums is the ExactSum of a lifted engine. A real type uses only re.
+// partSums is the ExactSum of a byParts engine. A real type uses only re.
 type partSums[T view.Number, R kernel.Real] struct {
-	e      *lifted[T, R]
+	e      *byParts[T, R]
 	re, im exactSum
 	x, y   [512]float64
 }
 
 // ExactSum implements Engine.
-func (e *lifted[T, R]) ExactSum() ExactSum[T] { return e.clearedSum() }
+func (e *byParts[T, R]) ExactSum() ExactSum[T] { return e.clearedSum() }
 
-func (e *lifted[T, R]) clearedSum() *partSums[T, R] {
+func (e *byParts[T, R]) clearedSum() *partSums[T, R] {
 	s := &e.partSums
 	s.e = e
 	s.re.reset(e.double.core)
