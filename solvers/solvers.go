@@ -11,6 +11,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers/internal/call"
 )
@@ -68,7 +69,7 @@ func factorWith(ctx context.Context, a mat.Matrix, options []Option, prepare fun
 	err = run(ctx, options, func(e *engine.Float64, s settings) (err error) {
 		if left, err = prepare(e, left); err == nil {
 			if f.block = left.Rows.Block; s.precision == Double {
-				f.block = dist.FactorBlock(e, left.Grid, f.order)
+				f.block = lu.Block(e, left.Grid, f.order)
 			}
 			f.system, err = factor(e, s, f.inBlocks(left))
 		}

@@ -18,16 +18,16 @@ type aligner[T view.Number] struct {
 // matrix's rows are: down the grid. The result is valid until the next call.
 func (x *aligner[T]) align(e engine.Engine[T], m Matrix[T], rows, cols Span) view.View[T] {
 	if m.Grid.All.Size() == 1 {
-		return m.part(rows, cols)
+		return m.Part(rows, cols)
 	}
 	target := Axis{m.Cols.Len, m.Cols.Block, m.Grid.Down}
-	aligned, filled := x.result.Matrix(rows.Len(), target.places(cols).Len()), 0
+	aligned, filled := x.result.Matrix(rows.Len(), target.Places(cols).Len()), 0
 	// Batches keep the copies in transit small, and hold blocks for every pair of ranks.
-	for batch := range batches(cols, max(1024, m.Grid.All.Size()*min(m.Cols.Block, widestStep))) {
+	for batch := range Batches(cols, max(1024, m.Grid.All.Size()*min(m.Cols.Block, WidestStep))) {
 		x.out.reset(m.Grid.Down)
 		for block := range m.Cols.Spans(batch) {
 			if m.Rows.Owns(rows.From) && m.Cols.Owns(block.From) {
-				e.Copy(x.out.add(target.Owner(block.From), rows.Len(), block.Len()), m.part(rows, block))
+				e.Copy(x.out.add(target.Owner(block.From), rows.Len(), block.Len()), m.Part(rows, block))
 			}
 		}
 		mine := x.out.exchange()[m.Rows.Owner(rows.From)]

@@ -1,5 +1,6 @@
-// Package dist multiplies, factors and solves with matrices that are dealt in
-// square blocks, cyclically, over a grid of ranks. One rank is the 1×1 grid.
+// Package dist holds matrices that are dealt in square blocks, cyclically, over a grid of ranks,
+// their product, and the tools from which factorizations are built: steps, relays, stripes and row swaps.
+// One rank is the 1×1 grid.
 //
 // Every function that takes a Matrix is collective: all ranks of its grid make the
 // same calls, on matrices with one block size and shapes that fit. A failure
@@ -7,14 +8,9 @@
 package dist
 
 import (
-	"cmp"
-	"reflect"
-
-	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/kernel"
 )
 
 // Grid is one rank's place in a grid of ranks, which are numbered row by row.
@@ -55,46 +51,22 @@ func DefaultGrid(ranks int) (rows, cols int) {
 	return rows, ranks / rows
 }
 
-const narrowestDefault = 32
+// NarrowestDefault is the least block size that DefaultBlock returns.
+const NarrowestDefault = 32
 
 // DefaultBlock returns the block size for matrices whose longest side is n, on a
 // grid whose longest side is gridSide. Wide blocks suit the kernels, but a rank
 // needs many to keep its share of a shrinking matrix.
 func DefaultBlock(n, gridSide int) int {
 	const blocksPerRank = 16
-	block := widestStep
+	block := WidestStep
 	if gridSide > 1 {
 		block /= 2 // Messages need several times the workspace of a lone rank.
 	}
-	for block > narrowestDefault && n < block*gridSide*blocksPerRank {
+	for block > NarrowestDefault && n < block*gridSide*blocksPerRank {
 		block /= 2
 	}
 	return block
-}
-
-// FactorBlock returns the least of the ranks' [PreferredBlock], which asks no more memory of any than it planned for.
-func FactorBlock[T view.Number](e engine.Engine[T], g Grid, n int) int {
-	negated := []int{-PreferredBlock(e, max(g.Down.Size(), g.Across.Size()), n)}
-	collective.AllReduce(g.All, negated, Max)
-	return -negated[0]
-}
-
-// PreferredBlock is DefaultBlock for an LU, unless the node is tuned for it.
-func PreferredBlock[T view.Number](e engine.Engine[T], side, n int) int {
-	tuning := &e.Options().Kernels.Tuning
-	var choices []kernel.Ranged[kernel.Panel]
-	switch exact := e.Arithmetic() == arith.Exact; {
-	case reflect.TypeFor[T]().Kind() != reflect.Float64:
-	case side == 1 && exact:
-		choices = tuning.ExactLU
-	case side == 1:
-		choices = tuning.OrderedLU
-	case exact:
-		choices = tuning.ExactGridLU
-	default:
-		choices = tuning.OrderedGridLU
-	}
-	return cmp.Or(kernel.ChoiceFor(choices, n/side).Block, DefaultBlock(n, side))
 }
 
 // Tiers returns how many entries each tier has settled on all ranks together.
@@ -103,4 +75,14 @@ func Tiers[T view.Number](e engine.Engine[T], g Grid) engine.Tiers {
 	counts := []int64{mine.Certified, mine.ThreeWord, mine.Slices, mine.Expansion, mine.Superaccumulator}
 	collective.AllReduce(g.All, counts, Add)
 	return engine.Tiers{Certified: counts[0], ThreeWord: counts[1], Slices: counts[2], Expansion: counts[3], Superaccumulator: counts[4]}
+}
+
+// Workspace bounds the entries that one rank needs beside its operands, for matrices
+// with sides of at most rows and cols.
+func Workspace(rows, cols, block, gridRows, gridCols int) float64 {
+	const stripes, engine = 16, 6 << 20
+	longest := float64(max(rows, cols))
+	width := float64(min(block, WidestStep, rows, cols))
+	local := min(longest, longest/float64(min(gridRows, gridCols))+float64(block))
+	return stripes*(width+1)*local + min(engine, longest*longest)
 }

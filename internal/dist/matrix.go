@@ -7,8 +7,8 @@ import (
 	"github.com/idem/idem/internal/collective"
 )
 
-// widestStep bounds the rows or columns that an algorithm takes at once, and so its workspace.
-const widestStep = 256
+// WidestStep bounds the rows or columns that an algorithm takes at once, and so its workspace.
+const WidestStep = 256
 
 // Axis deals the indices 0 to Len−1 in blocks to the ranks of a group, in turn.
 type Axis struct {
@@ -62,25 +62,27 @@ func (x Axis) Spans(s Span) iter.Seq[Span] {
 	}
 }
 
-// batches cuts s at the multiples of size.
-func batches(s Span, size int) iter.Seq[Span] { return Axis{Block: size}.Spans(s) }
+// Batches cuts s at the multiples of size.
+func Batches(s Span, size int) iter.Seq[Span] { return Axis{Block: size}.Spans(s) }
 
-// steps cuts the indices below n into spans with one owner each, none wider than widestStep.
-func (x Axis) steps(n int) (steps []Span) {
+// Steps cuts the indices below n into spans with one owner each, none wider than WidestStep.
+func (x Axis) Steps(n int) (steps []Span) {
 	for block := range x.Spans(Span{0, n}) {
-		for from := block.From; from < block.To; from += widestStep {
-			steps = append(steps, Span{from, min(from+widestStep, block.To)})
+		for from := block.From; from < block.To; from += WidestStep {
+			steps = append(steps, Span{from, min(from+WidestStep, block.To)})
 		}
 	}
 	return steps
 }
 
-func (x Axis) all() Span { return Span{0, x.Len} }
+// All returns every index.
+func (x Axis) All() Span { return Span{0, x.Len} }
 
-func (x Axis) from(i int) Span { return Span{i, x.Len} }
+// From returns the indices from i on.
+func (x Axis) From(i int) Span { return Span{i, x.Len} }
 
-// places returns where the caller holds its indices in s.
-func (x Axis) places(s Span) Span { return Span{x.Local(s.From), x.Local(s.To)} }
+// Places returns where the caller holds its indices in s.
+func (x Axis) Places(s Span) Span { return Span{x.Local(s.From), x.Local(s.To)} }
 
 // Matrix is one rank's part of a distributed matrix.
 type Matrix[T view.Number] struct {
@@ -112,8 +114,8 @@ func Blank[T, Other view.Number](m Matrix[Other]) Matrix[T] {
 // T returns the transpose, on the transposed grid.
 func (m Matrix[T]) T() Matrix[T] { return Matrix[T]{m.Grid.T(), m.Cols, m.Rows, m.Local.T()} }
 
-// part returns the caller's entries in the given rows and columns.
-func (m Matrix[T]) part(rows, cols Span) view.View[T] {
-	rows, cols = m.Rows.places(rows), m.Cols.places(cols)
+// Part returns the caller's entries in the given rows and columns.
+func (m Matrix[T]) Part(rows, cols Span) view.View[T] {
+	rows, cols = m.Rows.Places(rows), m.Cols.Places(cols)
 	return m.Local.Sub(rows.From, cols.From, rows.Len(), cols.Len())
 }

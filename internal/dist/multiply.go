@@ -26,52 +26,53 @@ func Multiply[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T
 
 // multiplyByTerms is SUMMA: c stays, and its chains take in one step of terms while the next travels.
 func multiplyByTerms[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
-	var relays relays[T]
-	send := func(step Span) (left, right parcel[T]) {
-		return relays.alongRows.across(e, a, a.Rows.all(), step), relays.alongCols.down(e, b, step, b.Cols.all())
+	var relays Relays[T]
+	send := func(step Span) (left, right Parcel[T]) {
+		return relays.AlongRows.Across(e, a, a.Rows.All(), step), relays.AlongCols.Down(e, b, step, b.Cols.All())
 	}
-	steps := a.Cols.steps(a.Cols.Len)
+	steps := a.Cols.Steps(a.Cols.Len)
 	nextLeft, nextRight := send(steps[0])
 	for i := range steps {
-		left, right := nextLeft.wait(), nextRight.wait()
+		left, right := nextLeft.Wait(), nextRight.Wait()
 		if i+1 < len(steps) {
 			nextLeft, nextRight = send(steps[i+1])
 		}
 		e.Multiply(alpha, left, right, beta, c.Local)
 		beta = 1
 	}
-	relays.finish()
+	relays.Finish()
 }
 
 // multiplyByRows finishes a few rows of c at a time from all their terms, while b stays.
 func multiplyByRows[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T, c Matrix[T]) {
 	// Rounds of this many entries keep the superaccumulators in flight to a few megabytes.
 	const batch = 1 << 14
-	var s stripe[T]
+	var s Stripe[T]
 	if c.Grid.Down.Size() == 1 {
 		// Each rank has whole columns of b, and taller steps pack them less often.
-		height := min(4*widestStep, max(c.Rows.Len/c.Grid.All.Size()/2, min(c.Rows.Block, widestStep)))
-		for step := range batches(c.Rows.all(), height) {
-			e.Multiply(alpha, s.aligner.align(e, a, step, a.Cols.all()), b.Local, beta, c.part(step, c.Cols.all()))
+		height := min(4*WidestStep, max(c.Rows.Len/c.Grid.All.Size()/2, min(c.Rows.Block, WidestStep)))
+		for step := range Batches(c.Rows.All(), height) {
+			e.Multiply(alpha, s.aligner.align(e, a, step, a.Cols.All()), b.Local, beta, c.Part(step, c.Cols.All()))
 		}
 		return
 	}
 	var requests []int
-	for step := range s.climb(e, c.Grid, c.Rows.steps(c.Rows.Len)) {
+	for step := range s.Adapt(e, c.Grid, c.Rows.Steps(c.Rows.Len)) {
 		if c.Rows.Len == 1 {
 			s.tier = engine.NoWords // A product with a vector is usually a residual, which cancels.
 		}
-		s.openRows(e, a, b, c, step, a.Cols.all(), c.Cols.all())
-		if s.alpha, s.beta = alpha, beta; beta == 0 {
-			s.sums.Values.Clear()
+		s.OpenRows(e, a, b, c, step, a.Cols.All(), c.Cols.All())
+		s.alpha, s.beta = alpha, beta
+		if beta == 0 {
+			s.Sums.Values.Clear()
 		}
 		for line := range step.Len() {
 			requests = s.finishLine(line, requests)
 			if len(requests) >= batch || (len(requests) > 0 && line == step.Len()-1) {
-				s.settle(requests, view.View[T]{})
+				s.Settle(requests, view.View[T]{})
 				requests = requests[:0]
 			}
 		}
-		s.close()
+		s.Close()
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/testkit/disttest"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
@@ -24,7 +25,7 @@ type operation struct {
 }
 
 var operations = []operation{
-	{"lu", 1, func(e engine.Engine[float64], m []dist.Matrix[float64]) { dist.Factor(e, m[0]) }},
+	{"lu", 1, func(e engine.Engine[float64], m []dist.Matrix[float64]) { lu.Factor(e, m[0]) }},
 	{"gemm", 3, func(e engine.Engine[float64], m []dist.Matrix[float64]) { dist.Multiply(e, 1, m[0], m[1], 0, m[2]) }},
 }
 

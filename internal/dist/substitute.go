@@ -4,6 +4,8 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/engine"
 )
 
 // leafLines is the most lines that are updated one by one.
@@ -16,15 +18,15 @@ func halves(s Span) (first, second Span) {
 	return Span{s.From, middle}, Span{middle, s.To}
 }
 
-// sweep calls finish for each line of s in turn, once the line has taken in
+// Sweep calls finish for each line of s in turn, once the line has taken in
 // factors[line, p] times each earlier line p of s, in order. By halving, nearly all
 // of that is done in matrix products.
-func (l *lines[T]) sweep(factors view.View[T], s Span, finish func(line int)) {
+func (l *StripeShare[T]) Sweep(factors view.View[T], s Span, finish func(line int)) {
 	if s.Len() > leafLines {
 		first, second := halves(s)
-		l.sweep(factors, first, finish)
+		l.Sweep(factors, first, finish)
 		l.takeIn(factors, second, first)
-		l.sweep(factors, second, finish)
+		l.Sweep(factors, second, finish)
 		return
 	}
 	for line := s.From; line < s.To; line++ {
@@ -33,12 +35,13 @@ func (l *lines[T]) sweep(factors view.View[T], s Span, finish func(line int)) {
 	}
 }
 
-// behind calls f for the lines after the given one, at the time when a sweep of s
+// Behind calls f for the lines after the given one, at the time when a sweep of s
 // finishes it, in runs that have taken in all lines below known.
-func behind(s Span, line int, f func(run Span, known int)) {
+func Behind(s Span, line int, f func(run Span, known int)) {
 	for s.Len() > leafLines {
 		first, second := halves(s)
-		if s = second; line < first.To {
+		s = second
+		if line < first.To {
 			f(second, first.From)
 			s = first
 		}
@@ -46,24 +49,24 @@ func behind(s Span, line int, f func(run Span, known int)) {
 	f(Span{line + 1, s.To}, s.From)
 }
 
-func (l *lines[T]) takeIn(factors view.View[T], into, from Span) {
+func (l *StripeShare[T]) takeIn(factors view.View[T], into, from Span) {
 	if from.Len() == 0 {
 		return
 	}
-	sums := l.sums.RowRange(into.From, into.To)
-	a, b := factors.Sub(into.From, from.From, into.Len(), from.Len()), l.sums.Values.RowRange(from.From, from.To)
-	if l.transposed && scalar.IsComplex[T]() && l.e.Arithmetic() == arith.Ordered {
+	sums := l.Sums.RowRange(into.From, into.To)
+	a, b := factors.Sub(into.From, from.From, into.Len(), from.Len()), l.Sums.Values.RowRange(from.From, from.To)
+	if l.Transposed && scalar.IsComplex[T]() && l.e.Arithmetic() == arith.Ordered {
 		// The one step whose factors do not commute.
 		sums.Values, a, b = sums.Values.T(), b.T(), a.T()
 	}
 	l.e.Update(sums, a, b, nil)
 }
 
-// substitute solves with a lower triangle for the lines. Where no other rank can be
+// Substitute solves with a lower triangle for the lines. Where no other rank can be
 // needed, each thread takes strips of columns that fit its cache.
-func (l *lines[T]) substitute(triangle view.View[T], unit bool) {
+func (l *StripeShare[T]) Substitute(triangle view.View[T], unit bool) {
 	const narrowest, widest = 48, 240
-	cols, threads := l.sums.Values.Cols, l.e.Team().Size()
+	cols, threads := l.Sums.Values.Cols, l.e.Team().Size()
 	if l.group.Size() > 1 || cols <= narrowest {
 		l.substituteWhole(triangle, unit)
 		return
@@ -73,22 +76,29 @@ func (l *lines[T]) substitute(triangle view.View[T], unit bool) {
 	l.e.Team().ForRanges(cols, width, func(worker, from, to int) {
 		strip := *l
 		strip.e, strip.worker, strip.columns = l.e.Serial(worker), worker, nil
-		strip.sums, strip.first = l.sums.ColRange(from, to), l.first+from
+		strip.Sums, strip.First = l.Sums.ColRange(from, to), l.First+from
 		strip.substituteWhole(triangle, unit)
 	})
 }
 
-func (l *lines[T]) substituteWhole(triangle view.View[T], unit bool) {
-	if l.sums.Values.Empty() || l.e.SubstituteThin(l.sums.Values, triangle, unit) {
+func (l *StripeShare[T]) substituteWhole(triangle view.View[T], unit bool) {
+	if l.Sums.Values.Empty() || l.e.SubstituteThin(l.Sums.Values, triangle, unit) {
 		return
 	}
 	var requests []int
-	l.sweep(triangle, Span{0, triangle.Rows}, func(line int) {
-		if requests = l.finishLine(line, requests[:0]); len(requests) > 0 {
-			l.settle(requests, triangle.ColRange(0, line))
+	l.Sweep(triangle, Span{0, triangle.Rows}, func(line int) {
+		requests = l.finishLine(line, requests[:0])
+		if len(requests) > 0 {
+			l.Settle(requests, triangle.ColRange(0, line))
 		}
 		if !unit {
-			l.e.Divide(l.sums.Values.Row(line), triangle.At(line, line))
+			l.e.Divide(l.Sums.Values.Row(line), triangle.At(line, line))
 		}
 	})
+}
+
+// SubstituteLocal overwrites x, which has contiguous rows, with its ordered solution for a lower triangle.
+func SubstituteLocal[T view.Number](e engine.Engine[T], x, triangle view.View[T], unit bool) {
+	whole := StripeShare[T]{e: e, group: collective.Self(), Sums: engine.Sums[T]{Values: x}}
+	whole.Substitute(triangle, unit)
 }

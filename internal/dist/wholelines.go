@@ -61,7 +61,7 @@ func (w *wholeRows[T]) gather(local view.View[T]) view.View[T] {
 	w.e.Copy(mine, local.T())
 	in := inbox[T](slices.Clone(collective.AllGather(cols.Group, mine.Data)))
 	whole := view.Dense(w.whole.Slice(local.Rows*cols.Len), local.Rows, cols.Len)
-	for block := range cols.Spans(cols.all()) {
+	for block := range cols.Spans(cols.All()) {
 		w.e.Copy(whole.ColRange(block.From, block.To), in.next(cols.Owner(block.From), block.Len(), local.Rows).T())
 	}
 	return whole

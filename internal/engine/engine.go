@@ -75,10 +75,6 @@ type Engine[T view.Number] interface {
 	// arithmetic is ordered and x has few columns. It reports whether it did.
 	SubstituteThin(x, triangle view.View[T], unit bool) bool
 
-	// FactorSmall overwrites a with L and U and returns the first zero pivot or −1, if the
-	// engine has an LU that is faster at this size than the blocked one. It reports whether it did.
-	FactorSmall(a view.View[T], pivots []int) (zeroPivot int, done bool)
-
 	// Divide replaces each x[j] by x[j] / divisor.
 	Divide(x []T, divisor T)
 	// Pivot returns the index of the best pivot in x, and a key that orders pivots.

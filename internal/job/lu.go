@@ -8,7 +8,7 @@ import (
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
-	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
 )
 
@@ -30,7 +30,7 @@ func (f LU) Run(r *Rank) *record.Record {
 	var pivots []int
 	var zeroPivot int
 	short, long := float64(min(a.Rows.Len, a.Cols.Len)), float64(max(a.Rows.Len, a.Cols.Len))
-	l.compute(short*short*(long/2-short/6), func() { pivots, zeroPivot = dist.Factor(r.engine, a) })
+	l.compute(short*short*(long/2-short/6), func() { pivots, zeroPivot = lu.Factor(r.engine, a) })
 	if zeroPivot >= 0 {
 		l.Status, l.Message = record.Singular, (&refine.ZeroPivotError{Column: zeroPivot}).Error()
 	}

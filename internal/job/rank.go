@@ -21,6 +21,7 @@ import (
 	"github.com/idem/idem/internal/engine/gpu"
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/setup/plan"
 	"github.com/idem/idem/internal/setup/selftest"
 )
@@ -142,9 +143,9 @@ func (r *Rank) tuneBlock(a matfile.Shape) {
 	switch n := max(a.Rows, a.Cols); {
 	case r.Block > 0:
 	case r.planning:
-		r.Block = dist.PreferredBlock(r.engine, max(r.Grid.Rows, r.Grid.Cols), n)
+		r.Block = lu.PreferredBlock(r.engine, max(r.Grid.Rows, r.Grid.Cols), n)
 	default:
-		r.Block = dist.FactorBlock(r.engine, r.io.Grid, n)
+		r.Block = lu.Block(r.engine, r.io.Grid, n)
 	}
 }
 

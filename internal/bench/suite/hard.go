@@ -17,6 +17,7 @@ import (
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/setup/profile"
 )
 
@@ -77,15 +78,15 @@ func logNormal(seed uint64) entries {
 
 func withInverse(n int) (a, b entries) {
 	l := layout{grid: dist.Alone(), block: dist.DefaultBlock(n, 1)}
-	lu, inverse := l.filled(n, n, normal(1)), l.zeros(n, n)
+	factors, inverse := l.filled(n, n, normal(1)), l.zeros(n, n)
 	for i := range n {
 		inverse.Local.Set(i, i, 1)
 	}
 	tuned, _ := profile.Default() // The session has reported any error.
 	e := engine.NewFloat64(engine.Options{Arithmetic: arith.Ordered, Kernels: tuned.Kernels})
 	defer e.Close()
-	pivots, _ := dist.Factor(e, lu)
-	dist.SolveFactored(e, lu, pivots, inverse)
+	pivots, _ := lu.Factor(e, factors)
+	lu.Solve(e, factors, pivots, inverse)
 	return normal(1), inverse.Local.At
 }
 

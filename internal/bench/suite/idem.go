@@ -4,7 +4,9 @@ import (
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/triangle"
 )
 
 // idemSide makes a new engine inside every timing, as a caller with one job would.
@@ -36,13 +38,13 @@ func (s idemSide) factorUnblocked(a matrix) { s.factor(a) }
 func (s idemSide) factor(a matrix) {
 	e := s.engine()
 	defer e.Close()
-	dist.Factor(e, a)
+	lu.Factor(e, a)
 }
 
 func (s idemSide) solveUpper(u, x matrix) {
 	e := s.engine()
 	defer e.Close()
-	dist.SolveTriangle(e, u, dist.Triangle{Upper: true}, x)
+	triangle.Solve(e, u, triangle.Shape{Upper: true}, x)
 }
 
 func (s idemSide) dot(x, y []float64) float64 {

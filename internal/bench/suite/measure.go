@@ -12,6 +12,7 @@ import (
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
 )
 
@@ -62,7 +63,7 @@ func (s *session) measureCase(p problem, v variant, threads int, rivals []entran
 	idem := idemSide{engine.Options{Arithmetic: v.arithmetic, Method: v.method, Threads: threads, Kernels: s.kernels, Selector: s.selector}, v.precision}
 	if s.block == 0 && p.name == solve.name && v.precision == refine.Double {
 		e := idem.engine()
-		l.block = dist.FactorBlock(e, l.grid, p.size)
+		l.block = lu.Block(e, l.grid, p.size)
 		e.Close()
 	}
 	own := entrant{trial: p.prepare(idem, l, p.size), layout: l}

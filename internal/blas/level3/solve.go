@@ -5,6 +5,8 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/small"
+	"github.com/idem/idem/internal/linalg/lu"
+	"github.com/idem/idem/internal/linalg/triangle"
 )
 
 // Trsm overwrites b with the x for which t·x = alpha·b.
@@ -35,8 +37,8 @@ func (s session[T]) solve(alpha T, t Triangle[T], b view.View[T]) {
 		return
 	}
 	grid, block := dist.Alone(), dist.DefaultBlock(max(b.Rows, b.Cols), 1)
-	shape := dist.Triangle{Upper: t.Upper, Unit: t.Unit, Conjugate: t.Conjugate}
-	dist.SolveScaled(s.Engine, dist.Over(grid, t.Rows, t.Cols, block, t.View), shape, alpha, dist.Over(grid, b.Rows, b.Cols, block, b))
+	shape := triangle.Shape{Upper: t.Upper, Unit: t.Unit, Conjugate: t.Conjugate}
+	triangle.SolveScaled(s.Engine, dist.Over(grid, t.Rows, t.Cols, block, t.View), shape, alpha, dist.Over(grid, b.Rows, b.Cols, block, b))
 }
 
 // Getrf overwrites a with L and U, and notes that step k swapped row k with row pivots[k].
@@ -45,8 +47,10 @@ func Getrf[T view.Number](o *engine.Options, a view.View[T], pivots []int) (zero
 	if a.Empty() {
 		return -1
 	}
-	if zeroPivot, done := smallGetrf(o, a, pivots); done {
-		return zeroPivot
+	if o.AllowsSmall() {
+		if zeroPivot, done := lu.FactorInCache(o, new(engine.Tiers), a, pivots); done {
+			return zeroPivot
+		}
 	}
 	return largeOf[T]().Getrf(*o, a, pivots)
 }
@@ -55,7 +59,7 @@ func (onEngine[T]) Getrf(o engine.Options, a view.View[T], pivots []int) (zeroPi
 	s := open[T](o, a.Rows, a.Cols, min(a.Rows, a.Cols)/3)
 	defer s.close()
 	grid := dist.Alone()
-	found, zeroPivot := dist.Factor(s.Engine, dist.Over(grid, a.Rows, a.Cols, dist.FactorBlock(s.Engine, grid, max(a.Rows, a.Cols)), a))
+	found, zeroPivot := lu.Factor(s.Engine, dist.Over(grid, a.Rows, a.Cols, lu.Block(s.Engine, grid, max(a.Rows, a.Cols)), a))
 	copy(pivots, found)
 	return zeroPivot
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/triangle"
 )
 
 func factsOf(e *engine.Float64, routine string, more ...string) []string {
@@ -50,15 +52,15 @@ func Getrf(e *engine.Float64, g dist.Grid, m, n int, a Array, ipiv *int32) (info
 	return info
 }
 
-func (w work) factor(a operand, ipiv *int32) (lu matrix, pivots []int, info int) {
+func (w work) factor(a operand, ipiv *int32) (factors matrix, pivots []int, info int) {
 	place := pivotsOf(w.g, a, ipiv)
-	lu, inPlace := w.borrow(a.layout(w.g))
-	pivots, zeroPivot := dist.Factor(w.e, lu)
+	factors, inPlace := w.borrow(a.layout(w.g))
+	pivots, zeroPivot := lu.Factor(w.e, factors)
 	if !inPlace {
-		w.store(a.layout(w.g), lu)
+		w.store(a.layout(w.g), factors)
 	}
 	place.store(pivots)
-	return lu, pivots, zeroPivot + 1
+	return factors, pivots, zeroPivot + 1
 }
 
 // Getrs overwrites b with the solution for the results of Getrf, or for their transpose.
@@ -69,15 +71,15 @@ func Getrs(e *engine.Float64, g dist.Grid, transposed bool, n, nrhs int, a Array
 		return
 	}
 	w, pivots := workOn(e, g, left), pivotsOf(g, left, ipiv).load(g.All)
-	lu, _ := w.borrow(left.layout(g).transposed(transposed))
+	factors, _ := w.borrow(left.layout(g).transposed(transposed))
 	result := right.layout(g)
 	x := w.copyOf(result)
 	if transposed {
-		dist.SolveTriangle(e, lu, dist.Triangle{}, x)
-		dist.SolveTriangle(e, lu, dist.Triangle{Upper: true, Unit: true}, x)
+		triangle.Solve(e, factors, triangle.Shape{}, x)
+		triangle.Solve(e, factors, triangle.Shape{Upper: true, Unit: true}, x)
 		result.rows.order = permutation(pivots)
 	} else {
-		dist.SolveFactored(e, lu, pivots, x)
+		lu.Solve(e, factors, pivots, x)
 	}
 	w.store(result, x)
 }
@@ -88,9 +90,9 @@ func Gesv(e *engine.Float64, g dist.Grid, n, nrhs int, a Array, ipiv *int32, b A
 	check(g, factsOf(e, "gesv"), left, right)
 	w := workOn(e, g, left)
 	x := w.copyOf(right.layout(g))
-	lu, pivots, info := w.factor(left, ipiv)
+	factors, pivots, info := w.factor(left, ipiv)
 	if info == 0 {
-		dist.SolveFactored(e, lu, pivots, x)
+		lu.Solve(e, factors, pivots, x)
 		w.store(right.layout(g), x)
 	}
 	return info

@@ -9,6 +9,7 @@ import (
 	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 )
 
 // work brings the operands of one call into package dist's layout, and back.
@@ -24,7 +25,7 @@ func workOn(e *engine.Float64, g dist.Grid, main operand) work {
 	if d := main.Descriptor; g.All.Size() > 1 && d.RowBlock == d.ColBlock && d.RowBlock >= narrowest {
 		return work{e, g, int(d.RowBlock)}
 	}
-	return work{e, g, dist.FactorBlock(e, g, max(main.rows, main.cols))}
+	return work{e, g, lu.Block(e, g, max(main.rows, main.cols))}
 }
 
 // shapeOf returns a matrix of l's size, without storage.

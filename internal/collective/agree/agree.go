@@ -30,16 +30,17 @@ func First(g *collective.Group, message string) (first string, found bool) {
 
 // lowest names the rank in its message, unless that is rank 0.
 func lowest(g *collective.Group, message string, has bool) (first string, found bool) {
-	rank := []int{g.Size()}
+	rank := g.Size()
 	if has {
-		rank[0] = g.Rank()
+		rank = g.Rank()
 	}
-	collective.AllReduce(g, rank, func(into, other []int) { into[0] = min(into[0], other[0]) })
-	if rank[0] == g.Size() {
+	rank = collective.Min(g, rank)
+	if rank == g.Size() {
 		return "", false
 	}
-	if first = Text(g, message, rank[0]); rank[0] > 0 {
-		first = fmt.Sprintf("rank %d: %s", rank[0], first)
+	first = Text(g, message, rank)
+	if rank > 0 {
+		first = fmt.Sprintf("rank %d: %s", rank, first)
 	}
 	return first, true
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/idem/idem/accum"
-
 	"github.com/idem/idem/internal/base/safefile"
 )
 

@@ -10,6 +10,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/linalg/triangle"
 )
 
 // inverse is 2^after·U⁻¹·L⁻¹·2^before for diagonal powers of two. That is the inverse
@@ -64,8 +65,8 @@ func (v inverse[T]) times(vectors ...[]float64) [][]float64 {
 			x.Local.Set(place, col, T(math.Ldexp(vectors[x.Cols.Global(col)][i], v.before[i])))
 		}
 	}
-	dist.SolveTriangle(v.e, v.lu, dist.Triangle{Unit: !v.transposed}, x)
-	dist.SolveTriangle(v.e, v.lu, dist.Triangle{Upper: true, Unit: v.transposed}, x)
+	triangle.Solve(v.e, v.lu, triangle.Shape{Unit: !v.transposed}, x)
+	triangle.Solve(v.e, v.lu, triangle.Shape{Upper: true, Unit: v.transposed}, x)
 	products := make([][]float64, len(vectors))
 	for j := range products {
 		products[j] = make([]float64, x.Rows.Len)

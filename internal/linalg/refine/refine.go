@@ -9,6 +9,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/linalg/lu"
 )
 
 // smallStep is the relative size of a correction that moves only the last bit of the largest entry.
@@ -36,7 +37,7 @@ func newRefinement(e *engine.Float64, s *System, b, x matrix) *refinement {
 // run solves and refines. It also reports whether all of x is finite.
 func (r *refinement) run(steps int) (report Report, finite bool) {
 	r.e.Copy(r.x.Local, r.b.Local)
-	dist.SolveFactored(r.e, r.lu, r.pivots, r.x)
+	lu.Solve(r.e, r.lu, r.pivots, r.x)
 	r.xNorms = columnNorms(r.e, r.x)
 	r.findCorrection()
 	for report.Steps < steps && r.anyColumn(func(j int) bool { return !r.progress[j].stopped }) {
@@ -72,7 +73,7 @@ func (r *refinement) findCorrection() {
 	r.e.Copy(r.d.Local, r.b.Local)
 	dist.Multiply(r.e.In(arith.Exact), -1, r.a, r.x, 1, r.d)
 	r.residualNorms = columnNorms(r.e, r.d)
-	dist.SolveFactored(r.e, r.lu, r.pivots, r.d)
+	lu.Solve(r.e, r.lu, r.pivots, r.d)
 	r.dNorms = columnNorms(r.e, r.d)
 }
 

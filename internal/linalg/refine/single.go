@@ -6,6 +6,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 )
 
 // singleCondition is the estimate from which float32 factors are not tried.
@@ -31,7 +32,7 @@ func factorSingle(e *engine.Float64, a matrix, rowLargest []float64) (*singleFac
 	single := newSingle(e)
 	defer single.Close()
 	var zeroPivot int
-	f.pivots, zeroPivot = dist.Factor(single, f.lu)
+	f.pivots, zeroPivot = lu.Factor(single, f.lu)
 	f.pivotGrowth = largestInUpper(e, f.lu, kernels.MaxAbsSingle) / largestOf(a.Grid.All, scaledLargest)
 	if zeroPivot >= 0 || !isFinite(f.pivotGrowth) {
 		return nil, badPivot

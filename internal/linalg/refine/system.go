@@ -12,6 +12,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/linalg/lu"
 )
 
 type matrix = dist.Matrix[float64]
@@ -80,7 +81,7 @@ func Factor(e *engine.Float64, a matrix) (*System, error) {
 		return nil, err
 	}
 	var zeroPivot int
-	if s.pivots, zeroPivot = dist.Factor(e, s.lu); zeroPivot >= 0 {
+	if s.pivots, zeroPivot = lu.Factor(e, s.lu); zeroPivot >= 0 {
 		return nil, &ZeroPivotError{zeroPivot}
 	}
 	scaled := scale(e, a, rowLargest, nil)

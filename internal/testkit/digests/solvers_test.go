@@ -14,6 +14,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/solvers"
 	"github.com/idem/idem/solvers/ozaki"
 )
@@ -75,7 +76,7 @@ func (r results) factor(kind string, arithmetic arith.Arithmetic) {
 	defer engine.Close()
 	entries := r.generate(kind, order, order, 1).RawMatrix().Data
 	local := view.View[float64]{Data: entries, Rows: order, Cols: order, RowStride: order, ColStride: 1}
-	pivots, _ := dist.Factor(engine, dist.Over(dist.NewGrid(collective.Self(), 1), order, order, 32, local))
+	pivots, _ := lu.Factor(engine, dist.Over(dist.NewGrid(collective.Self(), 1), order, order, 32, local))
 	note(r, entries...)
 	r.noteIndices(pivots...)
 }

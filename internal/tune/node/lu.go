@@ -16,6 +16,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/tune/cost"
 	"github.com/idem/idem/internal/tune/search"
 )
@@ -68,7 +69,7 @@ func (f factorization) onRank(c comm.Comm, o engine.Options, a, factors view.Vie
 	grid, e := dist.NewGrid(collective.NewGroup(c), f.gridCols), engine.NewFloat64(o)
 	defer grid.Free()
 	defer e.Close()
-	m := dist.Over(grid, f.order, f.order, dist.FactorBlock(e, grid, f.order), view.View[float64]{})
+	m := dist.Over(grid, f.order, f.order, lu.Block(e, grid, f.order), view.View[float64]{})
 	m.Local = storage.Matrix(m.Rows.Local(f.order), m.Cols.Local(f.order))
 	eachRun := func(whole view.View[float64], move func(mine, whole []float64)) {
 		e.Team().For(m.Local.Rows, func(_, i int) {
@@ -81,7 +82,7 @@ func (f factorization) onRank(c comm.Comm, o engine.Options, a, factors view.Vie
 	}
 	eachRun(a, func(mine, whole []float64) { copy(mine, whole) })
 	collective.AllReduce(grid.All, []int{0}, dist.Max) // The ranks start together.
-	seconds := search.Timed(func() { dist.Factor(e, m) })
+	seconds := search.Timed(func() { lu.Factor(e, m) })
 	eachRun(factors, func(mine, whole []float64) { copy(whole, mine) })
 	return seconds
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/idem/idem/internal/data/matgen"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/internal/tune/cost"
 )
@@ -140,7 +141,7 @@ func (s *session) rates(arithmetic arith.Arithmetic, precision refine.Precision)
 	return seen.Rates()
 }
 
-func gemmAndLU[T float32 | float64](e engine.Engine[T], source dist.Matrix[float64]) (gemm, lu float64) {
+func gemmAndLU[T float32 | float64](e engine.Engine[T], source dist.Matrix[float64]) (gemm, factors float64) {
 	a, n := dist.Blank[T](source), source.Rows.Len
 	reset := func() {
 		e.Team().For(n, func(_, i int) {
@@ -150,5 +151,5 @@ func gemmAndLU[T float32 | float64](e engine.Engine[T], source dist.Matrix[float
 		})
 	}
 	reset()
-	return gemmSeconds(e, a.Local, n, n), leastAfter(reset, func() { dist.Factor(e, a) })
+	return gemmSeconds(e, a.Local, n, n), leastAfter(reset, func() { lu.Factor(e, a) })
 }

@@ -1,4 +1,4 @@
-package dist_test
+package lu_test
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/testkit/disttest"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
@@ -33,15 +34,15 @@ func testType[T view.Number](n int) func(*testing.T) {
 					disttest.Setups[s].Run(t, arith, func(r disttest.Rank) error {
 						e := engine.New[T](r.Engine.Options())
 						defer e.Close()
-						lu, x, c := disttest.Deal(r, a), disttest.Deal(r, b), disttest.Deal(r, b)
-						dist.Multiply(e, alpha, lu, x, beta, c)
-						pivots, _ := dist.Factor(e, lu)
+						factors, x, c := disttest.Deal(r, a), disttest.Deal(r, b), disttest.Deal(r, b)
+						dist.Multiply(e, alpha, factors, x, beta, c)
+						pivots, _ := lu.Factor(e, factors)
 						if !slices.Equal(pivots, wantPivots) {
 							return fmt.Errorf("%s: pivots %v, want %v", family.Name, pivots, wantPivots)
 						}
-						dist.SolveFactored(e, lu, pivots, x)
+						lu.Solve(e, factors, pivots, x)
 						return errors.Join(disttest.Diff(family.Name+" product", c, wantC),
-							disttest.Diff(family.Name+" LU", lu, wantLU), disttest.Diff(family.Name+" x", x, wantX))
+							disttest.Diff(family.Name+" LU", factors, wantLU), disttest.Diff(family.Name+" x", x, wantX))
 					})
 				}
 			}

@@ -1,4 +1,4 @@
-package dist
+package lu
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -15,11 +16,12 @@ import (
 // A pivot's row leaves its slot for top, which all voters keep.
 type panel[T view.Number] struct {
 	pivots    []int
-	zeroPivot int
+	firstZero int // the first column with a zero pivot, or the order
 
-	*lines[T]
+	*dist.StripeShare[T]
+	e         engine.Engine[T]
 	voters    *collective.Group
-	step      Span
+	step      dist.Span
 	top       view.View[T] // the step's rows of L and U
 	positions []int        // by slot
 	live      int          // slots that are not retired
@@ -34,15 +36,16 @@ type panel[T view.Number] struct {
 const retired = -1
 
 // factor finishes the lines, whose slots are the caller's share of the rows from the step's first on.
-func (p *panel[T]) factor(l *lines[T], voters *collective.Group, rows Axis, step Span) {
-	p.lines, p.voters, p.step, p.live = l, voters, step, l.sums.Values.Cols
-	l.transposed = true
+func (p *panel[T]) factor(e engine.Engine[T], l *dist.StripeShare[T], voters *collective.Group, rows dist.Axis, step dist.Span) {
+	p.StripeShare, p.voters, p.step, p.live = l, voters, step, l.Sums.Values.Cols
+	p.e = e
+	l.Transposed = true
 	p.top = p.topStorage.Matrix(step.Len(), step.Len())
 	p.positions = p.positions[:0]
-	for place := rows.Local(step.From) + l.first; len(p.positions) < p.live; place++ {
+	for place := rows.Local(step.From) + l.First; len(p.positions) < p.live; place++ {
 		p.positions = append(p.positions, rows.Global(place))
 	}
-	l.sweep(p.top.T(), Span{0, step.Len()}, p.eliminate)
+	l.Sweep(p.top.T(), dist.Span{0, step.Len()}, p.eliminate)
 }
 
 // eliminate finishes column j of L and row j of U, as far as the panel reaches.
@@ -58,14 +61,14 @@ func (p *panel[T]) eliminate(j int) {
 		p.positions[slot] = retired
 		p.live--
 		// Zeros stay zeros, which cost no tier anything.
-		gone := p.sums.ColRange(slot, slot+1)
+		gone := p.Sums.ColRange(slot, slot+1)
 		gone.Values.Clear()
 		gone.Words.Clear()
 	}
 	if pivot := p.top.At(j, j); pivot != 0 {
-		p.e.Divide(p.sums.Values.Row(j), pivot)
-	} else if p.zeroPivot < 0 {
-		p.zeroPivot = k
+		p.e.Divide(p.Sums.Values.Row(j), pivot)
+	} else {
+		p.firstZero = min(p.firstZero, k)
 	}
 }
 
@@ -75,14 +78,15 @@ const undecided = math.MaxUint64
 // choosePivot finishes line j and returns its pivot. The slot has meaning on the winner only.
 func (p *panel[T]) choosePivot(j int) (slot, position, winner int) {
 	p.requests = p.requests[:0]
-	for _, col := range p.certify(p.sums.RowRange(j, j+1)) {
+	for _, col := range p.Certify(p.Sums.RowRange(j, j+1)) {
 		if p.positions[col] != retired {
-			p.requests = append(p.requests, p.request(j, col))
+			p.requests = append(p.requests, p.Request(j, col))
 		}
 	}
-	p.countCertified(p.live - len(p.requests))
-	if slot = p.vote(j, len(p.requests) == 0); p.ballot[0] == undecided {
-		p.settle(p.requests, p.top.T().ColRange(0, j))
+	p.CountCertified(p.live - len(p.requests))
+	slot = p.vote(j, len(p.requests) == 0)
+	if p.ballot[0] == undecided {
+		p.Settle(p.requests, p.top.T().ColRange(0, j))
 		slot = p.vote(j, true)
 	}
 	return slot, int(p.ballot[1]), int(p.ballot[2])
@@ -92,7 +96,8 @@ func (p *panel[T]) choosePivot(j int) (slot, position, winner int) {
 func (p *panel[T]) vote(j int, decided bool) (slot int) {
 	p.ballot = [3]uint64{undecided, math.MaxUint64, uint64(p.voters.Rank())}
 	if decided {
-		if slot, p.ballot[0] = p.e.Pivot(p.sums.Values.Row(j), p.positions); slot >= 0 {
+		slot, p.ballot[0] = p.e.Pivot(p.Sums.Values.Row(j), p.positions)
+		if slot >= 0 {
 			p.ballot[1] = uint64(p.positions[slot])
 		}
 	}
@@ -119,10 +124,10 @@ func (p *panel[T]) sharePivotRow(j, slot, winner int) {
 	}
 	collective.Broadcast(p.voters, message, winner)
 	if message[width] != 0 {
-		p.settle(p.requests, p.top.T().ColRange(0, j))
+		p.Settle(p.requests, p.top.T().ColRange(0, j))
 		for _, request := range p.requests {
-			line := request / p.width
-			message[line] = p.sums.Values.At(line, slot)
+			line, _ := p.Entry(request)
+			message[line] = p.Sums.Values.At(line, slot)
 		}
 		collective.Broadcast(p.voters, message, winner)
 	}
@@ -131,30 +136,30 @@ func (p *panel[T]) sharePivotRow(j, slot, winner int) {
 
 // finishPivotRow copies a slot to row, and gives its entries after j the terms that their lines still lack.
 func (p *panel[T]) finishPivotRow(j, slot int, row view.View[T]) {
-	sums := engine.NewSums(p.sums.Tier, row, &p.rowWords)
-	p.e.Copy(row, p.sums.Values.ColRange(slot, slot+1).T())
+	sums := engine.NewSums(p.Sums.Tier, row, &p.rowWords)
+	p.e.Copy(row, p.Sums.Values.ColRange(slot, slot+1).T())
 	per, parts := sums.Tier.Words(), scalar.Width[T]()
 	for word := range per {
 		words := sums.Words.Row(word)
 		for col := parts * (j + 1); col < len(words); col++ {
-			words[col] = p.sums.Words.At(col/parts*per+word, parts*slot+col%parts)
+			words[col] = p.Sums.Words.At(col/parts*per+word, parts*slot+col%parts)
 		}
 	}
-	behind(Span{0, row.Cols}, j, func(run Span, known int) {
+	dist.Behind(dist.Span{0, row.Cols}, j, func(run dist.Span, known int) {
 		if run.Len() > 0 && known < j {
 			p.e.Update(sums.ColRange(run.From, run.To), row.ColRange(known, j), p.top.Sub(known, run.From, j-known, run.Len()), nil)
 		}
 	})
-	open := p.certify(sums.ColRange(j+1, row.Cols))
-	p.countCertified(row.Cols - j - 1 - len(open))
-	for _, col := range open {
-		p.requests = append(p.requests, p.request(j+1+col, slot))
+	uncertified := p.Certify(sums.ColRange(j+1, row.Cols))
+	p.CountCertified(row.Cols - j - 1 - len(uncertified))
+	for _, col := range uncertified {
+		p.requests = append(p.requests, p.Request(j+1+col, slot))
 	}
 }
 
 // storeTop writes the step's diagonal block, once the rows have been swapped.
-func (p *panel[T]) storeTop(a Matrix[T]) {
+func (p *panel[T]) storeTop(a dist.Matrix[T]) {
 	if a.Rows.Owns(p.step.From) && a.Cols.Owns(p.step.From) {
-		p.e.Copy(a.part(p.step, p.step), p.top)
+		p.e.Copy(a.Part(p.step, p.step), p.top)
 	}
 }

@@ -1,10 +1,11 @@
-package dist
+package triangle
 
 import (
 	"slices"
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -13,14 +14,18 @@ import (
 func (s *triangularSolve[T]) exactThin() {
 	e, t, b := s.e, s.t, s.b
 	solved := view.New[T](t.Local.Cols, b.Cols.Len) // dealt as the columns of t are
-	rowsOf := func(span Span) view.View[T] { return solved.RowRange(t.Cols.Local(span.From), t.Cols.Local(span.To)) }
-	s.stripe.tier = e.FirstTiers()[0]
+	rowsOf := func(span dist.Span) view.View[T] {
+		return solved.RowRange(t.Cols.Local(span.From), t.Cols.Local(span.To))
+	}
+	s.stripe.StartWith(e.FirstTiers()[0])
 	for _, step := range s.steps {
-		if known, _ := s.shape.around(step, t.Rows.Len); t.Rows.Owns(step.From) {
-			diagonal := s.relays.alongRows.across(e, t, step, step).wait()
-			s.solveStripe(step, t.Grid.Across, 0, diagonal, t.part(step, known), rowsOf(known))
+		known, _ := s.shape.around(step, t.Rows.Len)
+		if t.Rows.Owns(step.From) {
+			diagonal := s.relays.AlongRows.Across(e, t, step, step).Wait()
+			s.solveStripe(step, t.Grid.Across, 0, diagonal, t.Part(step, known), rowsOf(known))
 		}
-		if x := s.relays.everywhere(e, b, step, b.Cols.all()); t.Cols.Owns(step.From) {
+		x := s.relays.Everywhere(e, b, step, b.Cols.All())
+		if t.Cols.Owns(step.From) {
 			e.Copy(rowsOf(step), x)
 		}
 	}
@@ -35,21 +40,21 @@ func (s *triangularSolve[T]) orderedThin() {
 	s.e.Copy(x.ColRange(0, s.b.Local.Cols), s.b.Local)
 	collective.Broadcast(ring, x.Data, 0)
 	block, first := max(1, min(t.Cols.Block, t.Cols.Len)), 0
-	laps := slices.Collect(batches(t.Cols.all(), block*ring.Size()))
+	laps := slices.Collect(dist.Batches(t.Cols.All(), block*ring.Size()))
 	if s.shape.Upper {
 		slices.Reverse(laps)
 		first = ring.Size() - 1
 	}
 	for _, lap := range laps {
 		from := min(lap.From+ring.Rank()*block, lap.To)
-		s.runLap(x, lap, Span{from, min(from+block, lap.To)})
+		s.runLap(x, lap, dist.Span{from, min(from+block, lap.To)})
 	}
 	collective.Broadcast(ring, x.Data, first)
 	s.e.Copy(s.b.Local, x.ColRange(0, s.b.Local.Cols))
 }
 
 // runLap passes x once round the ring. The caller's block column in the lap may be empty.
-func (s *triangularSolve[T]) runLap(x view.View[T], lap, column Span) {
+func (s *triangularSolve[T]) runLap(x view.View[T], lap, column dist.Span) {
 	t, ring := s.t, s.t.Grid.Across
 	turn, direction := ring.Rank(), 1
 	if s.shape.Upper {
@@ -68,12 +73,12 @@ func (s *triangularSolve[T]) runLap(x view.View[T], lap, column Span) {
 		case column.Len() == 0 || k < 0 || k >= len(pieces):
 		case k == 0:
 			_, active := s.shape.around(column, t.Rows.Len)
-			active = Span{max(active.From, lap.From), min(active.To, lap.To)}
-			rows := t.Rows.places(active)
-			solved = s.eliminate(column, t.part(active, column), x.RowRange(rows.From, rows.To))
+			active = dist.Span{max(active.From, lap.From), min(active.To, lap.To)}
+			rows := t.Rows.Places(active)
+			solved = s.eliminate(column, t.Part(active, column), x.RowRange(rows.From, rows.To))
 		default:
 			rows := pieces[k]
-			terms := s.entries(t.part(t.Rows.all(), column).RowRange(rows.From, rows.To), Span{}, &s.conjugates[0])
+			terms := s.entries(t.Part(t.Rows.All(), column).RowRange(rows.From, rows.To), dist.Span{}, &s.conjugates[0])
 			s.e.Update(engine.Sums[T]{Values: x.RowRange(rows.From, rows.To)}, inOrder(s.shape, terms.T()).T(), solved, nil)
 		}
 		turnBefore := (turn + ring.Size() - 1) % ring.Size()
@@ -82,13 +87,13 @@ func (s *triangularSolve[T]) runLap(x view.View[T], lap, column Span) {
 }
 
 // piecesOf returns the places of a lap's own rows, and then of those that are solved for later.
-func (s *triangularSolve[T]) piecesOf(lap Span) []Span {
+func (s *triangularSolve[T]) piecesOf(lap dist.Span) []dist.Span {
 	const piecesPerRank, unit = 4, 64
-	rows, later := s.t.Rows, s.t.Rows.from(lap.To)
+	rows, later := s.t.Rows, s.t.Rows.From(lap.To)
 	if s.shape.Upper {
-		later = Span{0, lap.From}
+		later = dist.Span{0, lap.From}
 	}
-	later = rows.places(later)
+	later = rows.Places(later)
 	height := (later.Len()/(piecesPerRank*s.t.Grid.Across.Size()*unit) + 1) * unit
-	return slices.AppendSeq([]Span{rows.places(lap)}, batches(later, height))
+	return slices.AppendSeq([]dist.Span{rows.Places(lap)}, dist.Batches(later, height))
 }

@@ -1,4 +1,4 @@
-package dist_test
+package lu_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/testkit/disttest"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
@@ -23,11 +24,11 @@ func checkFactor(t *testing.T, setups []disttest.Setup, arith oracle.Arithmetic,
 	}
 	for _, setup := range setups {
 		setup.Run(t, arith, func(r disttest.Rank) error {
-			lu := r.Deal(a)
-			if pivots, zero := dist.Factor(r.Engine, lu); !slices.Equal(pivots, wantPivots) || zero != wantZero {
+			factors := r.Deal(a)
+			if pivots, zero := lu.Factor(r.Engine, factors); !slices.Equal(pivots, wantPivots) || zero != wantZero {
 				return fmt.Errorf("pivots %v, zero at %d; want %v, %d", pivots, zero, wantPivots, wantZero)
 			}
-			return disttest.Diff(fmt.Sprintf("LU of %d×%d", a.Rows, a.Cols), lu, want)
+			return disttest.Diff(fmt.Sprintf("LU of %d×%d", a.Rows, a.Cols), factors, want)
 		})
 	}
 }
@@ -68,9 +69,9 @@ func TestLargeFactorsMatchTheUnblockedOne(t *testing.T) {
 		a.Sub(300, 0, 200, 350).Clear()
 		var want oracle.Matrix
 		disttest.Setup{Rows: 1, Cols: 1, Block: 1, Threads: 1}.Run(t, arith, func(r disttest.Rank) error {
-			lu := r.Deal(a)
-			dist.Factor(r.Engine, lu)
-			want = lu.Local
+			factors := r.Deal(a)
+			lu.Factor(r.Engine, factors)
+			want = factors.Local
 			return nil
 		})
 		for _, setup := range []disttest.Setup{
@@ -80,9 +81,9 @@ func TestLargeFactorsMatchTheUnblockedOne(t *testing.T) {
 			{Rows: 2, Cols: 2, Block: 290, Threads: 1},
 		} {
 			setup.Run(t, arith, func(r disttest.Rank) error {
-				lu := r.Deal(a)
-				dist.Factor(r.Engine, lu)
-				return disttest.Diff("LU", lu, want)
+				factors := r.Deal(a)
+				lu.Factor(r.Engine, factors)
+				return disttest.Diff("LU", factors, want)
 			})
 		}
 	}
@@ -94,7 +95,7 @@ func TestEveryEntryIsCountedInOneTier(t *testing.T) {
 	a.Sub(20, 0, 10, 10).Clear()
 	for _, setup := range disttest.Setups {
 		setup.Run(t, oracle.Exact, func(r disttest.Rank) error {
-			dist.Factor(r.Engine, r.Deal(a))
+			lu.Factor(r.Engine, r.Deal(a))
 			tiers := dist.Tiers(r.Engine, r.Grid)
 			good := tiers.Certified > 0 && tiers.Superaccumulator > 0 && tiers.Certified+tiers.ThreeWord+tiers.Superaccumulator == n*n
 			switch setup.Method {

@@ -8,51 +8,57 @@ import (
 	"github.com/idem/idem/internal/engine"
 )
 
-// lines is some columns of a stripe, and the means to finish them as alpha·sum + beta·value.
+// A StripeShare is some columns of a stripe, and the means to finish them as alpha·sum + beta·value.
 //
-// An entry that the first tier leaves open needs the terms on the group's other
+// An entry that the first tier leaves uncertified needs the terms on the group's other
 // ranks. These are asked for in rounds, in which every rank of the group states its
 // own requests and answers the others'. A rank with none left joins rounds until
 // nobody has any.
-type lines[T view.Number] struct {
+type StripeShare[T view.Number] struct {
 	e           engine.Engine[T]
 	worker      int // of the team that terms belongs to, if e is one of its members
-	sums        engine.Sums[T]
+	Sums        engine.Sums[T]
 	alpha, beta T
-	transposed  bool // whether the lines are columns, and so the left factors of each other's terms
+	Transposed  bool // whether the lines are columns, and so the left factors of each other's terms
 
 	group        *collective.Group
 	terms        *engine.Dots[T] // the caller's, for the whole stripe
 	depth        int             // how many terms those are for each entry
-	first, width int             // the stripe's column where sums starts, and how many it has
+	First, width int             // the stripe's column where sums starts, and how many it has
 	columns      []int
 }
 
-// request names an entry to every rank of the group.
-func (l *lines[T]) request(line, col int) int { return line*l.width + l.first + col }
+// Request names an entry to every rank of the group.
+func (l *StripeShare[T]) Request(line, col int) int { return line*l.width + l.First + col }
 
-// certify finishes what the first tier can of one row of sums. It returns the
-// columns left open, in storage that the next call reuses.
-func (l *lines[T]) certify(line engine.Sums[T]) []int {
+// Entry is the inverse of Request, for an entry in the caller's share.
+func (l *StripeShare[T]) Entry(request int) (line, col int) {
+	return request / l.width, request%l.width - l.First
+}
+
+// Certify finishes what the first tier can of one row of sums. It returns the
+// columns left uncertified, in storage that the next call reuses.
+func (l *StripeShare[T]) Certify(line engine.Sums[T]) []int {
 	l.columns = l.e.Finish(line, l.alpha, l.beta, l.columns[:0])
 	return l.columns
 }
 
-func (l *lines[T]) countCertified(entries int) { l.e.Tiers().AddCertified(l.sums.Tier, entries) }
+// CountCertified credits the first tier with some entries.
+func (l *StripeShare[T]) CountCertified(entries int) { l.e.Tiers().AddCertified(l.Sums.Tier, entries) }
 
-// finishLine certifies one line, and appends its open entries to requests.
-func (l *lines[T]) finishLine(line int, requests []int) []int {
-	open := l.certify(l.sums.RowRange(line, line+1))
-	l.countCertified(l.sums.Values.Cols - len(open))
-	for _, col := range open {
-		requests = append(requests, l.request(line, col))
+// finishLine certifies one line, and appends its uncertified entries to requests.
+func (l *StripeShare[T]) finishLine(line int, requests []int) []int {
+	uncertified := l.Certify(l.Sums.RowRange(line, line+1))
+	l.CountCertified(l.Sums.Values.Cols - len(uncertified))
+	for _, col := range uncertified {
+		requests = append(requests, l.Request(line, col))
 	}
 	return requests
 }
 
-// settle runs a round and finishes the requested entries. Besides the stripe's
+// Settle runs a round and finishes the requested entries. Besides the stripe's
 // terms, each has those of factors times the first factors.Cols lines.
-func (l *lines[T]) settle(requests []int, factors view.View[T]) {
+func (l *StripeShare[T]) Settle(requests []int, factors view.View[T]) {
 	answers, _ := l.round(requests)
 	grain, depth := l.terms.Grain(), factors.Cols
 	var starts [][][]byte // of each task's answers
@@ -62,14 +68,14 @@ func (l *lines[T]) settle(requests []int, factors view.View[T]) {
 			takeWires(answers, func([]byte) {})
 		}
 	}
-	values := l.sums.Values
+	values := l.Sums.Values
 	l.e.Team().ForRanges(len(requests), grain, func(worker, from, to int) {
 		x, y := make([]T, depth), make([]T, depth)
 		for _, request := range requests[from:to] {
-			line, col := request/l.width, request%l.width-l.first
+			line, col := l.Entry(request)
 			gather(x, factors.Data, factors.Index(line, 0), factors.ColStride)
 			gather(y, values.Data, values.Index(0, col), values.RowStride)
-			sum := l.terms.Sum(l.worker+worker, line, l.first+col)
+			sum := l.terms.Sum(l.worker+worker, line, l.First+col)
 			sum.AddDot(x, y)
 			takeWires(starts[from/grain], sum.MergeWire)
 			values.Set(line, col, sum.Finish(l.alpha, l.beta, values.At(line, col)))
@@ -85,8 +91,8 @@ func gather[T view.Number](into, data []T, at, stride int) {
 }
 
 // recount returns the work in summing some entries exactly, unless the first tier has reported it.
-func (l *lines[T]) recount(entries int) int {
-	if l.sums.Tier != engine.NoWords {
+func (l *StripeShare[T]) recount(entries int) int {
+	if l.Sums.Tier != engine.NoWords {
 		return 0
 	}
 	return entries * l.depth
@@ -103,7 +109,7 @@ func takeWires(answers [][]byte, f func(wire []byte)) {
 }
 
 // round returns the other ranks' sums for the requests, and whether any rank asked for one.
-func (l *lines[T]) round(requests []int) (answers [][]byte, asked bool) {
+func (l *StripeShare[T]) round(requests []int) (answers [][]byte, asked bool) {
 	if l.group.Size() == 1 {
 		return nil, false
 	}
@@ -121,7 +127,7 @@ func (l *lines[T]) round(requests []int) (answers [][]byte, asked bool) {
 }
 
 // answer returns the caller's sum for each request, or nothing if it has no terms.
-func (l *lines[T]) answer(requests []int) []byte {
+func (l *StripeShare[T]) answer(requests []int) []byte {
 	if l.depth == 0 {
 		return nil
 	}
@@ -139,7 +145,7 @@ func (l *lines[T]) answer(requests []int) []byte {
 }
 
 // drain answers the other ranks until they are all draining.
-func (l *lines[T]) drain() {
+func (l *StripeShare[T]) drain() {
 	for asked := true; asked; {
 		_, asked = l.round(nil)
 	}

@@ -1,0 +1,128 @@
+package lu
+
+import (
+	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/triangle"
+)
+
+// Factor implements algorithm.
+func (algorithmOf[T]) Factor(e engine.Engine[T], a dist.Matrix[T]) (pivots []int, zeroPivot int) {
+	order := min(a.Rows.Len, a.Cols.Len)
+	pivots = make([]int, order)
+	if order == 0 {
+		return pivots, -1
+	}
+	// A block below any default was asked for, and so is used.
+	if a.Grid.All.Size() == 1 && a.Rows.Block >= dist.NarrowestDefault {
+		options := e.Options()
+		options.Arithmetic = e.Arithmetic()
+		if zeroPivot, done := FactorInCache(&options, e.Tiers(), a.Local, pivots); done {
+			return pivots, zeroPivot
+		}
+	}
+	f := &factorization[T]{a: a, steps: a.Cols.Steps(order)}
+	f.panel.pivots, f.panel.firstZero = pivots, order
+	if e.Arithmetic() == arith.Exact {
+		f.crout(e)
+	} else {
+		f.rightLooking(e)
+	}
+	// Each rank has seen the zero pivots of its own panels.
+	firstZero := collective.Min(a.Grid.Across, f.panel.firstZero)
+	if firstZero == order {
+		return pivots, -1
+	}
+	return pivots, firstZero
+}
+
+type factorization[T view.Number] struct {
+	a       dist.Matrix[T]
+	steps   []dist.Span
+	panel   panel[T]
+	stripe  dist.Stripe[T]
+	swapper dist.Swapper[T]
+}
+
+// crout leaves the trailing matrix as it was until its turn, when one long product
+// brings a block column, and then a block row, up to date, so that each entry is
+// rounded once. All ranks share both, and the panel, so there is no idle time for a
+// look-ahead to fill.
+func (f *factorization[T]) crout(e engine.Engine[T]) {
+	a, transposed := f.a, f.a.T()
+	for step := range f.stripe.Adapt(e, a.Grid, f.steps) {
+		known := dist.Span{0, step.From}
+		f.stripe.OpenRows(e, transposed, transposed, transposed, step, known, a.Rows.From(step.From))
+		f.panel.factor(e, &f.stripe.StripeShare, a.Grid.All, a.Rows, step)
+		f.stripe.Close()
+		f.swapper.Swap(e, a, f.panel.pivots, step, a.Cols.All())
+		f.panel.storeTop(a)
+
+		f.stripe.OpenRows(e, a, a, a, step, known, a.Cols.From(step.To))
+		f.stripe.Substitute(f.panel.top, true)
+		f.stripe.Close()
+	}
+}
+
+// rightLooking updates the whole trailing matrix after each panel. It looks ahead:
+// the next panel is updated first, and factored and sent during the rest.
+func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
+	a, pivots := f.a, f.panel.pivots
+	var (
+		relay      dist.Relay[T]
+		eliminator triangle.Eliminator[T]
+		next       dist.Parcel[T]
+		pivotsOf   = make([]collective.Pending, len(f.steps))
+	)
+	startPanel := func(e engine.Engine[T], i int) {
+		step := f.steps[i]
+		f.factorOnOwners(e, step)
+		pivotsOf[i] = collective.StartBroadcast(a.Grid.Across, pivots[step.From:step.To], a.Cols.Owner(step.From))
+		next = relay.Across(e, a, a.Rows.From(step.From), step)
+	}
+	// A panel waits for other ranks, which may be waiting for the same GPU.
+	mayLead := e.Options().GPU == nil || a.Grid.All.Size() == 1
+	startPanel(e, 0)
+	for i, step := range f.steps {
+		column := next.Wait()
+		if !a.Cols.Owns(step.From) {
+			pivotsOf[i].Wait()
+		}
+		pivotsOf[max(i-1, 0)].Wait()
+		f.swapper.Swap(e, a, pivots, step, dist.Span{0, step.From})
+		f.swapper.Swap(e, a, pivots, step, a.Cols.From(step.To))
+		right := a.Part(a.Rows.From(step.From), a.Cols.From(step.To))
+		trailing, l, u := eliminator.Step(e, a.Rows, step, triangle.Shape{Unit: true}, column, right)
+		if i == len(f.steps)-1 {
+			break
+		}
+
+		ahead := a.Cols.Places(f.steps[i+1]).Len()
+		e.Update(trailing.ColRange(0, ahead), l, u.ColRange(0, ahead), nil)
+		var lead func()
+		if mayLead && u.Cols > (e.Team().Size()+1)*ahead {
+			lead = func() { startPanel(e.Serial(0), i+1) }
+		} else {
+			startPanel(e, i+1) // The rest is too little to hide one thread's panel.
+		}
+		e.Update(trailing.ColRange(ahead, u.Cols), l, u.ColRange(ahead, u.Cols), lead)
+	}
+	pivotsOf[len(f.steps)-1].Wait()
+	relay.Finish()
+	eliminator.Finish()
+}
+
+// factorOnOwners factors a block column that is up to date, on its column of the grid.
+func (f *factorization[T]) factorOnOwners(e engine.Engine[T], step dist.Span) {
+	if !f.a.Cols.Owns(step.From) {
+		return
+	}
+	f.stripe.OpenAlone(e, f.a.Part(f.a.Rows.From(step.From), step).T())
+	f.panel.factor(e, &f.stripe.StripeShare, f.a.Grid.Down, f.a.Rows, step)
+	f.stripe.Close()
+	f.swapper.Swap(e, f.a, f.panel.pivots, step, step)
+	f.panel.storeTop(f.a)
+}
