@@ -14,7 +14,7 @@ import (
 	"github.com/idem/idem/internal/bench/accuracy"
 	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/report/chart"
+	"github.com/idem/idem/internal/report"
 )
 
 // At order 1 the bounds allow a single ε, and one complex product or quotient can lose more.
@@ -89,7 +89,7 @@ func settlePlan(plan *accuracy.Plan, names []string, plotPath string) error {
 	if plan.Members < 1 || plan.Members > maxVerifiedMembers {
 		return fmt.Errorf("--members: want a whole number from 1 to %d", maxVerifiedMembers)
 	}
-	if _, err := chart.Format(plotPath); err != nil && plotPath != "" {
+	if _, err := report.PlotFormat(plotPath); err != nil && plotPath != "" {
 		return fmt.Errorf("--plot: %w", err)
 	}
 	const bytesOfAnEntry = 20 * 16 // in the problems, their copies, the results and the garbage of all those

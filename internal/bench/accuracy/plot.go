@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/idem/idem/internal/blas/signatures"
-	"github.com/idem/idem/internal/report/chart"
+	"github.com/idem/idem/internal/report"
 )
 
 // Ratios beyond these are drawn at them, since the scale is logarithmic.
@@ -36,7 +36,7 @@ func (r *Report) SavePlot(path string) error {
 	const legendWidth, panelWidth, panelHeight = 3.5 * vg.Centimeter, 8 * vg.Centimeter, 6 * vg.Centimeter
 	cols := min(3, len(functions))
 	tiles := draw.Tiles{Cols: cols, Rows: (len(functions) + cols - 1) / cols, PadX: 8, PadY: 8, PadTop: 4, PadLeft: 4, PadBottom: 4}
-	return chart.Save(path, vg.Length(cols)*panelWidth+legendWidth, vg.Length(tiles.Rows)*panelHeight, func(canvas draw.Canvas) {
+	return report.SavePlot(path, vg.Length(cols)*panelWidth+legendWidth, vg.Length(tiles.Rows)*panelHeight, func(canvas draw.Canvas) {
 		for k, function := range functions {
 			r.panel(function).Draw(tiles.At(draw.Crop(canvas, 0, -legendWidth, 0, 0), k%cols, k/cols))
 		}
@@ -45,8 +45,7 @@ func (r *Report) SavePlot(path string) error {
 }
 
 func (r *Report) panel(function string) *plot.Plot {
-	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = strings.ToUpper(function)+", "+TestOf(function)+" error", "size", "÷ bound"
+	p := report.NewPlot(strings.ToUpper(function)+", "+TestOf(function)+" error", "size", "÷ bound")
 	p.X.Scale, p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogScale{}, plot.LogTicks{Prec: -1}
 	p.Y.Min, p.Y.Max = 0.01, 2
 	for k, routine := range r.Routines {
@@ -78,8 +77,8 @@ func boundLine() draw.LineStyle {
 }
 
 func (r *Report) legend() *plot.Legend {
-	legend := plot.NewLegend()
-	legend.Top, legend.Padding = true, vg.Millimeter
+	legend := report.NewPlot("", "", "").Legend
+	legend.Padding = vg.Millimeter
 	legend.Add("bound", &plotter.Line{LineStyle: boundLine()})
 	for subject, name := range r.Subjects {
 		legend.Add(name, &plotter.Line{LineStyle: subjectLine(subject)})

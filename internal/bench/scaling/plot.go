@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/idem/idem/internal/report/chart"
+	"github.com/idem/idem/internal/report"
 )
 
 // savePlot draws each series' efficiency against its ranks, in the format that path's extension names.
@@ -19,14 +19,13 @@ func savePlot(path string, study []series) error {
 	if err != nil {
 		return err
 	}
-	return chart.Save(path, 16*vg.Centimeter, 10*vg.Centimeter, p.Draw)
+	return report.SavePlot(path, 16*vg.Centimeter, 10*vg.Centimeter, p.Draw)
 }
 
 func newPlot(study []series) (*plot.Plot, error) {
 	baseline := study[0].runs[0]
-	p := plot.New()
-	p.Title.Text = fmt.Sprintf("idem solve in %s arithmetic, from %.3g GFLOPS a rank", baseline.arith, baseline.gflops()/float64(baseline.ranks))
-	p.X.Label.Text, p.Y.Label.Text = "ranks", "parallel efficiency"
+	title := fmt.Sprintf("idem solve in %s arithmetic, from %.3g GFLOPS a rank", baseline.arith, baseline.gflops()/float64(baseline.ranks))
+	p := report.NewPlot(title, "ranks", "parallel efficiency")
 	p.X.Scale = plot.LogScale{}
 	p.Y.Min, p.Y.Max = 0, 1.05
 	p.Add(plotter.NewGrid())
@@ -48,7 +47,7 @@ func newPlot(study []series) (*plot.Plot, error) {
 		p.Legend.Add(legend(s), line, marks)
 	}
 	p.X.Tick.Marker = ticks
-	p.Legend.Left, p.Legend.Padding = true, vg.Millimeter
+	p.Legend.Top, p.Legend.Left, p.Legend.Padding = false, true, vg.Millimeter
 	return p, nil
 }
 

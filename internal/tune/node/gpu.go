@@ -9,7 +9,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/report"
 	"github.com/idem/idem/internal/tune/search"
 )
 
@@ -46,6 +46,6 @@ func (t *tuner) trainGPUSelector(ctx context.Context, deadline float64) (err err
 	return err
 }
 
-func (t *tuner) reportGPUSelector(p *page.Page) {
+func (t *tuner) reportGPUSelector(p *report.Page) {
 	reportForest(p, "The Ozaki selector with a GPU", t.profile.GPUSelector)
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/gpu"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/report"
 	"github.com/idem/idem/internal/setup/profile"
 	"github.com/idem/idem/internal/setup/selftest"
 	"github.com/idem/idem/internal/tune/cost"
@@ -42,7 +42,7 @@ type stage struct {
 	name   string
 	share  float64
 	run    func(t *tuner, ctx context.Context, deadline float64) error
-	report func(t *tuner, p *page.Page)
+	report func(t *tuner, p *report.Page)
 }
 
 func stages() []stage {

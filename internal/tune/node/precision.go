@@ -16,7 +16,7 @@ import (
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/linalg/refine"
-	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/report"
 	"github.com/idem/idem/internal/setup/plan"
 	"github.com/idem/idem/internal/tune/ampt"
 	"github.com/idem/idem/internal/tune/search"
@@ -185,7 +185,7 @@ func (t *tuner) withoutPlan(reason string) error {
 	return nil
 }
 
-func (t *tuner) reportPlan(p *page.Page) {
+func (t *tuner) reportPlan(p *report.Page) {
 	p.Heading("The precision plan")
 	if t.profile.Plan != nil {
 		p.Paragraph(fmt.Sprintf("The plan is %v. It changes bits, so only a job with --plan tuned, or with that key in its config, follows it.", t.profile.Plan))

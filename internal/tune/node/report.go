@@ -10,14 +10,14 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/report"
 	"github.com/idem/idem/internal/tune/model"
 	"github.com/idem/idem/internal/tune/search"
 )
 
-func (t *tuner) report(path string, missed error) *page.Page {
+func (t *tuner) report(path string, missed error) *report.Page {
 	origin := t.profile.Origin
-	p := page.New("idem tuning of " + origin.Node)
+	p := report.NewPage("idem tuning of " + origin.Node)
 	facts := [][]string{
 		{"Hardware", fmt.Sprintf("%v; caches %s", t.profile.Hardware, t.profile.Hardware.Caches)},
 		{"Tuned", fmt.Sprintf("%s, by idem %s, on %d CPUs, in %.0f s of a budget of %v", origin.Date.Format(time.DateTime+" MST"), origin.Program, t.CPUs, t.bench.Log.Spent(), t.Budget)},
@@ -43,7 +43,7 @@ func (t *tuner) report(path string, missed error) *page.Page {
 	return p
 }
 
-func (t *tuner) reportSearches(p *page.Page) {
+func (t *tuner) reportSearches(p *report.Page) {
 	if len(t.knobs) == 0 {
 		return
 	}
@@ -59,9 +59,9 @@ func inverse(r search.Ratio) search.Ratio {
 
 func milliseconds(seconds float64) string { return fmt.Sprintf("%.4g ms", 1e3*seconds) }
 
-func (t *tuner) reportSpeedUps(p *page.Page) {
+func (t *tuner) reportSpeedUps(p *report.Page) {
 	p.Heading("Speed-ups")
-	figure := page.NewPlot("The profile against the defaults", "speed-up, with its 95% bounds", "")
+	figure := report.NewPlot("The profile against the defaults", "speed-up, with its 95% bounds", "")
 	var rows [][]string
 	var names []string
 	metered := false
@@ -70,14 +70,14 @@ func (t *tuner) reportSpeedUps(p *page.Page) {
 		if d == nil || slices.Contains(names, k.workload.name) {
 			continue
 		}
-		speedUp, y, ink := inverse(d.Time), float64(len(names)), page.Gray
+		speedUp, y, ink := inverse(d.Time), float64(len(names)), report.Gray
 		if d.Time.Better() {
-			ink = page.Blue
+			ink = report.Blue
 		} else if d.Time.Worse() {
-			ink = page.Orange
+			ink = report.Orange
 		}
-		page.Line(figure, "", plotter.XYs{{X: speedUp.Low, Y: y}, {X: speedUp.High, Y: y}}, ink)
-		page.Dots(figure, "", plotter.XYs{{X: speedUp.Median, Y: y}}, ink).Radius = 3
+		report.Line(figure, "", plotter.XYs{{X: speedUp.Low, Y: y}, {X: speedUp.High, Y: y}}, ink)
+		report.Dots(figure, "", plotter.XYs{{X: speedUp.Median, Y: y}}, ink).Radius = 3
 		row := []string{k.workload.name, milliseconds(d.Seconds[0]), milliseconds(d.Seconds[1]), formatRatio(speedUp), strconv.Itoa(d.Rounds)}
 		if d.Joules[0] > 0 {
 			row, metered = append(row, fmt.Sprintf("%.3g J", d.Joules[0]), formatRatio(d.Energy)), true
@@ -89,7 +89,7 @@ func (t *tuner) reportSpeedUps(p *page.Page) {
 		return
 	}
 	p.Paragraph("After the searches, each workload that the profile bears on was timed afresh, in turn with the defaults. Gray marks a difference within the noise.")
-	page.Line(figure, "", plotter.XYs{{X: 1, Y: -0.5}, {X: 1, Y: float64(len(names)) - 0.5}}, page.Gray)
+	report.Line(figure, "", plotter.XYs{{X: 1, Y: -0.5}, {X: 1, Y: float64(len(names)) - 0.5}}, report.Gray)
 	figure.NominalY(names...)
 	p.Figure(figure, 20, 3+0.5*float64(len(names)))
 	header := []string{"Workload", "Default", "Tuned", "Speed-up (95% bounds)", "Rounds"}
@@ -99,7 +99,7 @@ func (t *tuner) reportSpeedUps(p *page.Page) {
 	p.Table(header, rows)
 }
 
-func (t *tuner) reportChoices(p *page.Page) {
+func (t *tuner) reportChoices(p *report.Page) {
 	p.Heading("Choices, and why")
 	p.Paragraph("A candidate's time counts only if its result has the default's bits. The best one meets the default in a duel, " +
 		"and replaces it only if the 95% bounds of the ratio lie below 1, and the median below 0.99.")
@@ -126,7 +126,7 @@ func (t *tuner) costName() (name, unit string) {
 	return "time", "s"
 }
 
-func (t *tuner) reportPredictions(p *page.Page) {
+func (t *tuner) reportPredictions(p *report.Page) {
 	var predicted, measured []float64
 	var points plotter.XYs
 	for _, k := range t.knobs {
@@ -143,18 +143,18 @@ func (t *tuner) reportPredictions(p *page.Page) {
 	p.Heading("Predicted against measured")
 	p.Paragraph(fmt.Sprintf("The hybrid model chooses the candidates to try. It predicted each one's %s before that was measured, from the default's and those of "+
 		"the earlier candidates, with a mean error of %.1f%% over %d candidates.", name, model.MAPE(predicted, measured), len(points)))
-	figure := page.NewPlot("All candidates", fmt.Sprintf("%s as measured, %s", name, unit), "predicted, "+unit)
+	figure := report.NewPlot("All candidates", fmt.Sprintf("%s as measured, %s", name, unit), "predicted, "+unit)
 	all := slices.Concat(predicted, measured)
 	low, high := slices.Min(all)/1.5, slices.Max(all)*1.5
-	page.Line(figure, "", plotter.XYs{{X: low, Y: low}, {X: high, Y: high}}, page.Gray)
-	page.Dots(figure, "", points, page.Blue).Radius = 1.5
+	report.Line(figure, "", plotter.XYs{{X: low, Y: low}, {X: high, Y: high}}, report.Gray)
+	report.Dots(figure, "", points, report.Blue).Radius = 1.5
 	for _, axis := range []*plot.Axis{&figure.X, &figure.Y} {
 		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
 	}
 	p.Figure(figure, 13, 12)
 }
 
-func (t *tuner) reportHistory(p *page.Page) {
+func (t *tuner) reportHistory(p *report.Page) {
 	name, unit := t.costName()
 	searched := slices.DeleteFunc(slices.Clone(t.knobs), func(k *knob) bool { return len(k.outcome.Screened) == 0 })
 	if len(searched) == 0 {
@@ -164,7 +164,7 @@ func (t *tuner) reportHistory(p *page.Page) {
 	p.Paragraph("Dots are the candidates in the order of their trial, each over the default in the same heat. The orange line is the best so far. " +
 		"A heat is short, so these figures are noisier than a duel's.")
 	for _, k := range searched {
-		figure := page.NewPlot(k.setting+"\n"+k.workload.name, "candidate", name+" ÷ default")
+		figure := report.NewPlot(k.setting+"\n"+k.workload.name, "candidate", name+" ÷ default")
 		var tried, best plotter.XYs
 		least := 1.0
 		for i, c := range k.outcome.Screened {
@@ -173,9 +173,9 @@ func (t *tuner) reportHistory(p *page.Page) {
 				tried, best = append(tried, plotter.XY{X: float64(i + 1), Y: c.Ratio}), append(best, plotter.XY{X: float64(i + 1), Y: least})
 			}
 		}
-		page.Line(figure, "", plotter.XYs{{X: 0, Y: 1}, {X: float64(len(k.outcome.Screened) + 1), Y: 1}}, page.Gray)
-		page.Line(figure, "", best, page.Orange).StepStyle = plotter.PostStep
-		page.Dots(figure, "", tried, page.Blue)
+		report.Line(figure, "", plotter.XYs{{X: 0, Y: 1}, {X: float64(len(k.outcome.Screened) + 1), Y: 1}}, report.Gray)
+		report.Line(figure, "", best, report.Orange).StepStyle = plotter.PostStep
+		report.Dots(figure, "", tried, report.Blue)
 		figure.X.Tick.Marker = counting(len(k.outcome.Screened))
 		p.Figure(figure, 7, 5.8)
 	}

@@ -11,16 +11,16 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/report"
 	"github.com/idem/idem/internal/tune/cost"
 	"github.com/idem/idem/internal/tune/selector"
 )
 
-func (t *tuner) reportSelector(p *page.Page) {
+func (t *tuner) reportSelector(p *report.Page) {
 	reportForest(p, "The Ozaki selector", t.profile.Selector)
 }
 
-func reportForest(p *page.Page, heading string, s *selector.Selector) {
+func reportForest(p *report.Page, heading string, s *selector.Selector) {
 	if s == nil {
 		return
 	}
@@ -46,8 +46,8 @@ func reportForest(p *page.Page, heading string, s *selector.Selector) {
 }
 
 func beeswarm(b selector.Beeswarm) *plot.Plot {
-	figure := page.NewPlot(b.Variant.String(), "SHAP value: change in the variant's score", "")
-	page.Line(figure, "", plotter.XYs{{Y: -0.5}, {Y: float64(len(b.Features)) - 0.5}}, page.Gray)
+	figure := report.NewPlot(b.Variant.String(), "SHAP value: change in the variant's score", "")
+	report.Line(figure, "", plotter.XYs{{Y: -0.5}, {Y: float64(len(b.Features)) - 0.5}}, report.Gray)
 	var span float64
 	for _, swarm := range b.Features {
 		span = max(span, slices.Max(swarm.SHAP)-slices.Min(swarm.SHAP))
@@ -55,11 +55,11 @@ func beeswarm(b selector.Beeswarm) *plot.Plot {
 	var names []string
 	for _, swarm := range slices.Backward(b.Features) {
 		ranked := slices.Sorted(slices.Values(swarm.Values))
-		dots := page.Dots(figure, "", piled(swarm.SHAP, span, float64(len(names))), page.Gray)
+		dots := report.Dots(figure, "", piled(swarm.SHAP, span, float64(len(names))), report.Gray)
 		dots.GlyphStyleFunc = func(i int) draw.GlyphStyle {
 			below, _ := slices.BinarySearch(ranked, swarm.Values[i])
 			highest, _ := slices.BinarySearch(ranked, ranked[len(ranked)-1])
-			return draw.GlyphStyle{Color: blend(page.Blue, page.Orange, float64(below)/float64(max(highest, 1))), Radius: 1.5, Shape: draw.CircleGlyph{}}
+			return draw.GlyphStyle{Color: blend(report.Blue, report.Orange, float64(below)/float64(max(highest, 1))), Radius: 1.5, Shape: draw.CircleGlyph{}}
 		}
 		names = append(names, swarm.Name)
 	}
@@ -88,7 +88,7 @@ func blend(from, to color.RGBA, share float64) color.Color {
 	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
 }
 
-func (t *tuner) reportCalibration(p *page.Page) {
+func (t *tuner) reportCalibration(p *report.Page) {
 	c := t.profile.Calibration
 	p.Heading("Calibration")
 	p.Paragraph("idem predict scales its models by these factors: this node's measured times over those of a nominal core.")

@@ -8,13 +8,13 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/idem/idem/internal/report/page"
+	"github.com/idem/idem/internal/report"
 )
 
 const figureWidth, figureHeight = 13, 8.5
 
-func (r *Report) page() *page.Page {
-	p := page.New("Tuning of " + strings.Join(r.config.Sources, ", "))
+func (r *Report) page() *report.Page {
+	p := report.NewPage("Tuning of " + strings.Join(r.config.Sources, ", "))
 	rows := [][]string{
 		{"objective", string(r.Objective)}, {"metric", r.Metric}, {"tolerance on error", r.config.formatError(r.MaxError)},
 		{"search", fmt.Sprintf("%s, with seed %d", r.Search, r.Seed)}, {"energy", r.Energy},
@@ -37,7 +37,7 @@ func (p *Pass) Title() string {
 	return fmt.Sprintf("The %s at size %s", p.Varied, p.Size)
 }
 
-func (r *Report) addPass(p *page.Page, pass *Pass) {
+func (r *Report) addPass(p *report.Page, pass *Pass) {
 	p.Heading(pass.Title())
 	p.Paragraph(strings.Join(r.Summary(pass), " "))
 	r.addFigures(p, pass.History)
@@ -72,7 +72,7 @@ func (r *Report) addPass(p *page.Page, pass *Pass) {
 	}
 }
 
-func (r *Report) addCandidates(p *page.Page, candidates []Candidate, first int) {
+func (r *Report) addCandidates(p *report.Page, candidates []Candidate, first int) {
 	var rows [][]string
 	for k, c := range candidates {
 		row := []string{strconv.Itoa(first + k), c.label(), "", "", "", c.outcome()}
@@ -87,7 +87,7 @@ func (r *Report) addCandidates(p *page.Page, candidates []Candidate, first int) 
 	p.Table([]string{"run", "changes", "speed-up", "error", "energy", "outcome"}, rows)
 }
 
-func (r *Report) addFigures(p *page.Page, history []Candidate) {
+func (r *Report) addFigures(p *report.Page, history []Candidate) {
 	byRun, byError := map[bool]plotter.XYs{}, map[bool]plotter.XYs{}
 	best := plotter.XYs{{X: 0, Y: 1}}
 	for k, c := range history {
@@ -104,13 +104,13 @@ func (r *Report) addFigures(p *page.Page, history []Candidate) {
 	if len(byRun) == 0 {
 		return
 	}
-	progress := page.NewPlot("The search's history", "run", "speed-up")
-	page.Line(progress, "best so far", best, page.Gray)
-	tradeOff := page.NewPlot("Speed against error", "log10 of the error, within -17 and 3", "speed-up")
-	page.Dots(progress, "feasible", byRun[true], page.Blue)
-	page.Dots(progress, "misses a tolerance", byRun[false], page.Orange)
-	page.Dots(tradeOff, "", byError[true], page.Blue)
-	page.Dots(tradeOff, "", byError[false], page.Orange)
+	progress := report.NewPlot("The search's history", "run", "speed-up")
+	report.Line(progress, "best so far", best, report.Gray)
+	tradeOff := report.NewPlot("Speed against error", "log10 of the error, within -17 and 3", "speed-up")
+	report.Dots(progress, "feasible", byRun[true], report.Blue)
+	report.Dots(progress, "misses a tolerance", byRun[false], report.Orange)
+	report.Dots(tradeOff, "", byError[true], report.Blue)
+	report.Dots(tradeOff, "", byError[false], report.Orange)
 	progress.Y.Max += (progress.Y.Max - progress.Y.Min) / 3 // room for the legend
 	p.Figure(progress, figureWidth, figureHeight)
 	p.Figure(tradeOff, figureWidth, figureHeight)

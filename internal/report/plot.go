@@ -1,9 +1,10 @@
-package page
+package report
 
 import (
 	"image/color"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -20,7 +21,7 @@ var (
 	Gray   = color.RGBA{0x99, 0x99, 0x99, 0xff}
 )
 
-// NewPlot returns an empty plot in the page's style.
+// NewPlot returns an empty plot in the reports' style.
 func NewPlot(title, x, y string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
@@ -28,7 +29,23 @@ func NewPlot(title, x, y string) *plot.Plot {
 		text.Font.Variant, text.Font.Size = "Sans", 9
 	}
 	p.Title.TextStyle.Font.Size, p.Title.Padding, p.Legend.Top = 11, margin, true
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(evenTicks), plot.TickerFunc(evenTicks)
 	return p
+}
+
+// evenTicks labels the default ticks in full. Their own labels are rounded, so that 1.05 reads as 1.1.
+func evenTicks(low, high float64) []plot.Tick {
+	ticks := plot.DefaultTicks{}.Ticks(low, high)
+	for k, tick := range ticks {
+		switch {
+		case tick.IsMinor():
+		case math.Abs(tick.Value) < (high-low)*1e-9:
+			ticks[k].Label = "0"
+		default:
+			ticks[k].Label = strconv.FormatFloat(tick.Value, 'g', 12, 64)
+		}
+	}
+	return ticks
 }
 
 func finite(points plotter.XYs) plotter.XYs {

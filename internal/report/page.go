@@ -1,5 +1,5 @@
-// Package page builds a report as one HTML file that refers to no other. All that it is given stays text.
-package page
+// Package report draws plots, and saves them as files or in an HTML page that refers to no other. All that it is given stays text.
+package report
 
 import (
 	"bytes"
@@ -22,6 +22,7 @@ const style = `body{font:15px/1.5 system-ui,sans-serif;color:#222;background:#ff
 h2{margin-top:2em;border-bottom:1px solid #ccc}p{max-width:52em}img{max-width:100%;vertical-align:top}
 .wide{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums;margin:.5em 0}
 th,td{padding:.25em 1.2em .25em 0;text-align:left;vertical-align:top;border-bottom:1px solid #e4e4e4}
+.warning{background:#fff4e5;border-left:4px solid #d55e00;padding:.5em 1em;margin:.5em 0;max-width:50em}td{overflow-wrap:break-word;max-width:48em}
 summary{cursor:pointer;color:#0b5cad}`
 
 // A Page grows from top to bottom.
@@ -30,8 +31,8 @@ type Page struct {
 	err  error
 }
 
-// New starts a page.
-func New(title string) *Page {
+// NewPage starts a page.
+func NewPage(title string) *Page {
 	p := new(Page)
 	p.text.WriteString(`<!DOCTYPE html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">` + "\n<style>" + style + "</style>\n")
 	p.element("title", title)
@@ -57,6 +58,11 @@ func (p *Page) Subheading(text string) { p.element("h3", text) }
 
 // Paragraph adds text.
 func (p *Page) Paragraph(text string) { p.element("p", text) }
+
+// Warning adds text that stands out.
+func (p *Page) Warning(text string) {
+	p.within(`<div class="warning" role="alert">`, "</div>\n", func() { p.element("span", "Warning: "+text) })
+}
 
 // Table adds rows under a header, which may be nil.
 func (p *Page) Table(header []string, rows [][]string) {

@@ -1,5 +1,4 @@
-// Package chart saves plots as files.
-package chart
+package report
 
 import (
 	"fmt"
@@ -8,15 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	_ "gonum.org/v1/plot" // It registers the formats.
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/idem/idem/internal/base/safefile"
 )
 
-// Format returns the format that path's extension names.
-func Format(path string) (string, error) {
+// PlotFormat returns the format that path's extension names.
+func PlotFormat(path string) (string, error) {
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 	if !slices.Contains([]string{"svg", "png", "pdf"}, format) {
 		return "", fmt.Errorf("want a .svg, .png or .pdf file, not %q", path)
@@ -24,9 +22,9 @@ func Format(path string) (string, error) {
 	return format, nil
 }
 
-// Save writes what paint draws on a canvas of the given size, in path's Format.
-func Save(path string, width, height vg.Length, paint func(draw.Canvas)) error {
-	format, err := Format(path)
+// SavePlot writes what paint draws on a canvas of the given size, in path's format.
+func SavePlot(path string, width, height vg.Length, paint func(draw.Canvas)) error {
+	format, err := PlotFormat(path)
 	if err != nil {
 		return err
 	}
