@@ -3,7 +3,11 @@
 package main
 
 // #include "bridge.h"
-import "C"
+import (
+	"C"
+
+	"github.com/idem/idem/internal/blas/typed"
+)
 
 import (
 	"fmt"
@@ -45,7 +49,7 @@ func (routinesOf[T]) gemm(o *engine.Options, call *C.struct_gemm) error {
 		return isNull("alpha or beta")
 	}
 	layout, tA, tB := cblas.Layout(call.layout), cabi.Transpose(int(call.transa)), cabi.Transpose(int(call.transb))
-	return cblas.Gemm(o, layout, tA, tB, int(call.m), int(call.n), int(call.k), *(*T)(call.alpha), cabi.Array[T](call.a), int(call.lda),
+	return typed.For[T]().Gemm(o, layout, tA, tB, int(call.m), int(call.n), int(call.k), *(*T)(call.alpha), cabi.Array[T](call.a), int(call.lda),
 		cabi.Array[T](call.b), int(call.ldb), *(*T)(call.beta), cabi.Array[T](call.c), int(call.ldc))
 }
 

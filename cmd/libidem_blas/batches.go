@@ -9,6 +9,7 @@ import (
 	"github.com/idem/idem/internal/blas/batch"
 	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/blas/signatures"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/cabi"
 	"github.com/idem/idem/internal/engine"
 )
@@ -59,7 +60,7 @@ func stridedGemm[T view.Number](o *engine.Options, layout cblas.Layout, a *cabi.
 	case g.Count < 0:
 		return strided.bad("batch_size")
 	}
-	err := batch.Run(o, batch.Gemm, []batch.Group[T]{g}, nil, nil)
+	err := typed.For[T]().Batch(*o, batch.Gemm, []batch.Group[T]{g}, nil, nil)
 	bad, ok := err.(batch.Error)
 	if !ok {
 		return err

@@ -6,38 +6,39 @@ package main
 
 import (
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/cabi"
 	"github.com/idem/idem/internal/engine"
 )
 
 var listed = [...]routine{
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sdot
-		result, err := cblas.Dot[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
+		result, err := typed.Float32.Dot(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // ddot
-		result, err := cblas.Dot[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
+		result, err := typed.Float64.Dot(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cdotu
-		result, err := cblas.Dot[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
+		result, err := typed.Complex64.Dot(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdotu
-		result, err := cblas.Dot[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
+		result, err := typed.Complex128.Dot(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cdotc
-		result, err := cblas.Dotc[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
+		result, err := typed.Complex64.Dotc(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdotc
-		result, err := cblas.Dotc[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
+		result, err := typed.Complex128.Dotc(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 		store(a[5], result)
 		return err
 	},
@@ -52,424 +53,424 @@ var listed = [...]routine{
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // snrm2
-		result, err := cblas.Nrm2[float32, float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
+		result, err := typed.Float32.Nrm2(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dnrm2
-		result, err := cblas.Nrm2[float64, float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
+		result, err := typed.Float64.Nrm2(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // scnrm2
-		result, err := cblas.Nrm2[complex64, float32](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
+		result, err := typed.Complex64.Nrm2(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dznrm2
-		result, err := cblas.Nrm2[complex128, float64](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
+		result, err := typed.Complex128.Nrm2(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sasum
-		result, err := cblas.Asum[float32, float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
+		result, err := typed.Float32.Asum(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dasum
-		result, err := cblas.Asum[float64, float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
+		result, err := typed.Float64.Asum(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // scasum
-		result, err := cblas.Asum[complex64, float32](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
+		result, err := typed.Complex64.Asum(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dzasum
-		result, err := cblas.Asum[complex128, float64](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
+		result, err := typed.Complex128.Asum(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
 		store(a[3], result)
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // isamax
-		result, err := cblas.Iamax[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
+		result, err := typed.Float32.Iamax(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // idamax
-		result, err := cblas.Iamax[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
+		result, err := typed.Float64.Iamax(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // icamax
-		result, err := cblas.Iamax[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
+		result, err := typed.Complex64.Iamax(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // izamax
-		result, err := cblas.Iamax[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
+		result, err := typed.Complex128.Iamax(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2))
 		store(a[3], int32(result+1))
 		return err
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sswap
-		return cblas.Swap[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
+		return typed.Float32.Swap(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dswap
-		return cblas.Swap[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
+		return typed.Float64.Swap(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cswap
-		return cblas.Swap[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
+		return typed.Complex64.Swap(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zswap
-		return cblas.Swap[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
+		return typed.Complex128.Swap(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // scopy
-		return cblas.Copy[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
+		return typed.Float32.Copy(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dcopy
-		return cblas.Copy[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
+		return typed.Float64.Copy(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // ccopy
-		return cblas.Copy[complex64](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
+		return typed.Complex64.Copy(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zcopy
-		return cblas.Copy[complex128](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
+		return typed.Complex128.Copy(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // saxpy
-		return cblas.Axpy[float32](o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[float32](a[4]), a.Int(5))
+		return typed.Float32.Axpy(o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[float32](a[4]), a.Int(5))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // daxpy
-		return cblas.Axpy[float64](o, a.Int(0), *(*float64)(a[1]), cabi.Array[float64](a[2]), a.Int(3), cabi.Array[float64](a[4]), a.Int(5))
+		return typed.Float64.Axpy(o, a.Int(0), *(*float64)(a[1]), cabi.Array[float64](a[2]), a.Int(3), cabi.Array[float64](a[4]), a.Int(5))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // caxpy
-		return cblas.Axpy[complex64](o, a.Int(0), *(*complex64)(a[1]), cabi.Array[complex64](a[2]), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5))
+		return typed.Complex64.Axpy(o, a.Int(0), *(*complex64)(a[1]), cabi.Array[complex64](a[2]), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zaxpy
-		return cblas.Axpy[complex128](o, a.Int(0), *(*complex128)(a[1]), cabi.Array[complex128](a[2]), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5))
+		return typed.Complex128.Axpy(o, a.Int(0), *(*complex128)(a[1]), cabi.Array[complex128](a[2]), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // sscal
-		return cblas.Scal[float32](o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3))
+		return typed.Float32.Scal(o, a.Int(0), *(*float32)(a[1]), cabi.Array[float32](a[2]), a.Int(3))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // dscal
-		return cblas.Scal[float64](o, a.Int(0), *(*float64)(a[1]), cabi.Array[float64](a[2]), a.Int(3))
+		return typed.Float64.Scal(o, a.Int(0), *(*float64)(a[1]), cabi.Array[float64](a[2]), a.Int(3))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // cscal
-		return cblas.Scal[complex64](o, a.Int(0), *(*complex64)(a[1]), cabi.Array[complex64](a[2]), a.Int(3))
+		return typed.Complex64.Scal(o, a.Int(0), *(*complex64)(a[1]), cabi.Array[complex64](a[2]), a.Int(3))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zscal
-		return cblas.Scal[complex128](o, a.Int(0), *(*complex128)(a[1]), cabi.Array[complex128](a[2]), a.Int(3))
+		return typed.Complex128.Scal(o, a.Int(0), *(*complex128)(a[1]), cabi.Array[complex128](a[2]), a.Int(3))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // csscal
-		return cblas.RealScal[complex64, float32](o, a.Int(0), *(*float32)(a[1]), cabi.Array[complex64](a[2]), a.Int(3))
+		return typed.Complex64.RealScal(o, a.Int(0), *(*float32)(a[1]), cabi.Array[complex64](a[2]), a.Int(3))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdscal
-		return cblas.RealScal[complex128, float64](o, a.Int(0), *(*float64)(a[1]), cabi.Array[complex128](a[2]), a.Int(3))
+		return typed.Complex128.RealScal(o, a.Int(0), *(*float64)(a[1]), cabi.Array[complex128](a[2]), a.Int(3))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // srot
-		return cblas.Rot[float32, float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), *(*float32)(a[5]), *(*float32)(a[6]))
+		return typed.Float32.Rot(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), *(*float32)(a[5]), *(*float32)(a[6]))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // drot
-		return cblas.Rot[float64, float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), *(*float64)(a[5]), *(*float64)(a[6]))
+		return typed.Float64.Rot(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), *(*float64)(a[5]), *(*float64)(a[6]))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // csrot
-		return cblas.Rot[complex64, float32](o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4), *(*float32)(a[5]), *(*float32)(a[6]))
+		return typed.Complex64.Rot(o, a.Int(0), cabi.Array[complex64](a[1]), a.Int(2), cabi.Array[complex64](a[3]), a.Int(4), *(*float32)(a[5]), *(*float32)(a[6]))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // zdrot
-		return cblas.Rot[complex128, float64](o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4), *(*float64)(a[5]), *(*float64)(a[6]))
+		return typed.Complex128.Rot(o, a.Int(0), cabi.Array[complex128](a[1]), a.Int(2), cabi.Array[complex128](a[3]), a.Int(4), *(*float64)(a[5]), *(*float64)(a[6]))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // srotm
-		return cblas.Rotm[float32](o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), rotationFlag[float32](a[5]), rotationEntries[float32](a[5]))
+		return typed.Float32.Rotm(o, a.Int(0), cabi.Array[float32](a[1]), a.Int(2), cabi.Array[float32](a[3]), a.Int(4), rotationFlag[float32](a[5]), rotationEntries[float32](a[5]))
 	},
 	func(o *engine.Options, _ cblas.Layout, a *cabi.Arguments) error { // drotm
-		return cblas.Rotm[float64](o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), rotationFlag[float64](a[5]), rotationEntries[float64](a[5]))
+		return typed.Float64.Rotm(o, a.Int(0), cabi.Array[float64](a[1]), a.Int(2), cabi.Array[float64](a[3]), a.Int(4), rotationFlag[float64](a[5]), rotationEntries[float64](a[5]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgemv
-		return cblas.Gemv[float32](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*float32)(a[3]), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7), *(*float32)(a[8]), cabi.Array[float32](a[9]), a.Int(10))
+		return typed.Float32.Gemv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*float32)(a[3]), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7), *(*float32)(a[8]), cabi.Array[float32](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgemv
-		return cblas.Gemv[float64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*float64)(a[3]), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7), *(*float64)(a[8]), cabi.Array[float64](a[9]), a.Int(10))
+		return typed.Float64.Gemv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*float64)(a[3]), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7), *(*float64)(a[8]), cabi.Array[float64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgemv
-		return cblas.Gemv[complex64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*complex64)(a[3]), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7), *(*complex64)(a[8]), cabi.Array[complex64](a[9]), a.Int(10))
+		return typed.Complex64.Gemv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*complex64)(a[3]), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7), *(*complex64)(a[8]), cabi.Array[complex64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgemv
-		return cblas.Gemv[complex128](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*complex128)(a[3]), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7), *(*complex128)(a[8]), cabi.Array[complex128](a[9]), a.Int(10))
+		return typed.Complex128.Gemv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), *(*complex128)(a[3]), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7), *(*complex128)(a[8]), cabi.Array[complex128](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgbmv
-		return cblas.Gbmv[float32](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*float32)(a[5]), cabi.Array[float32](a[6]), a.Int(7), cabi.Array[float32](a[8]), a.Int(9), *(*float32)(a[10]), cabi.Array[float32](a[11]), a.Int(12))
+		return typed.Float32.Gbmv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*float32)(a[5]), cabi.Array[float32](a[6]), a.Int(7), cabi.Array[float32](a[8]), a.Int(9), *(*float32)(a[10]), cabi.Array[float32](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgbmv
-		return cblas.Gbmv[float64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*float64)(a[5]), cabi.Array[float64](a[6]), a.Int(7), cabi.Array[float64](a[8]), a.Int(9), *(*float64)(a[10]), cabi.Array[float64](a[11]), a.Int(12))
+		return typed.Float64.Gbmv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*float64)(a[5]), cabi.Array[float64](a[6]), a.Int(7), cabi.Array[float64](a[8]), a.Int(9), *(*float64)(a[10]), cabi.Array[float64](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgbmv
-		return cblas.Gbmv[complex64](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*complex64)(a[5]), cabi.Array[complex64](a[6]), a.Int(7), cabi.Array[complex64](a[8]), a.Int(9), *(*complex64)(a[10]), cabi.Array[complex64](a[11]), a.Int(12))
+		return typed.Complex64.Gbmv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*complex64)(a[5]), cabi.Array[complex64](a[6]), a.Int(7), cabi.Array[complex64](a[8]), a.Int(9), *(*complex64)(a[10]), cabi.Array[complex64](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgbmv
-		return cblas.Gbmv[complex128](o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*complex128)(a[5]), cabi.Array[complex128](a[6]), a.Int(7), cabi.Array[complex128](a[8]), a.Int(9), *(*complex128)(a[10]), cabi.Array[complex128](a[11]), a.Int(12))
+		return typed.Complex128.Gbmv(o, l, cblas.Transpose(letter(a[0])), a.Int(1), a.Int(2), a.Int(3), a.Int(4), *(*complex128)(a[5]), cabi.Array[complex128](a[6]), a.Int(7), cabi.Array[complex128](a[8]), a.Int(9), *(*complex128)(a[10]), cabi.Array[complex128](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssymv
-		return cblas.Hemv[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[float32](a[8]), a.Int(9))
+		return typed.Float32.Hemv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[float32](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsymv
-		return cblas.Hemv[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[float64](a[8]), a.Int(9))
+		return typed.Float64.Hemv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[float64](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chemv
-		return cblas.Hemv[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), *(*complex64)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
+		return typed.Complex64.Hemv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), *(*complex64)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhemv
-		return cblas.Hemv[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), *(*complex128)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
+		return typed.Complex128.Hemv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), *(*complex128)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssbmv
-		return cblas.Hbmv[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*float32)(a[3]), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7), *(*float32)(a[8]), cabi.Array[float32](a[9]), a.Int(10))
+		return typed.Float32.Hbmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*float32)(a[3]), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7), *(*float32)(a[8]), cabi.Array[float32](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsbmv
-		return cblas.Hbmv[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*float64)(a[3]), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7), *(*float64)(a[8]), cabi.Array[float64](a[9]), a.Int(10))
+		return typed.Float64.Hbmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*float64)(a[3]), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7), *(*float64)(a[8]), cabi.Array[float64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chbmv
-		return cblas.Hbmv[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*complex64)(a[3]), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7), *(*complex64)(a[8]), cabi.Array[complex64](a[9]), a.Int(10))
+		return typed.Complex64.Hbmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*complex64)(a[3]), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7), *(*complex64)(a[8]), cabi.Array[complex64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhbmv
-		return cblas.Hbmv[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*complex128)(a[3]), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7), *(*complex128)(a[8]), cabi.Array[complex128](a[9]), a.Int(10))
+		return typed.Complex128.Hbmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), *(*complex128)(a[3]), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7), *(*complex128)(a[8]), cabi.Array[complex128](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sspmv
-		return cblas.Hpmv[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), cabi.Array[float32](a[4]), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8))
+		return typed.Float32.Hpmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), cabi.Array[float32](a[4]), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dspmv
-		return cblas.Hpmv[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), cabi.Array[float64](a[4]), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8))
+		return typed.Float64.Hpmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), cabi.Array[float64](a[4]), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chpmv
-		return cblas.Hpmv[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), cabi.Array[complex64](a[4]), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8))
+		return typed.Complex64.Hpmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), cabi.Array[complex64](a[4]), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpmv
-		return cblas.Hpmv[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), cabi.Array[complex128](a[4]), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8))
+		return typed.Complex128.Hpmv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), cabi.Array[complex128](a[4]), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strmv
-		return cblas.Trmv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7))
+		return typed.Float32.Trmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrmv
-		return cblas.Trmv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7))
+		return typed.Float64.Trmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrmv
-		return cblas.Trmv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7))
+		return typed.Complex64.Trmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrmv
-		return cblas.Trmv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7))
+		return typed.Complex128.Trmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stbmv
-		return cblas.Tbmv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
+		return typed.Float32.Tbmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtbmv
-		return cblas.Tbmv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
+		return typed.Float64.Tbmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctbmv
-		return cblas.Tbmv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
+		return typed.Complex64.Tbmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztbmv
-		return cblas.Tbmv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
+		return typed.Complex128.Tbmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stpmv
-		return cblas.Tpmv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
+		return typed.Float32.Tpmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtpmv
-		return cblas.Tpmv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), cabi.Array[float64](a[5]), a.Int(6))
+		return typed.Float64.Tpmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), cabi.Array[float64](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctpmv
-		return cblas.Tpmv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
+		return typed.Complex64.Tpmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztpmv
-		return cblas.Tpmv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
+		return typed.Complex128.Tpmv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strsv
-		return cblas.Trsv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7))
+		return typed.Float32.Trsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), a.Int(5), cabi.Array[float32](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrsv
-		return cblas.Trsv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7))
+		return typed.Float64.Trsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), a.Int(5), cabi.Array[float64](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrsv
-		return cblas.Trsv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7))
+		return typed.Complex64.Trsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), a.Int(5), cabi.Array[complex64](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrsv
-		return cblas.Trsv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7))
+		return typed.Complex128.Trsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), a.Int(5), cabi.Array[complex128](a[6]), a.Int(7))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stbsv
-		return cblas.Tbsv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
+		return typed.Float32.Tbsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtbsv
-		return cblas.Tbsv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
+		return typed.Float64.Tbsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctbsv
-		return cblas.Tbsv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
+		return typed.Complex64.Tbsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztbsv
-		return cblas.Tbsv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
+		return typed.Complex128.Tbsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // stpsv
-		return cblas.Tpsv[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
+		return typed.Float32.Tpsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float32](a[4]), cabi.Array[float32](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtpsv
-		return cblas.Tpsv[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), cabi.Array[float64](a[5]), a.Int(6))
+		return typed.Float64.Tpsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[float64](a[4]), cabi.Array[float64](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctpsv
-		return cblas.Tpsv[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
+		return typed.Complex64.Tpsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex64](a[4]), cabi.Array[complex64](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztpsv
-		return cblas.Tpsv[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
+		return typed.Complex128.Tpsv(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), cblas.Diag(letter(a[2])), a.Int(3), cabi.Array[complex128](a[4]), cabi.Array[complex128](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sger
-		return cblas.Ger[float32](o, l, a.Int(0), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
+		return typed.Float32.Ger(o, l, a.Int(0), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dger
-		return cblas.Ger[float64](o, l, a.Int(0), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
+		return typed.Float64.Ger(o, l, a.Int(0), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgeru
-		return cblas.Ger[complex64](o, l, a.Int(0), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
+		return typed.Complex64.Ger(o, l, a.Int(0), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgeru
-		return cblas.Ger[complex128](o, l, a.Int(0), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
+		return typed.Complex128.Ger(o, l, a.Int(0), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgerc
-		return cblas.Gerc[complex64](o, l, a.Int(0), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
+		return typed.Complex64.Gerc(o, l, a.Int(0), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgerc
-		return cblas.Gerc[complex128](o, l, a.Int(0), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
+		return typed.Complex128.Gerc(o, l, a.Int(0), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr
-		return cblas.Her[float32, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6))
+		return typed.Float32.Her(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr
-		return cblas.Her[float64, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6))
+		return typed.Float64.Her(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cher
-		return cblas.Her[complex64, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6))
+		return typed.Complex64.Her(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zher
-		return cblas.Her[complex128, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6))
+		return typed.Complex128.Her(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sspr
-		return cblas.Hpr[float32, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]))
+		return typed.Float32.Hpr(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dspr
-		return cblas.Hpr[float64, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]))
+		return typed.Float64.Hpr(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chpr
-		return cblas.Hpr[complex64, float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]))
+		return typed.Complex64.Hpr(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpr
-		return cblas.Hpr[complex128, float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]))
+		return typed.Complex128.Hpr(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr2
-		return cblas.Her2[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
+		return typed.Float32.Her2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr2
-		return cblas.Her2[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
+		return typed.Float64.Her2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cher2
-		return cblas.Her2[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
+		return typed.Complex64.Her2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zher2
-		return cblas.Her2[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
+		return typed.Complex128.Her2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sspr2
-		return cblas.Hpr2[float32](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]))
+		return typed.Float32.Hpr2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float32)(a[2]), cabi.Array[float32](a[3]), a.Int(4), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dspr2
-		return cblas.Hpr2[float64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]))
+		return typed.Float64.Hpr2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*float64)(a[2]), cabi.Array[float64](a[3]), a.Int(4), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chpr2
-		return cblas.Hpr2[complex64](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]))
+		return typed.Complex64.Hpr2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex64)(a[2]), cabi.Array[complex64](a[3]), a.Int(4), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhpr2
-		return cblas.Hpr2[complex128](o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]))
+		return typed.Complex128.Hpr2(o, l, cblas.Uplo(letter(a[0])), a.Int(1), *(*complex128)(a[2]), cabi.Array[complex128](a[3]), a.Int(4), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgemm
-		return cblas.Gemm[float32](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*float32)(a[5]), cabi.Array[float32](a[6]), a.Int(7), cabi.Array[float32](a[8]), a.Int(9), *(*float32)(a[10]), cabi.Array[float32](a[11]), a.Int(12))
+		return typed.Float32.Gemm(o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*float32)(a[5]), cabi.Array[float32](a[6]), a.Int(7), cabi.Array[float32](a[8]), a.Int(9), *(*float32)(a[10]), cabi.Array[float32](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dgemm
-		return cblas.Gemm[float64](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*float64)(a[5]), cabi.Array[float64](a[6]), a.Int(7), cabi.Array[float64](a[8]), a.Int(9), *(*float64)(a[10]), cabi.Array[float64](a[11]), a.Int(12))
+		return typed.Float64.Gemm(o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*float64)(a[5]), cabi.Array[float64](a[6]), a.Int(7), cabi.Array[float64](a[8]), a.Int(9), *(*float64)(a[10]), cabi.Array[float64](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cgemm
-		return cblas.Gemm[complex64](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*complex64)(a[5]), cabi.Array[complex64](a[6]), a.Int(7), cabi.Array[complex64](a[8]), a.Int(9), *(*complex64)(a[10]), cabi.Array[complex64](a[11]), a.Int(12))
+		return typed.Complex64.Gemm(o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*complex64)(a[5]), cabi.Array[complex64](a[6]), a.Int(7), cabi.Array[complex64](a[8]), a.Int(9), *(*complex64)(a[10]), cabi.Array[complex64](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zgemm
-		return cblas.Gemm[complex128](o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*complex128)(a[5]), cabi.Array[complex128](a[6]), a.Int(7), cabi.Array[complex128](a[8]), a.Int(9), *(*complex128)(a[10]), cabi.Array[complex128](a[11]), a.Int(12))
+		return typed.Complex128.Gemm(o, l, cblas.Transpose(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), a.Int(4), *(*complex128)(a[5]), cabi.Array[complex128](a[6]), a.Int(7), cabi.Array[complex128](a[8]), a.Int(9), *(*complex128)(a[10]), cabi.Array[complex128](a[11]), a.Int(12))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssymm
-		return cblas.Symm[float32](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[float32](a[10]), a.Int(11))
+		return typed.Float32.Symm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[float32](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsymm
-		return cblas.Symm[float64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[float64](a[10]), a.Int(11))
+		return typed.Float64.Symm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[float64](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // csymm
-		return cblas.Symm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
+		return typed.Complex64.Symm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zsymm
-		return cblas.Symm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
+		return typed.Complex128.Symm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // chemm
-		return cblas.Hemm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
+		return typed.Complex64.Hemm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zhemm
-		return cblas.Hemm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
+		return typed.Complex128.Hemm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyrk
-		return cblas.Syrk[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[float32](a[8]), a.Int(9))
+		return typed.Float32.Syrk(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[float32](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyrk
-		return cblas.Syrk[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[float64](a[8]), a.Int(9))
+		return typed.Float64.Syrk(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[float64](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // csyrk
-		return cblas.Syrk[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), *(*complex64)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
+		return typed.Complex64.Syrk(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), *(*complex64)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zsyrk
-		return cblas.Syrk[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), *(*complex128)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
+		return typed.Complex128.Syrk(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), *(*complex128)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cherk
-		return cblas.Herk[complex64, float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
+		return typed.Complex64.Herk(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), *(*float32)(a[7]), cabi.Array[complex64](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zherk
-		return cblas.Herk[complex128, float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
+		return typed.Complex128.Herk(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), *(*float64)(a[7]), cabi.Array[complex128](a[8]), a.Int(9))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ssyr2k
-		return cblas.Syr2k[float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[float32](a[10]), a.Int(11))
+		return typed.Float32.Syr2k(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float32)(a[4]), cabi.Array[float32](a[5]), a.Int(6), cabi.Array[float32](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[float32](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dsyr2k
-		return cblas.Syr2k[float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[float64](a[10]), a.Int(11))
+		return typed.Float64.Syr2k(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*float64)(a[4]), cabi.Array[float64](a[5]), a.Int(6), cabi.Array[float64](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[float64](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // csyr2k
-		return cblas.Syr2k[complex64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
+		return typed.Complex64.Syr2k(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*complex64)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zsyr2k
-		return cblas.Syr2k[complex128](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
+		return typed.Complex128.Syr2k(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*complex128)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // cher2k
-		return cblas.Her2k[complex64, float32](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
+		return typed.Complex64.Her2k(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex64)(a[4]), cabi.Array[complex64](a[5]), a.Int(6), cabi.Array[complex64](a[7]), a.Int(8), *(*float32)(a[9]), cabi.Array[complex64](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // zher2k
-		return cblas.Her2k[complex128, float64](o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
+		return typed.Complex128.Her2k(o, l, cblas.Uplo(letter(a[0])), cblas.Transpose(letter(a[1])), a.Int(2), a.Int(3), *(*complex128)(a[4]), cabi.Array[complex128](a[5]), a.Int(6), cabi.Array[complex128](a[7]), a.Int(8), *(*float64)(a[9]), cabi.Array[complex128](a[10]), a.Int(11))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strmm
-		return cblas.Trmm[float32](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8), cabi.Array[float32](a[9]), a.Int(10))
+		return typed.Float32.Trmm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8), cabi.Array[float32](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrmm
-		return cblas.Trmm[float64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8), cabi.Array[float64](a[9]), a.Int(10))
+		return typed.Float64.Trmm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8), cabi.Array[float64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrmm
-		return cblas.Trmm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8), cabi.Array[complex64](a[9]), a.Int(10))
+		return typed.Complex64.Trmm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8), cabi.Array[complex64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrmm
-		return cblas.Trmm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8), cabi.Array[complex128](a[9]), a.Int(10))
+		return typed.Complex128.Trmm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8), cabi.Array[complex128](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // strsm
-		return cblas.Trsm[float32](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8), cabi.Array[float32](a[9]), a.Int(10))
+		return typed.Float32.Trsm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float32)(a[6]), cabi.Array[float32](a[7]), a.Int(8), cabi.Array[float32](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // dtrsm
-		return cblas.Trsm[float64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8), cabi.Array[float64](a[9]), a.Int(10))
+		return typed.Float64.Trsm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*float64)(a[6]), cabi.Array[float64](a[7]), a.Int(8), cabi.Array[float64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ctrsm
-		return cblas.Trsm[complex64](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8), cabi.Array[complex64](a[9]), a.Int(10))
+		return typed.Complex64.Trsm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex64)(a[6]), cabi.Array[complex64](a[7]), a.Int(8), cabi.Array[complex64](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // ztrsm
-		return cblas.Trsm[complex128](o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8), cabi.Array[complex128](a[9]), a.Int(10))
+		return typed.Complex128.Trsm(o, l, cblas.Side(letter(a[0])), cblas.Uplo(letter(a[1])), cblas.Transpose(letter(a[2])), cblas.Diag(letter(a[3])), a.Int(4), a.Int(5), *(*complex128)(a[6]), cabi.Array[complex128](a[7]), a.Int(8), cabi.Array[complex128](a[9]), a.Int(10))
 	},
 	func(o *engine.Options, l cblas.Layout, a *cabi.Arguments) error { // sgetrf
 		result, err := cabi.Getrf[float32](o, l, a.Int(0), a.Int(1), cabi.Array[float32](a[2]), a.Int(3), cabi.Array[int32](a[4]))

@@ -11,6 +11,7 @@ import (
 	"github.com/idem/idem/internal/blas/batch"
 	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/blas/signatures"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/refine"
 )
@@ -76,7 +77,7 @@ func runBatch[T view.Number](o *engine.Options, b *Batch) error {
 		if b.Info != nil || b.Routine.Level == signatures.LAPACK {
 			info = make([]int, members-start)
 		}
-		err := batch.Run(o, routine, groups, info, nil)
+		err := typed.For[T]().Batch(*o, routine, groups, info, nil)
 		if e, ok := err.(batch.Error); ok {
 			e.Group += first
 			err = e

@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/idem/idem/internal/job"
@@ -16,7 +17,8 @@ import (
 const (
 	progressDelay = time.Second // shorter work shows no bar
 	progressTick  = 200 * time.Millisecond
-	progressSteps = 1000
+	progressWidth = 40
+	eraseLine     = "\r\x1b[K"
 )
 
 // A bar draws from a goroutine of its own, so that the workers only count.
@@ -56,19 +58,20 @@ func (b *bar) Stop() {
 
 // draw ignores errors: a lost terminal is no reason to lose the result.
 func (b *bar) draw(step string, work float64, stopping <-chan struct{}) {
+	start := time.Now()
 	select {
 	case <-stopping:
 		return
 	case <-time.After(b.delay):
 	}
-	drawn := progressbar.NewOptions(progressSteps, progressbar.OptionSetWriter(b.out),
-		progressbar.OptionSetDescription(step), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
 	for {
 		// The work is an estimate, so the bar stops short of its end.
-		_ = drawn.Set(int(min(progressSteps*float64(b.done.Load())/max(work, 1), progressSteps-1)))
+		percent := int(min(100*float64(b.done.Load())/max(work, 1), 99))
+		filled := strings.Repeat("█", percent*progressWidth/100)
+		_, _ = fmt.Fprintf(b.out, "%s%s %3d%% |%-*s| %v", eraseLine, step, percent, progressWidth, filled, time.Since(start).Round(time.Second))
 		select {
 		case <-stopping:
-			_ = drawn.Clear()
+			_, _ = io.WriteString(b.out, eraseLine)
 			return
 		case <-time.After(progressTick):
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
@@ -158,7 +159,7 @@ func (b *batchRun) eachPart(work float64, entries int, step func(first, count in
 func runGroup[T view.Number](b *batchRun, arithmetic arith.Arithmetic, routine batch.Routine, group batch.Group[T], info []int) {
 	options := b.rank.engine.Options()
 	options.Arithmetic, options.Progress = arithmetic, nil
-	if err := batch.Run(&options, routine, []batch.Group[T]{group}, info, nil); err != nil {
+	if err := typed.For[T]().Batch(options, routine, []batch.Group[T]{group}, info, nil); err != nil {
 		panic(err) // plan has checked every size
 	}
 }

@@ -6,40 +6,41 @@ import (
 	gonum "gonum.org/v1/gonum/blas"
 
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 )
 
 func (r routines) Sdot(n int, x []float32, incx int, y []float32, incy int) float32 {
-	result, err := cblas.Dot[float32](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
+	result, err := typed.Float32.Dot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Ddot(n int, x []float64, incx int, y []float64, incy int) float64 {
-	result, err := cblas.Dot[float64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
+	result, err := typed.Float64.Dot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Cdotu(n int, x []complex64, incx int, y []complex64, incy int) complex64 {
-	result, err := cblas.Dot[complex64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
+	result, err := typed.Complex64.Dot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Zdotu(n int, x []complex128, incx int, y []complex128, incy int) complex128 {
-	result, err := cblas.Dot[complex128](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
+	result, err := typed.Complex128.Dot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Cdotc(n int, x []complex64, incx int, y []complex64, incy int) complex64 {
-	result, err := cblas.Dotc[complex64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
+	result, err := typed.Complex64.Dotc(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Zdotc(n int, x []complex128, incx int, y []complex128, incy int) complex128 {
-	result, err := cblas.Dotc[complex128](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
+	result, err := typed.Complex128.Dotc(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy)
 	mustBLAS(err)
 	return result
 }
@@ -57,553 +58,553 @@ func (r routines) Sdsdot(n int, alpha float32, x []float32, incx int, y []float3
 }
 
 func (r routines) Snrm2(n int, x []float32, incx int) float32 {
-	result, err := cblas.Nrm2[float32, float32](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Float32.Nrm2(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Dnrm2(n int, x []float64, incx int) float64 {
-	result, err := cblas.Nrm2[float64, float64](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Float64.Nrm2(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Scnrm2(n int, x []complex64, incx int) float32 {
-	result, err := cblas.Nrm2[complex64, float32](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Complex64.Nrm2(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Dznrm2(n int, x []complex128, incx int) float64 {
-	result, err := cblas.Nrm2[complex128, float64](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Complex128.Nrm2(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Sasum(n int, x []float32, incx int) float32 {
-	result, err := cblas.Asum[float32, float32](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Float32.Asum(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Dasum(n int, x []float64, incx int) float64 {
-	result, err := cblas.Asum[float64, float64](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Float64.Asum(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Scasum(n int, x []complex64, incx int) float32 {
-	result, err := cblas.Asum[complex64, float32](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Complex64.Asum(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Dzasum(n int, x []complex128, incx int) float64 {
-	result, err := cblas.Asum[complex128, float64](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Complex128.Asum(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Isamax(n int, x []float32, incx int) int {
-	result, err := cblas.Iamax[float32](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Float32.Iamax(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Idamax(n int, x []float64, incx int) int {
-	result, err := cblas.Iamax[float64](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Float64.Iamax(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Icamax(n int, x []complex64, incx int) int {
-	result, err := cblas.Iamax[complex64](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Complex64.Iamax(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Izamax(n int, x []complex128, incx int) int {
-	result, err := cblas.Iamax[complex128](r.o, lengthOfOne(n, incx), x, incx)
+	result, err := typed.Complex128.Iamax(r.o, lengthOfOne(n, incx), x, incx)
 	mustBLAS(err)
 	return result
 }
 
 func (r routines) Sswap(n int, x []float32, incx int, y []float32, incy int) {
-	mustBLAS(cblas.Swap[float32](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Float32.Swap(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Dswap(n int, x []float64, incx int, y []float64, incy int) {
-	mustBLAS(cblas.Swap[float64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Float64.Swap(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Cswap(n int, x []complex64, incx int, y []complex64, incy int) {
-	mustBLAS(cblas.Swap[complex64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Complex64.Swap(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Zswap(n int, x []complex128, incx int, y []complex128, incy int) {
-	mustBLAS(cblas.Swap[complex128](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Complex128.Swap(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Scopy(n int, x []float32, incx int, y []float32, incy int) {
-	mustBLAS(cblas.Copy[float32](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Float32.Copy(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Dcopy(n int, x []float64, incx int, y []float64, incy int) {
-	mustBLAS(cblas.Copy[float64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Float64.Copy(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Ccopy(n int, x []complex64, incx int, y []complex64, incy int) {
-	mustBLAS(cblas.Copy[complex64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Complex64.Copy(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Zcopy(n int, x []complex128, incx int, y []complex128, incy int) {
-	mustBLAS(cblas.Copy[complex128](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
+	mustBLAS(typed.Complex128.Copy(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy))
 }
 
 func (r routines) Saxpy(n int, alpha float32, x []float32, incx int, y []float32, incy int) {
-	mustBLAS(cblas.Axpy[float32](r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
+	mustBLAS(typed.Float32.Axpy(r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
 }
 
 func (r routines) Daxpy(n int, alpha float64, x []float64, incx int, y []float64, incy int) {
-	mustBLAS(cblas.Axpy[float64](r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
+	mustBLAS(typed.Float64.Axpy(r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
 }
 
 func (r routines) Caxpy(n int, alpha complex64, x []complex64, incx int, y []complex64, incy int) {
-	mustBLAS(cblas.Axpy[complex64](r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
+	mustBLAS(typed.Complex64.Axpy(r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
 }
 
 func (r routines) Zaxpy(n int, alpha complex128, x []complex128, incx int, y []complex128, incy int) {
-	mustBLAS(cblas.Axpy[complex128](r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
+	mustBLAS(typed.Complex128.Axpy(r.o, lengthOfPair(n, incx, incy), alpha, x, incx, y, incy))
 }
 
 func (r routines) Sscal(n int, alpha float32, x []float32, incx int) {
-	mustBLAS(cblas.Scal[float32](r.o, lengthOfOne(n, incx), alpha, x, incx))
+	mustBLAS(typed.Float32.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Dscal(n int, alpha float64, x []float64, incx int) {
-	mustBLAS(cblas.Scal[float64](r.o, lengthOfOne(n, incx), alpha, x, incx))
+	mustBLAS(typed.Float64.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Cscal(n int, alpha complex64, x []complex64, incx int) {
-	mustBLAS(cblas.Scal[complex64](r.o, lengthOfOne(n, incx), alpha, x, incx))
+	mustBLAS(typed.Complex64.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Zscal(n int, alpha complex128, x []complex128, incx int) {
-	mustBLAS(cblas.Scal[complex128](r.o, lengthOfOne(n, incx), alpha, x, incx))
+	mustBLAS(typed.Complex128.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Csscal(n int, alpha float32, x []complex64, incx int) {
-	mustBLAS(cblas.RealScal[complex64, float32](r.o, lengthOfOne(n, incx), alpha, x, incx))
+	mustBLAS(typed.Complex64.RealScal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Zdscal(n int, alpha float64, x []complex128, incx int) {
-	mustBLAS(cblas.RealScal[complex128, float64](r.o, lengthOfOne(n, incx), alpha, x, incx))
+	mustBLAS(typed.Complex128.RealScal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Srot(n int, x []float32, incx int, y []float32, incy int, c float32, s float32) {
-	mustBLAS(cblas.Rot[float32, float32](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
+	mustBLAS(typed.Float32.Rot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
 }
 
 func (r routines) Drot(n int, x []float64, incx int, y []float64, incy int, c float64, s float64) {
-	mustBLAS(cblas.Rot[float64, float64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
+	mustBLAS(typed.Float64.Rot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
 }
 
 func (r routines) Csrot(n int, x []complex64, incx int, y []complex64, incy int, c float32, s float32) {
-	mustBLAS(cblas.Rot[complex64, float32](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
+	mustBLAS(typed.Complex64.Rot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
 }
 
 func (r routines) Zdrot(n int, x []complex128, incx int, y []complex128, incy int, c float64, s float64) {
-	mustBLAS(cblas.Rot[complex128, float64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
+	mustBLAS(typed.Complex128.Rot(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, c, s))
 }
 
 func (r routines) Srotm(n int, x []float32, incx int, y []float32, incy int, param gonum.SrotmParams) {
-	mustBLAS(cblas.Rotm[float32](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, param.Flag, param.H))
+	mustBLAS(typed.Float32.Rotm(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, param.Flag, param.H))
 }
 
 func (r routines) Drotm(n int, x []float64, incx int, y []float64, incy int, param gonum.DrotmParams) {
-	mustBLAS(cblas.Rotm[float64](r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, param.Flag, param.H))
+	mustBLAS(typed.Float64.Rotm(r.o, lengthOfPair(n, incx, incy), x, incx, y, incy, param.Flag, param.H))
 }
 
 func (r routines) Sgemv(trans gonum.Transpose, m int, n int, alpha float32, a []float32, lda int, x []float32, incx int, beta float32, y []float32, incy int) {
-	mustBLAS(cblas.Gemv[float32](r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float32.Gemv(r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Dgemv(trans gonum.Transpose, m int, n int, alpha float64, a []float64, lda int, x []float64, incx int, beta float64, y []float64, incy int) {
-	mustBLAS(cblas.Gemv[float64](r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float64.Gemv(r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Cgemv(trans gonum.Transpose, m int, n int, alpha complex64, a []complex64, lda int, x []complex64, incx int, beta complex64, y []complex64, incy int) {
-	mustBLAS(cblas.Gemv[complex64](r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex64.Gemv(r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Zgemv(trans gonum.Transpose, m int, n int, alpha complex128, a []complex128, lda int, x []complex128, incx int, beta complex128, y []complex128, incy int) {
-	mustBLAS(cblas.Gemv[complex128](r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex128.Gemv(r.o, cblas.RowMajor, trans, m, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Sgbmv(trans gonum.Transpose, m int, n int, kl int, ku int, alpha float32, a []float32, lda int, x []float32, incx int, beta float32, y []float32, incy int) {
-	mustBLAS(cblas.Gbmv[float32](r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float32.Gbmv(r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Dgbmv(trans gonum.Transpose, m int, n int, kl int, ku int, alpha float64, a []float64, lda int, x []float64, incx int, beta float64, y []float64, incy int) {
-	mustBLAS(cblas.Gbmv[float64](r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float64.Gbmv(r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Cgbmv(trans gonum.Transpose, m int, n int, kl int, ku int, alpha complex64, a []complex64, lda int, x []complex64, incx int, beta complex64, y []complex64, incy int) {
-	mustBLAS(cblas.Gbmv[complex64](r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex64.Gbmv(r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Zgbmv(trans gonum.Transpose, m int, n int, kl int, ku int, alpha complex128, a []complex128, lda int, x []complex128, incx int, beta complex128, y []complex128, incy int) {
-	mustBLAS(cblas.Gbmv[complex128](r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex128.Gbmv(r.o, cblas.RowMajor, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Ssymv(uplo gonum.Uplo, n int, alpha float32, a []float32, lda int, x []float32, incx int, beta float32, y []float32, incy int) {
-	mustBLAS(cblas.Hemv[float32](r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float32.Hemv(r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Dsymv(uplo gonum.Uplo, n int, alpha float64, a []float64, lda int, x []float64, incx int, beta float64, y []float64, incy int) {
-	mustBLAS(cblas.Hemv[float64](r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float64.Hemv(r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Chemv(uplo gonum.Uplo, n int, alpha complex64, a []complex64, lda int, x []complex64, incx int, beta complex64, y []complex64, incy int) {
-	mustBLAS(cblas.Hemv[complex64](r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex64.Hemv(r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Zhemv(uplo gonum.Uplo, n int, alpha complex128, a []complex128, lda int, x []complex128, incx int, beta complex128, y []complex128, incy int) {
-	mustBLAS(cblas.Hemv[complex128](r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex128.Hemv(r.o, cblas.RowMajor, uplo, n, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Ssbmv(uplo gonum.Uplo, n int, k int, alpha float32, a []float32, lda int, x []float32, incx int, beta float32, y []float32, incy int) {
-	mustBLAS(cblas.Hbmv[float32](r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float32.Hbmv(r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Dsbmv(uplo gonum.Uplo, n int, k int, alpha float64, a []float64, lda int, x []float64, incx int, beta float64, y []float64, incy int) {
-	mustBLAS(cblas.Hbmv[float64](r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Float64.Hbmv(r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Chbmv(uplo gonum.Uplo, n int, k int, alpha complex64, a []complex64, lda int, x []complex64, incx int, beta complex64, y []complex64, incy int) {
-	mustBLAS(cblas.Hbmv[complex64](r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex64.Hbmv(r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Zhbmv(uplo gonum.Uplo, n int, k int, alpha complex128, a []complex128, lda int, x []complex128, incx int, beta complex128, y []complex128, incy int) {
-	mustBLAS(cblas.Hbmv[complex128](r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex128.Hbmv(r.o, cblas.RowMajor, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy))
 }
 
 func (r routines) Sspmv(uplo gonum.Uplo, n int, alpha float32, ap []float32, x []float32, incx int, beta float32, y []float32, incy int) {
-	mustBLAS(cblas.Hpmv[float32](r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
+	mustBLAS(typed.Float32.Hpmv(r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
 }
 
 func (r routines) Dspmv(uplo gonum.Uplo, n int, alpha float64, ap []float64, x []float64, incx int, beta float64, y []float64, incy int) {
-	mustBLAS(cblas.Hpmv[float64](r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
+	mustBLAS(typed.Float64.Hpmv(r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
 }
 
 func (r routines) Chpmv(uplo gonum.Uplo, n int, alpha complex64, ap []complex64, x []complex64, incx int, beta complex64, y []complex64, incy int) {
-	mustBLAS(cblas.Hpmv[complex64](r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex64.Hpmv(r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
 }
 
 func (r routines) Zhpmv(uplo gonum.Uplo, n int, alpha complex128, ap []complex128, x []complex128, incx int, beta complex128, y []complex128, incy int) {
-	mustBLAS(cblas.Hpmv[complex128](r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
+	mustBLAS(typed.Complex128.Hpmv(r.o, cblas.RowMajor, uplo, n, alpha, ap, x, incx, beta, y, incy))
 }
 
 func (r routines) Strmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []float32, lda int, x []float32, incx int) {
-	mustBLAS(cblas.Trmv[float32](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Float32.Trmv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Dtrmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []float64, lda int, x []float64, incx int) {
-	mustBLAS(cblas.Trmv[float64](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Float64.Trmv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Ctrmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []complex64, lda int, x []complex64, incx int) {
-	mustBLAS(cblas.Trmv[complex64](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Complex64.Trmv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Ztrmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []complex128, lda int, x []complex128, incx int) {
-	mustBLAS(cblas.Trmv[complex128](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Complex128.Trmv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Stbmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []float32, lda int, x []float32, incx int) {
-	mustBLAS(cblas.Tbmv[float32](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Float32.Tbmv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Dtbmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []float64, lda int, x []float64, incx int) {
-	mustBLAS(cblas.Tbmv[float64](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Float64.Tbmv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Ctbmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []complex64, lda int, x []complex64, incx int) {
-	mustBLAS(cblas.Tbmv[complex64](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Complex64.Tbmv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Ztbmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []complex128, lda int, x []complex128, incx int) {
-	mustBLAS(cblas.Tbmv[complex128](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Complex128.Tbmv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Stpmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []float32, x []float32, incx int) {
-	mustBLAS(cblas.Tpmv[float32](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Float32.Tpmv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Dtpmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []float64, x []float64, incx int) {
-	mustBLAS(cblas.Tpmv[float64](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Float64.Tpmv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Ctpmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []complex64, x []complex64, incx int) {
-	mustBLAS(cblas.Tpmv[complex64](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Complex64.Tpmv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Ztpmv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []complex128, x []complex128, incx int) {
-	mustBLAS(cblas.Tpmv[complex128](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Complex128.Tpmv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Strsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []float32, lda int, x []float32, incx int) {
-	mustBLAS(cblas.Trsv[float32](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Float32.Trsv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Dtrsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []float64, lda int, x []float64, incx int) {
-	mustBLAS(cblas.Trsv[float64](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Float64.Trsv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Ctrsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []complex64, lda int, x []complex64, incx int) {
-	mustBLAS(cblas.Trsv[complex64](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Complex64.Trsv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Ztrsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, a []complex128, lda int, x []complex128, incx int) {
-	mustBLAS(cblas.Trsv[complex128](r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
+	mustBLAS(typed.Complex128.Trsv(r.o, cblas.RowMajor, uplo, trans, diag, n, a, lda, x, incx))
 }
 
 func (r routines) Stbsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []float32, lda int, x []float32, incx int) {
-	mustBLAS(cblas.Tbsv[float32](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Float32.Tbsv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Dtbsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []float64, lda int, x []float64, incx int) {
-	mustBLAS(cblas.Tbsv[float64](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Float64.Tbsv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Ctbsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []complex64, lda int, x []complex64, incx int) {
-	mustBLAS(cblas.Tbsv[complex64](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Complex64.Tbsv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Ztbsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, k int, a []complex128, lda int, x []complex128, incx int) {
-	mustBLAS(cblas.Tbsv[complex128](r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
+	mustBLAS(typed.Complex128.Tbsv(r.o, cblas.RowMajor, uplo, trans, diag, n, k, a, lda, x, incx))
 }
 
 func (r routines) Stpsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []float32, x []float32, incx int) {
-	mustBLAS(cblas.Tpsv[float32](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Float32.Tpsv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Dtpsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []float64, x []float64, incx int) {
-	mustBLAS(cblas.Tpsv[float64](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Float64.Tpsv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Ctpsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []complex64, x []complex64, incx int) {
-	mustBLAS(cblas.Tpsv[complex64](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Complex64.Tpsv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Ztpsv(uplo gonum.Uplo, trans gonum.Transpose, diag gonum.Diag, n int, ap []complex128, x []complex128, incx int) {
-	mustBLAS(cblas.Tpsv[complex128](r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
+	mustBLAS(typed.Complex128.Tpsv(r.o, cblas.RowMajor, uplo, trans, diag, n, ap, x, incx))
 }
 
 func (r routines) Sger(m int, n int, alpha float32, x []float32, incx int, y []float32, incy int, a []float32, lda int) {
-	mustBLAS(cblas.Ger[float32](r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Float32.Ger(r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Dger(m int, n int, alpha float64, x []float64, incx int, y []float64, incy int, a []float64, lda int) {
-	mustBLAS(cblas.Ger[float64](r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Float64.Ger(r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Cgeru(m int, n int, alpha complex64, x []complex64, incx int, y []complex64, incy int, a []complex64, lda int) {
-	mustBLAS(cblas.Ger[complex64](r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Complex64.Ger(r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Zgeru(m int, n int, alpha complex128, x []complex128, incx int, y []complex128, incy int, a []complex128, lda int) {
-	mustBLAS(cblas.Ger[complex128](r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Complex128.Ger(r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Cgerc(m int, n int, alpha complex64, x []complex64, incx int, y []complex64, incy int, a []complex64, lda int) {
-	mustBLAS(cblas.Gerc[complex64](r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Complex64.Gerc(r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Zgerc(m int, n int, alpha complex128, x []complex128, incx int, y []complex128, incy int, a []complex128, lda int) {
-	mustBLAS(cblas.Gerc[complex128](r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Complex128.Gerc(r.o, cblas.RowMajor, m, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Ssyr(uplo gonum.Uplo, n int, alpha float32, x []float32, incx int, a []float32, lda int) {
-	mustBLAS(cblas.Her[float32, float32](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
+	mustBLAS(typed.Float32.Her(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
 }
 
 func (r routines) Dsyr(uplo gonum.Uplo, n int, alpha float64, x []float64, incx int, a []float64, lda int) {
-	mustBLAS(cblas.Her[float64, float64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
+	mustBLAS(typed.Float64.Her(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
 }
 
 func (r routines) Cher(uplo gonum.Uplo, n int, alpha float32, x []complex64, incx int, a []complex64, lda int) {
-	mustBLAS(cblas.Her[complex64, float32](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
+	mustBLAS(typed.Complex64.Her(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
 }
 
 func (r routines) Zher(uplo gonum.Uplo, n int, alpha float64, x []complex128, incx int, a []complex128, lda int) {
-	mustBLAS(cblas.Her[complex128, float64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
+	mustBLAS(typed.Complex128.Her(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, a, lda))
 }
 
 func (r routines) Sspr(uplo gonum.Uplo, n int, alpha float32, x []float32, incx int, ap []float32) {
-	mustBLAS(cblas.Hpr[float32, float32](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
+	mustBLAS(typed.Float32.Hpr(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
 }
 
 func (r routines) Dspr(uplo gonum.Uplo, n int, alpha float64, x []float64, incx int, ap []float64) {
-	mustBLAS(cblas.Hpr[float64, float64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
+	mustBLAS(typed.Float64.Hpr(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
 }
 
 func (r routines) Chpr(uplo gonum.Uplo, n int, alpha float32, x []complex64, incx int, ap []complex64) {
-	mustBLAS(cblas.Hpr[complex64, float32](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
+	mustBLAS(typed.Complex64.Hpr(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
 }
 
 func (r routines) Zhpr(uplo gonum.Uplo, n int, alpha float64, x []complex128, incx int, ap []complex128) {
-	mustBLAS(cblas.Hpr[complex128, float64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
+	mustBLAS(typed.Complex128.Hpr(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, ap))
 }
 
 func (r routines) Ssyr2(uplo gonum.Uplo, n int, alpha float32, x []float32, incx int, y []float32, incy int, a []float32, lda int) {
-	mustBLAS(cblas.Her2[float32](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Float32.Her2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Dsyr2(uplo gonum.Uplo, n int, alpha float64, x []float64, incx int, y []float64, incy int, a []float64, lda int) {
-	mustBLAS(cblas.Her2[float64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Float64.Her2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Cher2(uplo gonum.Uplo, n int, alpha complex64, x []complex64, incx int, y []complex64, incy int, a []complex64, lda int) {
-	mustBLAS(cblas.Her2[complex64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Complex64.Her2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Zher2(uplo gonum.Uplo, n int, alpha complex128, x []complex128, incx int, y []complex128, incy int, a []complex128, lda int) {
-	mustBLAS(cblas.Her2[complex128](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
+	mustBLAS(typed.Complex128.Her2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, a, lda))
 }
 
 func (r routines) Sspr2(uplo gonum.Uplo, n int, alpha float32, x []float32, incx int, y []float32, incy int, ap []float32) {
-	mustBLAS(cblas.Hpr2[float32](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
+	mustBLAS(typed.Float32.Hpr2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
 }
 
 func (r routines) Dspr2(uplo gonum.Uplo, n int, alpha float64, x []float64, incx int, y []float64, incy int, ap []float64) {
-	mustBLAS(cblas.Hpr2[float64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
+	mustBLAS(typed.Float64.Hpr2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
 }
 
 func (r routines) Chpr2(uplo gonum.Uplo, n int, alpha complex64, x []complex64, incx int, y []complex64, incy int, ap []complex64) {
-	mustBLAS(cblas.Hpr2[complex64](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
+	mustBLAS(typed.Complex64.Hpr2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
 }
 
 func (r routines) Zhpr2(uplo gonum.Uplo, n int, alpha complex128, x []complex128, incx int, y []complex128, incy int, ap []complex128) {
-	mustBLAS(cblas.Hpr2[complex128](r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
+	mustBLAS(typed.Complex128.Hpr2(r.o, cblas.RowMajor, uplo, n, alpha, x, incx, y, incy, ap))
 }
 
 func (r routines) Sgemm(transa gonum.Transpose, transb gonum.Transpose, m int, n int, k int, alpha float32, a []float32, lda int, b []float32, ldb int, beta float32, c []float32, ldc int) {
-	mustBLAS(cblas.Gemm[float32](r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Float32.Gemm(r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Dgemm(transa gonum.Transpose, transb gonum.Transpose, m int, n int, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	mustBLAS(cblas.Gemm[float64](r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Float64.Gemm(r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Cgemm(transa gonum.Transpose, transb gonum.Transpose, m int, n int, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
-	mustBLAS(cblas.Gemm[complex64](r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex64.Gemm(r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Zgemm(transa gonum.Transpose, transb gonum.Transpose, m int, n int, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
-	mustBLAS(cblas.Gemm[complex128](r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex128.Gemm(r.o, cblas.RowMajor, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Ssymm(side gonum.Side, uplo gonum.Uplo, m int, n int, alpha float32, a []float32, lda int, b []float32, ldb int, beta float32, c []float32, ldc int) {
-	mustBLAS(cblas.Symm[float32](r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Float32.Symm(r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Dsymm(side gonum.Side, uplo gonum.Uplo, m int, n int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	mustBLAS(cblas.Symm[float64](r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Float64.Symm(r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Csymm(side gonum.Side, uplo gonum.Uplo, m int, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
-	mustBLAS(cblas.Symm[complex64](r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex64.Symm(r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Zsymm(side gonum.Side, uplo gonum.Uplo, m int, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
-	mustBLAS(cblas.Symm[complex128](r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex128.Symm(r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Chemm(side gonum.Side, uplo gonum.Uplo, m int, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
-	mustBLAS(cblas.Hemm[complex64](r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex64.Hemm(r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Zhemm(side gonum.Side, uplo gonum.Uplo, m int, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
-	mustBLAS(cblas.Hemm[complex128](r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex128.Hemm(r.o, cblas.RowMajor, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Ssyrk(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha float32, a []float32, lda int, beta float32, c []float32, ldc int) {
-	mustBLAS(cblas.Syrk[float32](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
+	mustBLAS(typed.Float32.Syrk(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
 }
 
 func (r routines) Dsyrk(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha float64, a []float64, lda int, beta float64, c []float64, ldc int) {
-	mustBLAS(cblas.Syrk[float64](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
+	mustBLAS(typed.Float64.Syrk(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
 }
 
 func (r routines) Csyrk(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha complex64, a []complex64, lda int, beta complex64, c []complex64, ldc int) {
-	mustBLAS(cblas.Syrk[complex64](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
+	mustBLAS(typed.Complex64.Syrk(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
 }
 
 func (r routines) Zsyrk(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha complex128, a []complex128, lda int, beta complex128, c []complex128, ldc int) {
-	mustBLAS(cblas.Syrk[complex128](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
+	mustBLAS(typed.Complex128.Syrk(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
 }
 
 func (r routines) Cherk(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha float32, a []complex64, lda int, beta float32, c []complex64, ldc int) {
-	mustBLAS(cblas.Herk[complex64, float32](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
+	mustBLAS(typed.Complex64.Herk(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
 }
 
 func (r routines) Zherk(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha float64, a []complex128, lda int, beta float64, c []complex128, ldc int) {
-	mustBLAS(cblas.Herk[complex128, float64](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
+	mustBLAS(typed.Complex128.Herk(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc))
 }
 
 func (r routines) Ssyr2k(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha float32, a []float32, lda int, b []float32, ldb int, beta float32, c []float32, ldc int) {
-	mustBLAS(cblas.Syr2k[float32](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Float32.Syr2k(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Dsyr2k(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	mustBLAS(cblas.Syr2k[float64](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Float64.Syr2k(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Csyr2k(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
-	mustBLAS(cblas.Syr2k[complex64](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex64.Syr2k(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Zsyr2k(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
-	mustBLAS(cblas.Syr2k[complex128](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex128.Syr2k(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Cher2k(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta float32, c []complex64, ldc int) {
-	mustBLAS(cblas.Her2k[complex64, float32](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex64.Her2k(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Zher2k(uplo gonum.Uplo, trans gonum.Transpose, n int, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta float64, c []complex128, ldc int) {
-	mustBLAS(cblas.Her2k[complex128, float64](r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
+	mustBLAS(typed.Complex128.Her2k(r.o, cblas.RowMajor, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc))
 }
 
 func (r routines) Strmm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha float32, a []float32, lda int, b []float32, ldb int) {
-	mustBLAS(cblas.Trmm[float32](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Float32.Trmm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Dtrmm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
-	mustBLAS(cblas.Trmm[float64](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Float64.Trmm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Ctrmm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int) {
-	mustBLAS(cblas.Trmm[complex64](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Complex64.Trmm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Ztrmm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int) {
-	mustBLAS(cblas.Trmm[complex128](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Complex128.Trmm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Strsm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha float32, a []float32, lda int, b []float32, ldb int) {
-	mustBLAS(cblas.Trsm[float32](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Float32.Trsm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Dtrsm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
-	mustBLAS(cblas.Trsm[float64](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Float64.Trsm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Ctrsm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int) {
-	mustBLAS(cblas.Trsm[complex64](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Complex64.Trsm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }
 
 func (r routines) Ztrsm(side gonum.Side, uplo gonum.Uplo, transa gonum.Transpose, diag gonum.Diag, m int, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int) {
-	mustBLAS(cblas.Trsm[complex128](r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
+	mustBLAS(typed.Complex128.Trsm(r.o, cblas.RowMajor, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb))
 }

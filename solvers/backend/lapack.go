@@ -9,6 +9,7 @@ import (
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/refine"
@@ -21,7 +22,7 @@ type factorizations struct {
 }
 
 func (f factorizations) Dgetrf(m, n int, a []float64, lda int, ipiv []int) (ok bool) {
-	info, err := cblas.Getrf(f.o, cblas.RowMajor, m, n, a, lda, ipiv)
+	info, err := typed.Float64.Getrf(f.o, cblas.RowMajor, m, n, a, lda, ipiv)
 	mustLAPACK(err)
 	return info == 0
 }
@@ -32,11 +33,11 @@ func (f factorizations) Dgetf2(m, n int, a []float64, lda int, ipiv []int) (ok b
 }
 
 func (f factorizations) Dgetrs(trans gonumblas.Transpose, n, nrhs int, a []float64, lda int, ipiv []int, b []float64, ldb int) {
-	mustLAPACK(cblas.Getrs(f.o, cblas.RowMajor, trans, n, nrhs, a, lda, ipiv, b, ldb))
+	mustLAPACK(typed.Float64.Getrs(f.o, cblas.RowMajor, trans, n, nrhs, a, lda, ipiv, b, ldb))
 }
 
 func (f factorizations) Dgesv(n, nrhs int, a []float64, lda int, ipiv []int, b []float64, ldb int) (ok bool) {
-	info, err := cblas.Gesv(f.o, cblas.RowMajor, n, nrhs, a, lda, ipiv, b, ldb)
+	info, err := typed.Float64.Gesv(f.o, cblas.RowMajor, n, nrhs, a, lda, ipiv, b, ldb)
 	mustLAPACK(err)
 	return info == 0
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/abort"
 	inner "github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/solvers/internal/call"
 )
@@ -71,17 +72,18 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 		o.Progress = call.ProgressOf(ctx)
 	}
 	defer abort.Catch(&err)
-	handle := func(e inner.Error) {
-		if s.handle != nil {
-			s.handle(argumentError(e))
+	var handle func(inner.Error)
+	if onError := s.handle; onError != nil {
+		handle = func(e inner.Error) {
+			onError(argumentError(e))
 			call.ProgressOf(ctx)(0)
 		}
 	}
 	all := unsafe.Slice((*inner.Group[T])(unsafe.SliceData(groups)), len(groups))
 	if plainLoop {
-		err = inner.Loop(&o, inner.Routine(r), all, info, handle)
+		err = typed.For[T]().BatchLoop(o, inner.Routine(r), all, info, handle)
 	} else {
-		err = inner.Run(&o, inner.Routine(r), all, info, handle)
+		err = typed.For[T]().Batch(o, inner.Routine(r), all, info, handle)
 	}
 	if bad, ok := errors.AsType[inner.Error](err); ok {
 		return argumentError(bad)

@@ -11,6 +11,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/bench/peer"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -61,7 +62,7 @@ func typedGemm[T view.Number](name string) operation {
 		return call[T]{
 			result: c,
 			idem: func(o *engine.Options) error {
-				return cblas.Gemm(o, cblas.ColMajor, gonum.NoTrans, gonum.NoTrans, n, n, n, 1, a, n, b, n, 0, c, n)
+				return typed.For[T]().Gemm(o, cblas.ColMajor, gonum.NoTrans, gonum.NoTrans, n, n, n, 1, a, n, b, n, 0, c, n)
 			},
 			peer: []peer.Argument{
 				peer.Flag('N'), peer.Flag('N'), size, size, size,

@@ -4,7 +4,7 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/bench/peer"
-	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -34,7 +34,7 @@ func axpy[T view.Number](name string, alpha T) operation {
 	return onVectors(name, 2, func(x, y []T) call[T] {
 		return call[T]{
 			result: y,
-			idem:   func(o *engine.Options) error { return cblas.Axpy(o, len(x), alpha, x, 1, y, 1) },
+			idem:   func(o *engine.Options) error { return typed.For[T]().Axpy(o, len(x), alpha, x, 1, y, 1) },
 			peer:   []peer.Argument{peer.Value(len(x)), peer.Value(alpha), peer.Array(x), peer.Value(1), peer.Array(y), peer.Value(1)},
 		}
 	})
@@ -43,7 +43,7 @@ func axpy[T view.Number](name string, alpha T) operation {
 var dscal = onVectors("dscal", 1, func(x, _ []float64) call[float64] {
 	return call[float64]{
 		result: x,
-		idem:   func(o *engine.Options) error { return cblas.Scal(o, len(x), 0.7, x, 1) },
+		idem:   func(o *engine.Options) error { return typed.Float64.Scal(o, len(x), 0.7, x, 1) },
 		peer:   []peer.Argument{peer.Value(len(x)), peer.Value(0.7), peer.Array(x), peer.Value(1)},
 	}
 })
@@ -51,7 +51,7 @@ var dscal = onVectors("dscal", 1, func(x, _ []float64) call[float64] {
 var drot = onVectors("drot", 6, func(x, y []float64) call[float64] {
 	return call[float64]{
 		result: x, overwritten: y,
-		idem: func(o *engine.Options) error { return cblas.Rot(o, len(x), x, 1, y, 1, 0.6, 0.8) },
+		idem: func(o *engine.Options) error { return typed.Float64.Rot(o, len(x), x, 1, y, 1, 0.6, 0.8) },
 		peer: []peer.Argument{peer.Value(len(x)), peer.Array(x), peer.Value(1), peer.Array(y), peer.Value(1), peer.Value(0.6), peer.Value(0.8)},
 	}
 })
@@ -82,24 +82,26 @@ func (s blasSide) reduce(r reduction, x, y []float64) float64 { return r.peer(s.
 
 var (
 	ddot = reduction{
-		func(o *engine.Options, x, y []float64) (float64, error) { return cblas.Dot(o, len(x), x, 1, y, 1) },
+		func(o *engine.Options, x, y []float64) (float64, error) {
+			return typed.Float64.Dot(o, len(x), x, 1, y, 1)
+		},
 		(*peer.BLAS).Dot,
 	}.operation("ddot", 2)
 	dnrm2 = reduction{
 		func(o *engine.Options, x, _ []float64) (float64, error) {
-			return cblas.Nrm2[float64, float64](o, len(x), x, 1)
+			return typed.Float64.Nrm2(o, len(x), x, 1)
 		},
 		func(l *peer.BLAS, x, _ []float64) float64 { return l.Nrm2(x) },
 	}.operation("dnrm2", 2)
 	dasum = reduction{
 		func(o *engine.Options, x, _ []float64) (float64, error) {
-			return cblas.Asum[float64, float64](o, len(x), x, 1)
+			return typed.Float64.Asum(o, len(x), x, 1)
 		},
 		func(l *peer.BLAS, x, _ []float64) float64 { return l.Asum(x) },
 	}.operation("dasum", 1)
 	idamax = reduction{
 		func(o *engine.Options, x, _ []float64) (float64, error) {
-			index, err := cblas.Iamax(o, len(x), x, 1)
+			index, err := typed.Float64.Iamax(o, len(x), x, 1)
 			return float64(index), err
 		},
 		func(l *peer.BLAS, x, _ []float64) float64 { return float64(l.Iamax(x)) },

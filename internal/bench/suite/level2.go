@@ -6,6 +6,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/bench/peer"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -18,7 +19,7 @@ func gemv[T view.Number](name string, trans byte) operation {
 		return call[T]{
 			result: y,
 			idem: func(o *engine.Options) error {
-				return cblas.Gemv(o, cblas.ColMajor, cblas.Transpose(trans), n, n, 0.7, a, n, x, 1, 1.3, y, 1)
+				return typed.For[T]().Gemv(o, cblas.ColMajor, cblas.Transpose(trans), n, n, 0.7, a, n, x, 1, 1.3, y, 1)
 			},
 			peer: []peer.Argument{
 				peer.Flag(trans), size, size, peer.Value(T(0.7)), peer.Array(a), size, peer.Array(x), one, peer.Value(T(1.3)), peer.Array(y), one,
@@ -34,7 +35,7 @@ func symv() operation {
 		return call[float64]{
 			result: y,
 			idem: func(o *engine.Options) error {
-				return cblas.Hemv(o, cblas.ColMajor, gonum.Lower, n, 0.7, a, n, x, 1, 1.3, y, 1)
+				return typed.Float64.Hemv(o, cblas.ColMajor, gonum.Lower, n, 0.7, a, n, x, 1, 1.3, y, 1)
 			},
 			peer: []peer.Argument{peer.Flag('L'), size, peer.Value(0.7), peer.Array(a), size, peer.Array(x), one, peer.Value(1.3), peer.Array(y), one},
 		}
@@ -47,8 +48,10 @@ func ger() operation {
 		size, one := peer.Value(n), peer.Value(1)
 		return call[float64]{
 			result: a,
-			idem:   func(o *engine.Options) error { return cblas.Ger(o, cblas.ColMajor, n, n, 0.7, x, 1, y, 1, a, n) },
-			peer:   []peer.Argument{size, size, peer.Value(0.7), peer.Array(x), one, peer.Array(y), one, peer.Array(a), size},
+			idem: func(o *engine.Options) error {
+				return typed.Float64.Ger(o, cblas.ColMajor, n, n, 0.7, x, 1, y, 1, a, n)
+			},
+			peer: []peer.Argument{size, size, peer.Value(0.7), peer.Array(x), one, peer.Array(y), one, peer.Array(a), size},
 		}
 	})
 }
@@ -63,7 +66,7 @@ func dtrsv(trans byte) operation {
 		return call[float64]{
 			result: x,
 			idem: func(o *engine.Options) error {
-				return cblas.Trsv(o, cblas.ColMajor, gonum.Lower, cblas.Transpose(trans), gonum.NonUnit, n, a, n, x, 1)
+				return typed.Float64.Trsv(o, cblas.ColMajor, gonum.Lower, cblas.Transpose(trans), gonum.NonUnit, n, a, n, x, 1)
 			},
 			peer: []peer.Argument{peer.Flag('L'), peer.Flag(trans), peer.Flag('N'), size, peer.Array(a), size, peer.Array(x), peer.Value(1)},
 		}

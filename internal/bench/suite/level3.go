@@ -8,6 +8,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/bench/peer"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -23,7 +24,7 @@ var dsyrk = routineOf("dsyrk", 2, cubed, func(n int) call[float64] {
 	return call[float64]{
 		result: c,
 		idem: func(o *engine.Options) error {
-			return cblas.Syrk(o, cblas.ColMajor, gonum.Lower, gonum.NoTrans, n, n, 1, a, n, 0, c, n)
+			return typed.Float64.Syrk(o, cblas.ColMajor, gonum.Lower, gonum.NoTrans, n, n, 1, a, n, 0, c, n)
 		},
 		peer: []peer.Argument{peer.Flag('L'), peer.Flag('N'), size, size, peer.Value(1.0), peer.Array(a), size, peer.Value(0.0), peer.Array(c), size},
 	}
@@ -39,7 +40,7 @@ func dtrsm(s cblas.Side) operation {
 		return call[float64]{
 			result: b,
 			idem: func(o *engine.Options) error {
-				return cblas.Trsm(o, cblas.ColMajor, s, gonum.Lower, gonum.NoTrans, gonum.NonUnit, n, n, 1, a, n, b, n)
+				return typed.Float64.Trsm(o, cblas.ColMajor, s, gonum.Lower, gonum.NoTrans, gonum.NonUnit, n, n, 1, a, n, b, n)
 			},
 			peer: []peer.Argument{
 				peer.Flag(byte(s)), peer.Flag('L'), peer.Flag('N'), peer.Flag('N'), size, size, peer.Value(1.0), peer.Array(a), size, peer.Array(b), size,
@@ -67,7 +68,7 @@ func dgesv(l cblas.Layout) operation {
 		return call[float64]{
 			result: b, overwritten: a,
 			idem: func(o *engine.Options) error {
-				_, err := cblas.Gesv(o, l, n, 1, a, n, pivots, b, ldb)
+				_, err := typed.Float64.Gesv(o, l, n, 1, a, n, pivots, b, ldb)
 				return err
 			},
 			peer: []peer.Argument{size, peer.Value(1), peer.Array(a), size, peer.Array(make([]int32, 2*n)), peer.Array(b), size, peer.Value(0)},
@@ -80,7 +81,7 @@ var dgetrf = routineOf("dgetrf", 1, unblockedLU.flops, func(n int) call[float64]
 	return call[float64]{
 		result: a,
 		idem: func(o *engine.Options) error {
-			_, err := cblas.Getrf(o, cblas.ColMajor, n, n, a, n, pivots)
+			_, err := typed.Float64.Getrf(o, cblas.ColMajor, n, n, a, n, pivots)
 			return err
 		},
 		peer: []peer.Argument{size, size, peer.Array(a), size, peer.Array(make([]int32, 2*n)), peer.Value(0)},

@@ -65,10 +65,10 @@ func countMembers[T view.Number](r Routine, groups []Group[T], info []int) (memb
 	return members, nil
 }
 
-// check returns a group's first bad argument, whose Name is empty if there is none.
-func (g *Group[T]) check(o *engine.Options, r Routine) cblas.ArgumentError {
+// checkGroup returns a group's first bad argument, whose Name is empty if there is none.
+func checkGroup[T view.Number](o *engine.Options, r Routine, g *Group[T]) cblas.ArgumentError {
 	// With no storage a call cannot compute, and finds that too short only if all else is right.
-	if _, err := g.call(o, r, &arguments[T]{}); err != nil {
+	if _, err := call(o, r, g, &arguments[T]{}); err != nil {
 		if bad := err.(cblas.ArgumentError); bad.Fault != cblas.Short {
 			return bad
 		}

@@ -14,6 +14,7 @@ import (
 )
 
 // Group is Count calls of one shape. Package solvers/batch tells which fields each routine reads.
+// Its methods are compiled in every package that names it, so none of them reaches the arithmetic.
 type Group[T view.Number] struct {
 	Count          int
 	ColumnMajor    bool

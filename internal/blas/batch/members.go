@@ -85,7 +85,7 @@ func (j *job[T]) callEach(o *engine.Options, routine Routine, r run) {
 	}
 	for i := r.member; i < r.member+r.count; i++ {
 		member := arguments[T]{g.A.member(i, a), g.B.member(i, b), g.C.member(i, c), g.Pivots[i*s.pivots : (i+1)*s.pivots]}
-		zeroPivot, err := g.call(o, routine, &member)
+		zeroPivot, err := call(o, routine, g, &member)
 		if err != nil {
 			panic(err) // The group has passed the same checks.
 		}

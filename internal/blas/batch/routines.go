@@ -66,7 +66,7 @@ type arguments[T view.Number] struct {
 }
 
 // call runs one member by package cblas. It returns the first zero pivot, counting from 1.
-func (g *Group[T]) call(o *engine.Options, r Routine, m *arguments[T]) (zeroPivot int, err error) {
+func call[T view.Number](o *engine.Options, r Routine, g *Group[T], m *arguments[T]) (zeroPivot int, err error) {
 	l, lda, ldb, ldc := g.layout(), g.A.ld, g.B.ld, g.C.ld
 	switch r {
 	case Gemm:

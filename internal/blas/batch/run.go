@@ -41,7 +41,7 @@ func prepare[T view.Number](o *engine.Options, r Routine, groups []Group[T], inf
 	}
 	for i := range groups {
 		g, code := &groups[i], 0
-		if bad := g.check(o, r); bad.Name == "" {
+		if bad := checkGroup(o, r, g); bad.Name == "" {
 			j.cost += cost(r, g) * float64(g.Count)
 		} else {
 			e := newError(r, i, bad)

@@ -15,7 +15,7 @@ import (
 func (j *job[T]) bySmall(o *engine.Options, routine Routine, r run) bool {
 	g, options := &j.groups[r.group], o.Small()
 	var c small.Call[T]
-	if !o.AllowsSmall() || !g.describe(&c, routine) {
+	if !o.AllowsSmall() || !describe(&c, routine, g) {
 		return false
 	}
 	if options.Exact = options.Exact || routine == Gemv || routine == Dot; !c.Takes(options) {
@@ -30,7 +30,7 @@ func (j *job[T]) bySmall(o *engine.Options, routine Routine, r run) bool {
 }
 
 // describe brings a group into the one form that package small has for its routine, if there is one.
-func (g *Group[T]) describe(c *small.Call[T], r Routine) bool {
+func describe[T view.Number](c *small.Call[T], r Routine, g *Group[T]) bool {
 	const plain = gonum.NoTrans
 	const longestDot = 32 // A longer one fills vectors better alone.
 	m, n, k, order, t := g.M, g.N, g.K, g.order(), g.transA()
@@ -47,7 +47,7 @@ func (g *Group[T]) describe(c *small.Call[T], r Routine) bool {
 		g.matrices(&c.A, &g.A, plain, order, order)
 		g.matrices(&c.B, &g.B, plain, m, n)
 		g.matrices(&c.C, &g.C, plain, m, n)
-		g.moveToLeft(c)
+		moveToLeft(c, g.Side)
 	case Syrk, Herk, Syr2k, Her2k:
 		if c.Routine = small.Syrk; r == Syr2k || r == Her2k {
 			c.Routine, c.ConjugateB = small.Syr2k, c.ConjugateA
@@ -62,7 +62,7 @@ func (g *Group[T]) describe(c *small.Call[T], r Routine) bool {
 		c.Beta, c.Upper, c.Unit = 0, c.Upper == (t == plain), g.Diag == gonum.Unit
 		g.matrices(&c.A, &g.A, t, order, order)
 		g.matrices(&c.C, &g.B, plain, m, n)
-		g.moveToLeft(c)
+		moveToLeft(c, g.Side)
 	case Getrs:
 		c.Routine, c.Alpha, c.Beta, c.Transposed = small.Getrs, 1, 0, t != plain
 		g.matrices(&c.A, &g.A, plain, n, n)
@@ -88,8 +88,8 @@ func (g *Group[T]) describe(c *small.Call[T], r Routine) bool {
 }
 
 // moveToLeft transposes a call whose A is on the right side.
-func (g *Group[T]) moveToLeft(c *small.Call[T]) {
-	if g.Side == gonum.Right {
+func moveToLeft[T view.Number](c *small.Call[T], side cblas.Side) {
+	if side == gonum.Right {
 		c.A.Transpose()
 		c.B.Transpose()
 		c.C.Transpose()

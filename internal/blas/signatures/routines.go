@@ -5,7 +5,6 @@
 package signatures
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 )
@@ -108,15 +107,12 @@ func All() iter.Seq[Routine] {
 	}
 }
 
-// Callee returns the Go expression for the routine's function, such as cblas.Gemm[float64].
+// Callee returns the Go expression for the routine's function, such as typed.Float64.Gemm.
 func (r Routine) Callee() string {
-	switch r.TypeArguments {
-	case 1:
-		return fmt.Sprintf("cblas.%s[%v]", r.Function, r.Type)
-	case 2:
-		return fmt.Sprintf("cblas.%s[%v, %v]", r.Function, r.Type, r.Type.Real())
+	if r.TypeArguments == 0 {
+		return "cblas." + r.Function
 	}
-	return "cblas." + r.Function
+	return "typed." + [...]string{"Float32", "Float64", "Complex64", "Complex128"}[r.Type] + "." + r.Function
 }
 
 // Position returns the place of the named parameter in Fortran, counting from 1, or 0 if there is none.

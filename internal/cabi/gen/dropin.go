@@ -19,9 +19,10 @@ const goHead = "// " + notice + `
 package main
 
 import (
-	"github.com/idem/idem/internal/blas"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/engine"
 )
 
 var listed = [...]routine{
@@ -128,7 +129,7 @@ func (r routine) goEntry() string {
 		layout, arguments = "l", append(arguments, "l")
 	}
 	if r.Level == signatures.LAPACK {
-		callee = strings.Replace(callee, "cblas.", "cabi.", 1)
+		callee = fmt.Sprintf("cabi.%s[%v]", r.Function, r.Type)
 	}
 	for i, p := range r.Parameters {
 		arguments = append(arguments, r.goArgument(i, p.Kind))
@@ -142,5 +143,5 @@ func (r routine) goEntry() string {
 		}
 		body = fmt.Sprintf("result, err := %s\n\t\tstore(a[%d], %s)\n\t\treturn err", call, place, store)
 	}
-	return fmt.Sprintf("\tfunc(o *blas.Options, %s cblas.Layout, a *cabi.Arguments) error { // %s\n\t\t%s\n\t},\n", layout, r.Name, body)
+	return fmt.Sprintf("\tfunc(o *engine.Options, %s cblas.Layout, a *cabi.Arguments) error { // %s\n\t\t%s\n\t},\n", layout, r.Name, body)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/batch"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/data/matfile"
 )
 
@@ -41,7 +42,7 @@ func addBatches[T view.Number](cases table) {
 					for k := range g.Pivots {
 						g.Pivots[k] = k % n
 					}
-					r.must(batch.Run(new(r.options(arithmetic)), routine, []batch.Group[T]{g}, nil, nil))
+					r.must(typed.For[T]().Batch(r.options(arithmetic), routine, []batch.Group[T]{g}, nil, nil))
 					note(r, slices.Concat(a, b, c)...)
 					r.noteIndices(g.Pivots...)
 				}

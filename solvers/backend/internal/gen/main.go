@@ -1,4 +1,4 @@
-// Command gen writes the back end's BLAS methods from the table in package routines.
+// Command gen writes the back end's BLAS methods from the table in package signatures.
 package main
 
 import (
@@ -21,7 +21,8 @@ package backend
 import (
 	gonum "gonum.org/v1/gonum/blas"
 
-	"github.com/idem/idem/internal/cblas"
+	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/typed"
 )
 `
 
