@@ -104,7 +104,7 @@ func (s *session) makeComputation(cmd *cobra.Command, plan func(settled *setting
 			return err
 		}
 		if isPrediction(cmd) {
-			return s.predict(settled, work, *asJSON)
+			return s.predict(settled, work.(predictable), *asJSON)
 		}
 		settled.DigestInputs = *asJSON
 		var run *record.Record

@@ -51,6 +51,11 @@ func isPrediction(cmd *cobra.Command) bool {
 	return cmd.HasParent() && cmd.Parent().Name() == predictName
 }
 
+// A predictable job knows its size from the headers of its inputs.
+type predictable interface {
+	Footprint(*job.Rank) job.Footprint
+}
+
 // An estimate is what predict prints with --json.
 type estimate struct {
 	Format  string `json:"format"`
@@ -71,19 +76,19 @@ type estimate struct {
 	Sbatch  []string `json:"sbatch"`
 }
 
-func (s *session) predict(settled *settings, work computation, asJSON bool) error {
+func (s *session) predict(settled *settings, work predictable, asJSON bool) error {
 	alone := settled.Settings
 	alone.Threads = 1
-	plan, err := job.PlanOf(alone, func(r *job.Rank) { work.Run(r) })
+	footprint, err := job.FootprintOf(alone, work.Footprint)
 	if err != nil {
 		return err
 	}
-	if plan.A.Type != matfile.Float64 {
-		return fmt.Errorf("estimates cover only float64, and the matrices are %v", plan.A.Type)
+	if footprint.A.Type != matfile.Float64 {
+		return fmt.Errorf("estimates cover only float64, and the matrices are %v", footprint.A.Type)
 	}
 	ranks := settled.Grid.Ranks()
 	e := estimate{
-		Format: "idem-estimate", Version: 1, Ranks: ranks, Grid: settled.Grid.String(), Block: plan.Block, RankBytes: plan.RankBytes,
+		Format: "idem-estimate", Version: 1, Ranks: ranks, Grid: settled.Grid.String(), Block: footprint.Block, RankBytes: footprint.RankBytes,
 		Threads: cmp.Or(settled.Threads, settled.Kernels.Tuning.ThreadsFor(max(1, s.cpus()/ranks), ranks)),
 	}
 	var rates *cost.Calibration
@@ -96,7 +101,7 @@ func (s *session) predict(settled *settings, work computation, asJSON bool) erro
 			return err
 		}
 	}
-	seconds := rates.Estimate(describeJob(settled, work, plan, e.Threads))
+	seconds := rates.Estimate(describeJob(settled, work, footprint, e.Threads))
 	e.Seconds.Read, e.Seconds.Compute, e.Seconds.Write, e.Seconds.Total = seconds.Read, seconds.Compute, seconds.Write, seconds.Total()
 	e.Sbatch = e.request()
 	if asJSON {
@@ -117,25 +122,25 @@ func (s *session) predict(settled *settings, work computation, asJSON bool) erro
 
 const quickCalibration = 2 * time.Second
 
-func describeJob(settled *settings, work computation, plan *job.Plan, threads int) cost.Job {
+func describeJob(settled *settings, work predictable, footprint job.Footprint, threads int) cost.Job {
 	j := cost.Job{
-		Method: costMethod(settled), Rows: plan.A.Rows, Cols: plan.A.Cols, Columns: plan.Result.Cols,
-		Layout: cost.Layout{GridRows: settled.Grid.Rows, GridCols: settled.Grid.Cols, Threads: threads, Block: plan.Block},
+		Method: costMethod(settled), Rows: footprint.A.Rows, Cols: footprint.A.Cols, Columns: footprint.Result.Cols,
+		Layout: cost.Layout{GridRows: settled.Grid.Rows, GridCols: settled.Grid.Cols, Threads: threads, Block: footprint.Block},
 	}
-	b := matfile.Shape{Rows: plan.A.Cols, Cols: plan.Result.Cols}
+	b := matfile.Shape{Rows: footprint.A.Cols, Cols: footprint.Result.Cols}
 	switch w := work.(type) {
 	case job.GEMM:
-		j.Operation, j.Slices = cost.Multiply, settled.Accuracy.SlicesFor(plan.A.Cols)
-		addInput(&j, w.A, plan.A)
+		j.Operation, j.Slices = cost.Multiply, settled.Accuracy.SlicesFor(footprint.A.Cols)
+		addInput(&j, w.A, footprint.A)
 		addInput(&j, w.B, b)
-		addInput(&j, w.C, plan.Result)
+		addInput(&j, w.C, footprint.Result)
 		j.Output = storageOf(w.Output)
 	case job.LU:
 		j.Operation, j.Output = cost.Factor, storageOf(w.Output)
-		addInput(&j, w.A, plan.A)
+		addInput(&j, w.A, footprint.A)
 	case job.Solve:
 		j.Operation, j.Mixed, j.Refine = cost.Solve, w.Precision == refine.Mixed, w.Refine
-		addInput(&j, w.A, plan.A)
+		addInput(&j, w.A, footprint.A)
 		addInput(&j, w.B, b)
 		j.Output = storageOf(w.Output)
 	}

@@ -22,6 +22,25 @@ type GEMM struct {
 // Run returns the record. The result has the narrowest type that holds all the inputs.
 func (g GEMM) Run(r *Rank) *record.Record {
 	l := r.startLog("gemm")
+	var run *record.Record
+	g.withInputs(r, func(inputs []*distio.Input, f Footprint) {
+		g.noteScalars(l, f.Result.Type)
+		r.probe(g.Output)
+		r.reserveBytes(fmt.Sprintf("multiplying %v by %v", inputs[0].Shape, inputs[1].Shape), f.RankBytes)
+		multiply := byType(f.Result.Type, product[float64], product[float32], product[complex128], product[complex64])
+		run = l.finish(multiply(g, l, inputs, f.Result))
+	})
+	return run
+}
+
+// Footprint reads only the headers of the inputs.
+func (g GEMM) Footprint(r *Rank) (footprint Footprint) {
+	g.withInputs(r, func(_ []*distio.Input, f Footprint) { footprint = f })
+	return footprint
+}
+
+// withInputs opens A, B and any C for the time of a call, and checks that they make a product.
+func (g GEMM) withInputs(r *Rank, use func(inputs []*distio.Input, f Footprint)) {
 	inA := r.io.OpenAny(g.A)
 	defer inA.Close()
 	inB := r.io.OpenAny(g.B)
@@ -41,7 +60,6 @@ func (g GEMM) Run(r *Rank) *record.Record {
 		refuse(fmt.Errorf("%s is %v, but the product is %v", g.C, inputs[2].Shape, shape))
 	}
 	r.requireGPUTakes(shape.Type)
-	g.noteScalars(l, shape.Type)
 	var workspace float64
 	if r.multipliesBySlices() {
 		if shape.Type != matfile.Float64 {
@@ -49,9 +67,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 		}
 		workspace = dist.WholeLinesWorkspace(shape.Rows, inA.Shape.Cols, shape.Cols, r.Grid.Ranks(), r.Threads)
 	}
-	r.probe(g.Output)
-	r.reserveWith(workspace, fmt.Sprintf("multiplying %v by %v", inA.Shape, inB.Shape), inA.Shape, inB.Shape, shape)
-	return l.finish(byType(shape.Type, product[float64], product[float32], product[complex128], product[complex64])(g, l, inputs, shape))
+	use(inputs, r.footprint(workspace, inA.Shape, inB.Shape, shape))
 }
 
 // product loads A, B and any C, and multiplies them.

@@ -23,8 +23,7 @@ func (f LU) Run(r *Rank) *record.Record {
 	r.probe(f.Output)
 	r.probe(f.Pivots)
 	agree.On(r.all(), f.checkDistinct())
-	r.tuneBlock(in.Shape)
-	r.reserve(fmt.Sprintf("factoring a %v matrix", in.Shape), in.Shape)
+	r.reserveBytes(fmt.Sprintf("factoring a %v matrix", in.Shape), luFootprint(r, in.Shape).RankBytes)
 	a := load[float64](l, "A", in)
 
 	var pivots []int
@@ -38,6 +37,18 @@ func (f LU) Run(r *Rank) *record.Record {
 		record.Matrix{Role: "P", Name: f.Pivots, Rows: len(pivots), Cols: 1, Digest: matfile.DigestIndices(pivots)},
 		func(out *distio.Output) { out.WriteIndices(pivots) },
 	})
+}
+
+// Footprint reads only the header of A.
+func (f LU) Footprint(r *Rank) Footprint {
+	in := r.io.Open(f.A)
+	in.Close()
+	return luFootprint(r, in.Shape)
+}
+
+func luFootprint(r *Rank, a matfile.Shape) Footprint {
+	r.tuneBlock(a)
+	return r.footprint(0, a)
 }
 
 func (f LU) checkDistinct() error {

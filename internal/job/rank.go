@@ -79,8 +79,6 @@ type Rank struct {
 	Settings
 	io     distio.IO
 	engine *engine.Float64
-	// planning holds if the rank stands alone for rank 0 of the grid, and stops before it allocates.
-	planning bool
 }
 
 type matrix = dist.Matrix[float64]
@@ -114,7 +112,7 @@ func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err er
 		},
 	})
 	defer engine.Close()
-	body(&Rank{s, distio.IO{Comm: c, Grid: grid}, engine, false})
+	body(&Rank{s, distio.IO{Comm: c, Grid: grid}, engine})
 	return nil
 }
 
@@ -133,7 +131,7 @@ func (r *Rank) requireGPUTakes(t matfile.Type) {
 // probe checks, before long work, that an output can be written. The file is made
 // again when its contents are ready, so a job that is killed meanwhile leaves none.
 func (r *Rank) probe(path string) {
-	if path != "" && !r.planning {
+	if path != "" {
 		r.io.Create(path).Discard()
 	}
 }
@@ -142,36 +140,16 @@ func (r *Rank) probe(path string) {
 func (r *Rank) tuneBlock(a matfile.Shape) {
 	switch n := max(a.Rows, a.Cols); {
 	case r.Block > 0:
-	case r.planning:
+	case r.standsIn():
 		r.Block = lu.PreferredBlock(r.engine, max(r.Grid.Rows, r.Grid.Cols), n)
 	default:
 		r.Block = lu.Block(r.engine, r.io.Grid, n)
 	}
 }
 
-// reserve settles the block size for a job that holds the given matrices at once,
-// and fails unless every node has the memory. The first has A's shape, and the last the result's.
-func (r *Rank) reserve(what string, shapes ...matfile.Shape) { r.reserveWith(0, what, shapes...) }
-
-// reserveWith is reserve for a job that needs some more entries of workspace on each rank.
-func (r *Rank) reserveWith(workspace float64, what string, shapes ...matfile.Shape) {
-	var rows, cols int
-	for _, shape := range shapes {
-		rows, cols = max(rows, shape.Rows), max(cols, shape.Cols)
-	}
-	if r.Block == 0 {
-		r.Block = dist.DefaultBlock(max(rows, cols), max(r.Grid.Rows, r.Grid.Cols))
-	}
-	// Entries count as float64s, which the workspace holds for the parts of any type.
-	entries := workspace + float64(shapes[0].Type.Parts())*(distio.Workspace+dist.Workspace(rows, cols, r.Block, r.Grid.Rows, r.Grid.Cols))
-	for _, shape := range shapes {
-		entries += float64(shape.Type.Bytes()) / 8 * float64(dist.Share(shape.Rows, r.Block, r.Grid.Rows, r.io.Grid.Down.Rank())) *
-			float64(dist.Share(shape.Cols, r.Block, r.Grid.Cols, r.io.Grid.Across.Rank()))
-	}
-	if r.planning {
-		abort.Fail(&Plan{A: shapes[0], Result: shapes[len(shapes)-1], Block: r.Block, RankBytes: 8 * entries})
-	}
-	r.reserveBytes(what, 8*entries)
+// reserve settles the block size for a job that holds the given matrices at once, and fails unless every node has the memory.
+func (r *Rank) reserve(what string, shapes ...matfile.Shape) {
+	r.reserveBytes(what, r.footprint(0, shapes...).RankBytes)
 }
 
 // reserveBytes fails unless every node has the memory for what each of its ranks asks.

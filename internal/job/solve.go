@@ -42,15 +42,7 @@ func (s Solve) run(r *Rank) (run *record.Record, a, x matrix) {
 	defer inB.Close()
 	s.checkShapes(inA.Shape, inB.Shape)
 	r.probe(s.Output)
-	// Beside A and B there are the factors, X, and refinement's residuals and corrections.
-	shapes := []matfile.Shape{inA.Shape, inA.Shape, inB.Shape, inB.Shape, inB.Shape, inB.Shape}
-	if s.Precision == refine.Mixed {
-		// A fallback holds the float32 factors too, and its own columns of B and X.
-		shapes = append(shapes, matfile.Shape{Rows: inA.Shape.Rows, Cols: inA.Shape.Cols / 2}, inB.Shape, inB.Shape)
-	} else {
-		r.tuneBlock(inA.Shape)
-	}
-	r.reserve(fmt.Sprintf("solving a %v system", inA.Shape), shapes...)
+	r.reserveBytes(fmt.Sprintf("solving a %v system", inA.Shape), s.footprint(r, inA.Shape, inB.Shape).RankBytes)
 	a, b := load[float64](l, "A", inA), load[float64](l, "B", inB)
 	x = b.Like()
 
@@ -77,12 +69,35 @@ func (s Solve) run(r *Rank) (run *record.Record, a, x matrix) {
 
 // Order returns the order of the system, from the headers of its inputs.
 func (s Solve) Order(r *Rank) int {
+	a, _ := s.shapes(r)
+	return a.Rows
+}
+
+// Footprint reads only the headers of the inputs.
+func (s Solve) Footprint(r *Rank) Footprint {
+	a, b := s.shapes(r)
+	return s.footprint(r, a, b)
+}
+
+func (s Solve) footprint(r *Rank, a, b matfile.Shape) Footprint {
+	// Beside A and B there are the factors, X, and refinement's residuals and corrections.
+	shapes := []matfile.Shape{a, a, b, b, b, b}
+	if s.Precision == refine.Mixed {
+		// A fallback holds the float32 factors too, and its own columns of B and X.
+		shapes = append(shapes, matfile.Shape{Rows: a.Rows, Cols: a.Cols / 2}, b, b)
+	} else {
+		r.tuneBlock(a)
+	}
+	return r.footprint(0, shapes...)
+}
+
+func (s Solve) shapes(r *Rank) (a, b matfile.Shape) {
 	inA := r.io.Open(s.A)
 	inA.Close()
 	inB := s.openRightSide(r, inA.Shape.Rows)
 	inB.Close()
 	s.checkShapes(inA.Shape, inB.Shape)
-	return inA.Shape.Rows
+	return inA.Shape, inB.Shape
 }
 
 func (s Solve) checkShapes(a, b matfile.Shape) {
