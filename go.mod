@@ -6,6 +6,7 @@ require (
 	github.com/NVIDIA/go-nvml v0.13.5-0
 	github.com/ebitengine/purego v0.11.3
 	github.com/prometheus/procfs v0.23.0
+	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
 	golang.org/x/arch v0.34.0

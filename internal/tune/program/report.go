@@ -14,7 +14,6 @@ import (
 	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/tune/ampt"
 	"github.com/idem/idem/internal/tune/program/metric"
-	"github.com/idem/idem/internal/tune/program/patch"
 	"github.com/idem/idem/internal/tune/rewrite"
 	"github.com/idem/idem/internal/tune/search"
 )
@@ -233,7 +232,7 @@ func (p *Pass) saveWinner(folder string, config *Config) error {
 		if err != nil {
 			return err
 		}
-		changes = append(changes, patch.Unified(filepath.ToSlash(file.Name), before, file.Text)...)
+		changes = append(changes, unifiedDiff(filepath.ToSlash(file.Name), before, file.Text)...)
 		if err := write(filepath.Join(folder, file.Name), file.Text); err != nil {
 			return err
 		}
