@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/bench/scaling"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/setup/launch"
 )
@@ -56,7 +55,7 @@ Exit codes: 0 done, 1 results differ, 2 bad usage or input, 3 singular or inaccu
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.AddCommand(s.solveCommand(), s.luCommand(), s.gemmCommand(), s.batchCommand(), s.genCommand(), s.diffCommand(), s.reproCommand(),
-		s.infoCommand(), s.benchCommand(), s.tuneCommand(), s.predictCommand(), s.explainCommand(), s.oatCommand(), scaling.Command())
+		s.infoCommand(), s.benchCommand(), s.tuneCommand(), s.predictCommand(), s.explainCommand(), s.oatCommand(), s.scalingCommand())
 	root.SetArgs(args)
 	root.SetOut(s.out)
 	root.SetErr(s.errOut)

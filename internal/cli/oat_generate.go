@@ -2,12 +2,10 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/tune/rewrite"
-	sources "github.com/idem/idem/internal/tune/rewrite/source"
+	"github.com/idem/idem/tune"
 )
 
 func (s *session) oatGenerateCommand() *cobra.Command {
@@ -21,24 +19,17 @@ func (s *session) oatGenerateCommand() *cobra.Command {
 	cmd.Flags().VarP(&output, "output", "o", "write each candidate as `DIR`/CANDIDATE/FILE")
 	include := cmd.Flags().StringArrayP("include", "I", nil, "also read the Fortran modules, included files and callers in `DIR`")
 	_ = cmd.MarkFlagRequired("output") // fails only for a flag that does not exist
-	cmd.RunE = func(_ *cobra.Command, names []string) error {
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		if s.tasks() > 1 {
 			return errors.New("oat generate runs as one task")
 		}
-		program, err := sources.Load(names, *include)
+		candidates, err := tune.Generate(cmd.Context(), tune.GenerateOptions{Sources: names, Include: *include, Output: string(output)})
 		if err != nil {
-			return err
-		}
-		if len(program.Regions()) == 0 {
-			return fmt.Errorf("%s has no directive that marks a region", names[0])
-		}
-		candidates := rewrite.Candidates(program.Regions())
-		if err := sources.Write(string(output), program, candidates); err != nil {
 			return err
 		}
 		var rows []string
 		for _, c := range candidates {
-			rows = append(rows, c.Name+"\t"+c.Describe(program.Regions()))
+			rows = append(rows, c.Name+"\t"+c.Description)
 		}
 		s.out.table(rows)
 		return nil

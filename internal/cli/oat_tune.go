@@ -3,12 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/idem/idem/internal/tune/program"
-	sources "github.com/idem/idem/internal/tune/rewrite/source"
+	"github.com/idem/idem/tune"
 )
 
 func (s *session) oatTuneCommand() *cobra.Command {
@@ -39,33 +37,25 @@ The exit code is 3 if no candidate keeps to the tolerances.`,
 }
 
 func (s *session) tuneProgram(ctx context.Context, configPath, output string) error {
-	config, err := program.LoadConfig(configPath)
-	if err != nil {
+	var result *tune.ProgramResult
+	var err error
+	s.windingDown(ctx, func(ctx context.Context) {
+		result, err = tune.Program(ctx, tune.ProgramOptions{Config: configPath, Output: output, Progress: s.out.line})
+	})
+	if result == nil {
 		return err
 	}
-	prog, err := sources.Load(config.Paths(config.Sources...), config.Paths(config.Include...))
-	if err != nil {
-		return err
-	}
-	var report *program.Report
-	s.windingDown(ctx, func(ctx context.Context) { report, err = program.Tune(ctx, config, prog, output, s.out.line) })
-	if err != nil {
-		return err
-	}
-	for _, pass := range report.Passes {
-		s.out.line("\n" + pass.Title())
-		for _, sentence := range report.Summary(pass) {
+	for _, search := range result.Searches {
+		s.out.line("\n" + search.Title)
+		for _, sentence := range search.Summary {
 			s.out.line("  " + sentence)
 		}
-		if pass.Status == program.Improved {
-			s.out.line("  Patch: " + filepath.Join(output, pass.Name+".patch"))
+		if search.Winner != nil {
+			s.out.line("  Patch: " + search.Winner.Patch)
 		}
 	}
-	s.out.line("\nReport: " + filepath.Join(output, "report.html"))
-	if !report.Feasible() {
-		return verdict{exitUntrusted, "no candidate keeps to the tolerances"}
-	}
-	return nil
+	s.out.line("\nReport: " + result.Report)
+	return tuningVerdict(err)
 }
 
 // windingDown runs work that a signal cancels and waits for, before it ends the process.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/parse"
@@ -69,10 +68,8 @@ var options = []option{
 }
 
 func parseWhole(into *int, text string, least, most int) (err error) {
-	if *into, err = strconv.Atoi(text); err != nil || *into < least || *into > most {
-		return fmt.Errorf("want a whole number from %d to %d, not %.40q", least, most, text)
-	}
-	return nil
+	*into, err = parse.Whole(text, least, most)
+	return err
 }
 
 // parseCountOrAuto stores 0 for auto.
@@ -84,16 +81,12 @@ func parseCountOrAuto(into *int, text string, most int) error {
 	return parseWhole(into, text, 1, most)
 }
 
-func parseGrid(s *settings, text string) error {
-	if s.Grid = (job.Grid{}); text == automatic {
-		return nil
+func parseGrid(s *settings, text string) (err error) {
+	s.Grid = job.Grid{}
+	if text != automatic {
+		s.Grid.Rows, s.Grid.Cols, err = parse.Grid(text, maxRanks)
 	}
-	rows, cols, _ := strings.Cut(strings.ReplaceAll(text, "×", "x"), "x")
-	if parseWhole(&s.Grid.Rows, strings.TrimSpace(rows), 1, maxRanks) != nil ||
-		parseWhole(&s.Grid.Cols, strings.TrimSpace(cols), 1, maxRanks/s.Grid.Rows) != nil {
-		return fmt.Errorf("want rows by columns, as in 2x3, of at most %d ranks, not %.40q", maxRanks, text)
-	}
-	return nil
+	return err
 }
 
 func parseTolerance(into **record.Number, text string) error {

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/base/parse"
 	"github.com/idem/idem/internal/tune/node"
+	"github.com/idem/idem/tune"
 )
 
 func (s *session) tuneCommand() *cobra.Command {
@@ -25,26 +28,40 @@ stopped goes on from its log. Keep the node free of other work meanwhile.`,
 			if s.tasks() > 1 {
 				return errors.New("tune runs as one task with the whole node; jobs/tune.sh tunes many nodes")
 			}
-			job := node.Job{CPUs: s.cpus(), Tell: s.out.line, Warn: func(message string) { s.tell("warning: " + message) }}
-			if job.Config, err = node.LoadConfig(string(configPath)); err != nil {
-				return err
-			}
+			o := tune.NodeOptions{Config: string(configPath), Profile: string(place)}
 			if cmd.Flags().Changed("budget") {
-				if err := job.SetBudget(budget); err != nil {
+				o.Budget, err = parse.Duration(budget)
+				if err != nil {
 					return fmt.Errorf("--budget: %w", err)
 				}
 			}
-			if job.Kernels, err = s.chooseKernels(); err != nil {
-				return err
-			}
-			if err = job.Run(cmd.Context(), string(place)); errors.Is(err, node.ErrToleranceMissed) {
-				return verdict{exitUntrusted, err.Error()}
-			}
-			return err
+			return s.tuneNode(cmd.Context(), o)
 		},
 	}
 	cmd.Flags().Var(&configPath, "config", "read the objective, the sizes and more from a YAML `file`")
 	cmd.Flags().StringVar(&budget, "budget", node.DefaultBudget.String(), "take about this `time`")
 	cmd.Flags().Var(&place, "profile", "write the profile to this .yaml `file`, or into this directory (default: where runs look for it)")
 	return cmd
+}
+
+func (s *session) tuneNode(ctx context.Context, o tune.NodeOptions) error {
+	if _, err := s.chooseKernels(); err != nil { // It warns of an instruction set that cannot run here.
+		return err
+	}
+	o.CPUs, o.Progress = s.cpus(), s.out.line
+	o.Warn = func(message string) { s.tell("warning: " + message) }
+	result, err := tune.Node(ctx, o)
+	if result != nil {
+		s.out.line("profile: " + result.Profile)
+		s.out.line("report: " + result.Report)
+	}
+	return tuningVerdict(err)
+}
+
+// tuningVerdict gives a missed tolerance its exit code.
+func tuningVerdict(err error) error {
+	if errors.Is(err, tune.ErrToleranceMissed) {
+		return verdict{exitUntrusted, err.Error()}
+	}
+	return err
 }

@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-var batchFlags = []string{"--suite=batch", "--json", "--only=^cached-8/", "--size=9"}
+var batchOptions = Options{Suite: batchSuite, JSON: true, Only: "^cached-8/", Size: 9, Threads: []int{1}}
 
 func TestBatchSuiteAlone(t *testing.T) {
-	for _, row := range decode(t, executeAlone(t, append(batchFlags, "--threads=1")...), "cached-8/exact", "cached-8/ordered").Results {
+	for _, row := range decode(t, executeAlone(t, batchOptions), "cached-8/exact", "cached-8/ordered").Results {
 		if row.Peer != nil || !(row.Idem.GFLOPS > 0) {
 			t.Errorf("got %+v", row)
 		}
@@ -17,8 +17,9 @@ func TestBatchSuiteAlone(t *testing.T) {
 
 // The command itself fails if any loop disagrees with idem.
 func TestBatchSuiteBesideLoops(t *testing.T) {
-	peers := []string{"--threads=2", "--peer=" + library(t, "IDEM_TEST_PEER"), "--loops=" + library(t, "IDEM_TEST_LOOPS")}
-	for _, row := range decode(t, executeAlone(t, slices.Concat(batchFlags, peers)...), "cached-8/exact", "cached-8/ordered").Results {
+	o := batchOptions
+	o.Threads, o.Peer, o.Loops = []int{2}, library(t, "IDEM_TEST_PEER"), library(t, "IDEM_TEST_LOOPS")
+	for _, row := range decode(t, executeAlone(t, o), "cached-8/exact", "cached-8/ordered").Results {
 		if row.Peer == nil || !slices.Contains([]string{"dgemm", "xsmm", "xsmm+p"}, row.Peer.Routine) {
 			t.Errorf("got %+v", row)
 		}

@@ -10,5 +10,5 @@ func TestBLASSuite(t *testing.T) {
 			cases = append(cases, p.caseName(v))
 		}
 	}
-	decode(t, executeAlone(t, "--suite=blas", "--json", "--threads=1", "--peer="+library(t, "IDEM_TEST_PEER")), cases...)
+	decode(t, executeAlone(t, Options{Suite: "blas", JSON: true, Threads: []int{1}, Peer: library(t, "IDEM_TEST_PEER")}), cases...)
 }

@@ -8,5 +8,5 @@ func TestVectorSuite(t *testing.T) {
 	for _, p := range vectorSuite() {
 		cases = append(cases, p.caseName(exact))
 	}
-	decode(t, executeAlone(t, "--suite=vectors", "--json", "--threads=1", "--peer="+library(t, "IDEM_TEST_PEER")), cases...)
+	decode(t, executeAlone(t, Options{Suite: "vectors", JSON: true, Threads: []int{1}, Peer: library(t, "IDEM_TEST_PEER")}), cases...)
 }

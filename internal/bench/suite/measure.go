@@ -29,7 +29,7 @@ type entrant struct {
 
 // measure emits the result of each case as soon as it is known.
 func (s *session) measure(emit func(result)) {
-	for _, threads := range s.threads {
+	for _, threads := range s.Threads {
 		for _, p := range s.problems {
 			rivals := s.peerEntrants(p, threads)
 			for _, v := range p.variants {
@@ -59,9 +59,9 @@ func (s *session) peerEntrants(p problem, threads int) []entrant {
 
 func (s *session) measureCase(p problem, v variant, threads int, rivals []entrant) result {
 	side := max(s.idemGrid.Down.Size(), s.idemGrid.Across.Size())
-	l := layout{grid: s.idemGrid, block: cmp.Or(s.block, dist.DefaultBlock(p.size, side))}
+	l := layout{grid: s.idemGrid, block: cmp.Or(s.Block, dist.DefaultBlock(p.size, side))}
 	idem := idemSide{engine.Options{Arithmetic: v.arithmetic, Method: v.method, Threads: threads, Kernels: s.kernels, Selector: s.selector}, v.precision}
-	if s.block == 0 && p.name == solve.name && v.precision == refine.Double {
+	if s.Block == 0 && p.name == solve.name && v.precision == refine.Double {
 		e := idem.engine()
 		l.block = lu.Block(e, l.grid, p.size)
 		e.Close()
@@ -102,7 +102,7 @@ func (o operation) outcome(t trial) []float64 {
 // take turns at going first, so that a drift in the machine's speed favors none.
 func (s *session) timeInTurn(trials ...trial) [][]float64 {
 	seconds := make([][]float64, len(trials))
-	for round := range 1 + s.repeat {
+	for round := range 1 + s.Repeat {
 		for turn := range trials {
 			i := (round + turn) % len(trials)
 			if elapsed := s.timeOnce(trials[i]); round > 0 {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestOnlyARivalThatComputesIsAccepted(t *testing.T) {
-	s, err := newSession(options{suite: "node", repeat: 1}, nil)
+	s, err := newSession(Options{Suite: "node", Repeat: 1}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

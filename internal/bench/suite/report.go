@@ -47,8 +47,8 @@ type spread struct {
 
 func (s *session) newReport() report {
 	r := report{
-		Suite: s.suite, Kernels: s.kernels.Name, Ranks: s.ranks.Size(), Repeat: s.repeat,
-		Peer: s.blas, ScaLAPACK: s.scalapackPath,
+		Suite: s.Suite, Kernels: s.kernels.Name, Ranks: s.ranks.Size(), Repeat: s.Repeat,
+		Peer: s.blas, ScaLAPACK: s.ScaLAPACK,
 	}
 	if s.blas != nil && !s.blas.CanSetThreads() {
 		r.Warning = "the peer chooses its own number of threads"

@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	launch.Main(func(world *launch.World) int {
-		out, err := execute(world, os.Args[1:]...)
+		out, err := execute(world, Options{Suite: clusterSuite, JSON: true, Peer: os.Args[1], ScaLAPACK: os.Args[2]})
 		if err != nil {
 			world.Abort(2, err.Error())
 		}
@@ -30,8 +30,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestBesideScaLAPACK(t *testing.T) {
-	got := commtest.Reexecute(t, commtest.Launcher(t, 2), []string{commandVar + "=1"}, "--json", "--suite=cluster",
-		"--peer", library(t, "IDEM_TEST_PEER"), "--scalapack", library(t, "IDEM_TEST_SCALAPACK"))
+	got := commtest.Reexecute(t, commtest.Launcher(t, 2), []string{commandVar + "=1"}, library(t, "IDEM_TEST_PEER"), library(t, "IDEM_TEST_SCALAPACK"))
 	if got.ExitCode != 0 {
 		t.Fatalf("exit %d: %s", got.ExitCode, got.Stderr)
 	}

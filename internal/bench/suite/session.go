@@ -19,7 +19,7 @@ import (
 
 // session is one rank's part in a run. Its methods are collective.
 type session struct {
-	options
+	Options
 	ranks     *collective.Group
 	problems  []problem
 	kernels   *kernel.Set
@@ -31,15 +31,15 @@ type session struct {
 	loops     []peer.Loop     // nil without --loops
 }
 
-func newSession(o options, world *launch.World) (s *session, err error) {
-	s = &session{options: o, ranks: collective.Self()}
+func newSession(o Options, world *launch.World) (s *session, err error) {
+	s = &session{Options: o, ranks: collective.Self()}
 	threads, nodeRanks := slices.Compact([]int{1, runtime.GOMAXPROCS(0)}), 1
 	if world != nil {
 		s.ranks = collective.NewGroup(world.Comm)
 		threads, nodeRanks = []int{world.Threads}, world.NodeRanks
 	}
-	if len(s.threads) == 0 {
-		s.threads = threads
+	if len(s.Threads) == 0 {
+		s.Threads = threads
 	}
 	if s.problems, err = o.problems(); err != nil {
 		return nil, err
@@ -67,15 +67,15 @@ func (s *session) equip(nodeRanks int) (err error) {
 		}
 	}
 	tuned, err := profile.Default()
-	if s.kernels, s.selector = tuned.Kernels, tuned.Selector; err != nil || s.peerPath == "" {
+	if s.kernels, s.selector = tuned.Kernels, tuned.Selector; err != nil || s.Peer == "" {
 		return err
 	}
-	switch s.blas, err = peer.Open(s.peerPath); {
+	switch s.blas, err = peer.Open(s.Peer); {
 	case err != nil:
-	case s.scalapackPath != "":
-		s.scalapack, err = peer.OpenScaLAPACK(s.scalapackPath, s.blas)
-	case s.loopsPath != "":
-		s.loops, err = peer.OpenLoops(s.loopsPath, s.blas)
+	case s.ScaLAPACK != "":
+		s.scalapack, err = peer.OpenScaLAPACK(s.ScaLAPACK, s.blas)
+	case s.Loops != "":
+		s.loops, err = peer.OpenLoops(s.Loops, s.blas)
 	}
 	return err
 }

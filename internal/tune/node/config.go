@@ -42,7 +42,7 @@ type Config struct {
 }
 
 var configKeys = map[string]func(c *Config, text string) error{
-	"budget":      (*Config).SetBudget,
+	"budget":      (*Config).parseBudget,
 	"parts":       (*Config).setParts,
 	"max-error":   (*Config).setMaxError,
 	"plan-matrix": (*Config).setPlanMatrix,
@@ -95,12 +95,20 @@ func LoadConfig(path string) (Config, error) {
 	return c, err
 }
 
-// SetBudget reads a time with its unit.
-func (c *Config) SetBudget(text string) (err error) {
-	c.Budget, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
-	if err != nil || c.Budget < leastBudget || c.Budget > mostBudget {
-		return fmt.Errorf("want a time from 1s to 24h with its unit, as in 90s or 5m, not %.40q", text)
+func (c *Config) parseBudget(text string) error {
+	budget, err := parse.Duration(text)
+	if err != nil {
+		return err
 	}
+	return c.SetBudget(budget)
+}
+
+// SetBudget refuses a time that no tuning can keep to.
+func (c *Config) SetBudget(budget time.Duration) error {
+	if budget < leastBudget || budget > mostBudget {
+		return fmt.Errorf("want a time from 1s to 24h, not %v", budget)
+	}
+	c.Budget = budget
 	return nil
 }
 
@@ -131,9 +139,9 @@ func parseSizes(into *[]int, text string) error {
 		return nil
 	}
 	for _, item := range items(text) {
-		size, err := strconv.Atoi(item)
-		if err != nil || size < leastSize || size > mostSize {
-			return fmt.Errorf("want auto, or whole numbers from %d to %d, not %.40q", leastSize, mostSize, item)
+		size, err := parse.Whole(item, leastSize, mostSize)
+		if err != nil {
+			return err
 		}
 		*into = append(*into, size)
 	}

@@ -6,7 +6,6 @@ package node
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -33,8 +32,15 @@ type Job struct {
 	Tell, Warn func(string)
 }
 
-// ErrToleranceMissed matches the error of a tuning that has written its files, but not saved the energy asked for.
-var ErrToleranceMissed = errors.New("the energy tolerance is missed")
+// An Outcome has the paths of a tuning's files.
+type Outcome struct {
+	Profile, Log, Report string
+	Warnings             []string
+	// Missed says what saves less energy than the config asks, unless it is empty.
+	Missed string
+}
+
+const energyMissed = "the energy tolerance is missed"
 
 // A stage takes its share of the time that is left, up to a deadline on the log's clock, and
 // later writes its part of the report. One with a name runs only if the config wants that part.
@@ -81,7 +87,7 @@ type tuner struct {
 	warnings []string
 
 	planSearches []*planSearch
-	planMissed   error
+	planMissed   string
 }
 
 // A measurement repeats its runs for windowsInBudget'th of the budget, up to longestWindow.
@@ -121,36 +127,40 @@ func (t *tuner) close() {
 }
 
 // Run tunes the node. The place is one for [profile.Destination]; the log and the report go beside the profile.
-func (job Job) Run(ctx context.Context, place string) error {
+func (job Job) Run(ctx context.Context, place string) (Outcome, error) {
 	t, err := newTuner(job)
 	if err != nil {
-		return err
+		return Outcome{}, err
 	}
 	defer t.close()
 	path, err := profile.Destination(place, t.profile.Hardware)
 	if err != nil {
-		return err
+		return Outcome{}, err
 	}
 	stem := strings.TrimSuffix(path, filepath.Ext(path))
-	identity := fmt.Sprintf("%s %s %d %+v %s", t.profile.Origin.Program, t.profile.Hardware.Signature(), t.CPUs, t.Config, t.bench.EnergySource)
-	if t.bench.Log, err = search.OpenLog(stem+".jsonl", identity); err != nil {
-		return err
+	o := Outcome{Profile: path, Log: stem + ".jsonl", Report: stem + ".html"}
+	t.bench.Log, err = search.OpenLog(o.Log, t.identity())
+	if err != nil {
+		return Outcome{}, err
 	}
 	defer t.bench.Log.Close()
 	t.introduce()
 	if err := t.runStages(ctx); err != nil {
-		return err
+		return Outcome{}, err
 	}
-	if err := t.profile.Save(path); err != nil {
-		return err
+	if err := t.profile.Save(o.Profile); err != nil {
+		return Outcome{}, err
 	}
-	t.Tell("profile: " + path)
-	missed := cmp.Or(t.missedTolerance(), t.planMissed)
-	if err := t.report(path, missed).Save(stem + ".html"); err != nil {
-		return err
+	o.Warnings, o.Missed = t.warnings, cmp.Or(t.missedTolerance(), t.planMissed)
+	if err := t.report(o.Profile, o.Missed).Save(o.Report); err != nil {
+		return Outcome{}, err
 	}
-	t.Tell("report: " + stem + ".html")
-	return cmp.Or(t.bench.Log.Finish(), missed)
+	return o, t.bench.Log.Finish()
+}
+
+// identity covers all that steers a tuning, so that only the same one resumes from its log.
+func (t *tuner) identity() string {
+	return fmt.Sprintf("%s %s %d %+v %s", t.profile.Origin.Program, t.profile.Hardware.Signature(), t.CPUs, t.Config, t.bench.EnergySource)
 }
 
 func (t *tuner) introduce() {

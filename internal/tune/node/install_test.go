@@ -101,7 +101,7 @@ func TestOtherBitsCannotWin(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "report.html")
 	tn.Parts = []string{}
-	must(t, tn.report("", nil).Save(path))
+	must(t, tn.report("", "").Save(path))
 	report, _ := os.ReadFile(path)
 	wantText(t, string(report), "1.429 (1.429 to 1.429)", "ruled out", "Search history", "Predicted against measured")
 }
@@ -126,26 +126,27 @@ func TestAKilledTuningResumes(t *testing.T) {
 			kill()
 		}
 	}
-	if err := killed.Run(ctx, path); !errors.Is(err, context.Canceled) {
+	if _, err := killed.Run(ctx, path); !errors.Is(err, context.Canceled) {
 		t.Fatal(err, said)
 	}
 	before, _ := os.ReadFile(filepath.Join(folder, "node.jsonl"))
-	must(t, job.Run(t.Context(), path))
+	_, err := job.Run(t.Context(), path)
+	must(t, err)
 	after, _ := os.ReadFile(filepath.Join(folder, "node.jsonl"))
 	wantText(t, said.String(), "resuming after")
 	if !strings.HasPrefix(string(after), string(before)) || strings.Count(string(after), `"exact-lu`) != strings.Count(string(before), `"exact-lu`) {
 		t.Errorf("the log went from\n%s\nto\n%s", before, after)
 	}
-	_, err := profile.Open(path, job.Kernels)
+	_, err = profile.Open(path, job.Kernels)
 	must(t, err)
 }
 
 func TestEstimatesAreMarked(t *testing.T) {
 	job, said := newJob(t, Config{Budget: 2 * time.Second, Parts: []string{"exact-lu"}, LUSizes: []int{64}, Aim: search.Aim{MaxEnergyRatio: 0.01, CoreWatts: 5, IdleWatts: 9}})
 	folder := t.TempDir()
-	if err := job.Run(t.Context(), filepath.Join(folder, "node.yaml")); !errors.Is(err, ErrToleranceMissed) || !strings.Contains(err.Error(), "estimated energy") {
-		t.Errorf("got %v", err)
-	}
+	outcome, err := job.Run(t.Context(), filepath.Join(folder, "node.yaml"))
+	must(t, err)
+	wantText(t, outcome.Missed, "estimated energy")
 	log, _ := os.ReadFile(filepath.Join(folder, "node.jsonl"))
 	report, _ := os.ReadFile(filepath.Join(folder, "node.html"))
 	wantText(t, said.String(), "energy is estimated")

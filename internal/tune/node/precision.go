@@ -169,7 +169,7 @@ func (t *tuner) searchPlan(ctx context.Context, deadline float64) error {
 		case k == 0 && s.outcome.Verdict == search.NoTime:
 			return t.withoutPlan("the budget has no time for one")
 		case k == 0 && s.outcome.Verdict != search.Replaced && !bench.Allows(1):
-			t.planMissed = fmt.Errorf("%w by every precision plan", ErrToleranceMissed)
+			t.planMissed = energyMissed + " by every precision plan"
 			return t.withoutPlan("none saves the energy asked for")
 		}
 		text += s.text(s.outcome.Winner.Point)

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"errors"
 	"math"
 	"testing"
 
@@ -56,7 +55,7 @@ func TestThereMayBeNoPlan(t *testing.T) {
 	} {
 		tn, said := planTuner(t, c)
 		must(t, tn.searchPlan(t.Context(), math.MaxFloat32))
-		if wantText(t, said(), "no precision plan", reason); tn.profile.Plan != nil || errors.Is(tn.planMissed, ErrToleranceMissed) != (c.IdleWatts > 0) {
+		if wantText(t, said(), "no precision plan", reason); tn.profile.Plan != nil || (tn.planMissed != "") != (c.IdleWatts > 0) {
 			t.Errorf("%s: got %v and %v", reason, tn.profile.Plan, tn.planMissed)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/idem/idem/internal/tune/search"
 )
 
-func (t *tuner) report(path string, missed error) *report.Page {
+func (t *tuner) report(path, missed string) *report.Page {
 	origin := t.profile.Origin
 	p := report.NewPage("idem tuning of " + origin.Node)
 	facts := [][]string{
@@ -28,8 +28,8 @@ func (t *tuner) report(path string, missed error) *report.Page {
 	if t.MaxEnergyRatio > 0 {
 		facts = append(facts, []string{"Tolerance", fmt.Sprintf("%g of the default's %s", t.MaxEnergyRatio, t.energyName())})
 	}
-	if missed != nil {
-		facts = append(facts, []string{"Missed", missed.Error()})
+	if missed != "" {
+		facts = append(facts, []string{"Missed", missed})
 	}
 	for _, warning := range t.warnings {
 		facts = append(facts, []string{"Warning", warning})

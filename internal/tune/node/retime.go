@@ -87,7 +87,7 @@ func (t *tuner) retime(ctx context.Context, k *knob, rounds int) error {
 }
 
 // missedTolerance names the workloads that save less energy than the config asks.
-func (t *tuner) missedTolerance() error {
+func (t *tuner) missedTolerance() string {
 	var names []string
 	for _, k := range t.knobs {
 		if !t.bench.Allows(1) && (k.retimed == nil || !t.bench.Allows(k.retimed.Energy.Median)) && !slices.Contains(names, k.workload.name) {
@@ -95,7 +95,7 @@ func (t *tuner) missedTolerance() error {
 		}
 	}
 	if names == nil {
-		return nil
+		return ""
 	}
-	return fmt.Errorf("%w: these take more than %g of the default's %s: %s", ErrToleranceMissed, t.MaxEnergyRatio, t.energyName(), strings.Join(names, "; "))
+	return fmt.Sprintf("%s: these take more than %g of the default's %s: %s", energyMissed, t.MaxEnergyRatio, t.energyName(), strings.Join(names, "; "))
 }

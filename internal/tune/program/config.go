@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -103,28 +102,22 @@ func choice[T ~string](into *T, allowed ...T) key {
 
 func number(into *float64, most float64) key {
 	return func(values []string) (err error) {
-		if *into, err = parse.Real([]byte(values[0])); err == nil && !(*into >= 0 && *into <= most) {
-			return fmt.Errorf("want a number from 0 to %.3g, not %.40q", most, values[0])
-		}
+		*into, err = parse.Between(values[0], 0, most)
 		return err
 	}
 }
 
 func whole(into *int, least, most int) key {
 	return func(values []string) (err error) {
-		if *into, err = strconv.Atoi(values[0]); err != nil || *into < least || *into > most {
-			return fmt.Errorf("want a whole number from %d to %d, not %.40q", least, most, values[0])
-		}
-		return nil
+		*into, err = parse.Whole(values[0], least, most)
+		return err
 	}
 }
 
 func duration(into *time.Duration) key {
 	return func(values []string) (err error) {
-		if *into, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(values[0], " ", ""))); err != nil || *into <= 0 {
-			return fmt.Errorf("want a time such as 90s, 10m or 1h, not %.40q", values[0])
-		}
-		return nil
+		*into, err = parse.Duration(values[0])
+		return err
 	}
 }
 

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,24 +16,19 @@ import (
 	"github.com/idem/idem/internal/setup/launch"
 )
 
-// quick keeps a run short. Later flags override it.
-var quick = []string{"--size=70", "--repeat=1"}
-
 var clusterCases = []string{"gemm/exact", "gemm/ordered", "solve/exact", "solve/ordered"}
 
-func execute(world *launch.World, args ...string) (string, error) {
+// execute keeps a run short, where the options leave that open.
+func execute(world *launch.World, o Options) (string, error) {
 	var out strings.Builder
-	cmd := New(world)
-	cmd.SilenceErrors, cmd.SilenceUsage = true, true
-	cmd.SetOut(&out)
-	cmd.SetArgs(slices.Concat(quick, args))
-	err := cmd.Execute()
+	o.Suite, o.Size, o.Repeat = cmp.Or(o.Suite, "node"), cmp.Or(o.Size, 70), cmp.Or(o.Repeat, 1)
+	err := Run(o, world, &out)
 	return out.String(), err
 }
 
-func executeAlone(t *testing.T, args ...string) string {
+func executeAlone(t *testing.T, o Options) string {
 	t.Helper()
-	out, err := execute(nil, args...)
+	out, err := execute(nil, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,11 +36,11 @@ func executeAlone(t *testing.T, args ...string) string {
 }
 
 // executeOnRanks returns all that the ranks print, and their errors.
-func executeOnRanks(t *testing.T, ranks int, args ...string) (string, []error) {
+func executeOnRanks(t *testing.T, ranks int, o Options) (string, []error) {
 	t.Helper()
 	outs, errs := make([]string, ranks), make([]error, ranks)
 	if err := local.Run(t.Context(), ranks, func(_ context.Context, c comm.Comm) error {
-		outs[c.Rank()], errs[c.Rank()] = execute(&launch.World{Comm: c, Threads: 1, NodeRanks: ranks}, args...)
+		outs[c.Rank()], errs[c.Rank()] = execute(&launch.World{Comm: c, Threads: 1, NodeRanks: ranks}, o)
 		return nil
 	}); err != nil {
 		t.Fatal(err)
@@ -78,7 +74,7 @@ func library(t *testing.T, variable string) string {
 }
 
 func TestWithoutPeer(t *testing.T) {
-	out := executeAlone(t, "--json", "--threads=2", "--repeat=2", "--only=exact")
+	out := executeAlone(t, Options{JSON: true, Threads: []int{2}, Repeat: 2, Only: "exact"})
 	r := decode(t, out, "gemm/exact", "solve/exact", "dot/exact")
 	for i, size := range []int{70, 70, 4900} {
 		row := r.Results[i]
@@ -89,7 +85,7 @@ func TestWithoutPeer(t *testing.T) {
 }
 
 func TestTable(t *testing.T) {
-	out := executeAlone(t, "--suite=paper", "--threads=1,2", "--only=lu/fpe|trsv/cert")
+	out := executeAlone(t, Options{Suite: "paper", Threads: []int{1, 2}, Only: "lu/fpe|trsv/cert"})
 	_, body, _ := strings.Cut(out, "\n\n")
 	var got []string
 	for line := range strings.Lines(body) {
@@ -110,7 +106,7 @@ func TestBesidePeer(t *testing.T) {
 				cases = append(cases, p.caseName(v))
 			}
 		}
-		for _, row := range decode(t, executeAlone(t, "--json", "--threads=1", "--peer", path, "--suite", suite), cases...).Results {
+		for _, row := range decode(t, executeAlone(t, Options{JSON: true, Threads: []int{1}, Peer: path, Suite: suite}), cases...).Results {
 			got = append(got, row.Peer.Routine)
 			if want := row.Idem.Seconds / row.Peer.Seconds; row.Ratio.Median != want {
 				t.Errorf("%s: ratio %v, want %v", row.Case, row.Ratio.Median, want)
@@ -123,7 +119,7 @@ func TestBesidePeer(t *testing.T) {
 }
 
 func TestClusterWithoutPeer(t *testing.T) {
-	out, errs := executeOnRanks(t, 3, "--json", "--suite=cluster", "--grid=3x1", "--block=8")
+	out, errs := executeOnRanks(t, 3, Options{JSON: true, Suite: "cluster", Grid: "3x1", Block: 8})
 	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
 	}
@@ -138,31 +134,31 @@ func TestRefusals(t *testing.T) {
 	absent := filepath.Join(t.TempDir(), "absent.so")
 	for _, c := range []struct {
 		ranks int
-		args  []string
+		o     Options
 		cause string
 	}{
-		{1, []string{"--matrix=gen:normal:3"}, "needs --suite hard"},
-		{1, []string{"--suite=hard", "--matrix=gen:normal:3x2"}, "not square"},
-		{1, []string{"--suite=galaxy"}, "unknown suite"},
-		{1, []string{"--only=("}, "--only"},
-		{1, []string{"--only=syrk"}, "gemm/exact"},
-		{1, []string{"--size=-1"}, "--size"},
-		{1, []string{"--size=1000000000"}, "timing gemm at size"},
-		{1, []string{"--block=-1"}, "--block"},
-		{1, []string{"--repeat=0"}, "--repeat"},
-		{1, []string{"--threads=1,0"}, "--threads"},
-		{1, []string{"--peer", absent}, "peer"},
-		{1, []string{"--scalapack", absent}, "needs --suite cluster"},
-		{1, []string{"--suite=cluster"}, "2 or more ranks"},
-		{2, nil, "runs on one rank"},
-		{2, []string{"--suite=cluster", "--grid=2x2"}, "--grid"},
-		{2, []string{"--suite=cluster", "--grid=2"}, "--grid"},
-		{2, []string{"--suite=cluster", "--scalapack", absent}, "together with --peer"},
+		{1, Options{Matrices: []string{"gen:normal:3"}}, "needs --suite hard"},
+		{1, Options{Suite: "hard", Matrices: []string{"gen:normal:3x2"}}, "not square"},
+		{1, Options{Suite: "galaxy"}, "unknown suite"},
+		{1, Options{Only: "("}, "--only"},
+		{1, Options{Only: "syrk"}, "gemm/exact"},
+		{1, Options{Size: -1}, "--size"},
+		{1, Options{Size: 1000000000}, "timing gemm at size"},
+		{1, Options{Block: -1}, "--block"},
+		{1, Options{Repeat: -1}, "--repeat"},
+		{1, Options{Threads: []int{1, 0}}, "--threads"},
+		{1, Options{Peer: absent}, "peer"},
+		{1, Options{ScaLAPACK: absent}, "needs --suite cluster"},
+		{1, Options{Suite: "cluster"}, "2 or more ranks"},
+		{2, Options{}, "runs on one rank"},
+		{2, Options{Suite: "cluster", Grid: "2x2"}, "--grid"},
+		{2, Options{Suite: "cluster", Grid: "2"}, "--grid"},
+		{2, Options{Suite: "cluster", ScaLAPACK: absent}, "together with --peer"},
 	} {
-		out, errs := executeOnRanks(t, c.ranks, c.args...)
+		out, errs := executeOnRanks(t, c.ranks, c.o)
 		for rank, err := range errs {
 			if err == nil || !strings.Contains(err.Error(), c.cause) || out != "" {
-				t.Errorf("%v on rank %d: error %v and output %q, want only an error with %q", c.args, rank, err, out, c.cause)
+				t.Errorf("%+v on rank %d: error %v and output %q, want only an error with %q", c.o, rank, err, out, c.cause)
 			}
 		}
 	}
