@@ -111,6 +111,12 @@ func Blank[T, Other view.Number](m Matrix[Other]) Matrix[T] {
 	return Matrix[T]{m.Grid, m.Rows, m.Cols, new(view.Buffer[T]).Matrix(m.Local.Rows, m.Local.Cols)}
 }
 
+// On returns m on another grid of the same shape.
+func (m Matrix[T]) On(g Grid) Matrix[T] {
+	m.Grid, m.Rows.Group, m.Cols.Group = g, g.Down, g.Across
+	return m
+}
+
 // T returns the transpose, on the transposed grid.
 func (m Matrix[T]) T() Matrix[T] { return Matrix[T]{m.Grid.T(), m.Cols, m.Rows, m.Local.T()} }
 

@@ -1,0 +1,48 @@
+package lu
+
+import (
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg"
+)
+
+// Algorithm is LU for the driver of a solve. Its matrices have contiguous rows.
+var Algorithm = &linalg.Algorithm{
+	Float32: factorize[float32], Float64: factorize[float64], Complex64: factorize[complex64], Complex128: factorize[complex128],
+}
+
+// Factors holds the results of [Factor] for a square matrix. It implements [linalg.Factors].
+type Factors[T view.Number] struct {
+	LU     dist.Matrix[T]
+	Pivots []int
+}
+
+func factorize[T view.Number](e engine.Engine[T], a dist.Matrix[T]) (linalg.Factors[T], error) {
+	pivots, zeroPivot := Factor(e, a)
+	if zeroPivot >= 0 {
+		return nil, &linalg.ZeroPivotError{Column: zeroPivot}
+	}
+	return &Factors[T]{a, pivots}, nil
+}
+
+// Solve implements [linalg.Factors].
+func (f *Factors[T]) Solve(e engine.Engine[T], b dist.Matrix[T]) {
+	Solve(e, f.LU.On(b.Grid), f.Pivots, b)
+}
+
+// Growth implements [linalg.Factors].
+func (f *Factors[T]) Growth(e engine.Engine[T]) float64 {
+	kernels, largest := e.Options().Kernels, 0.0
+	for i := range f.LU.Local.Rows {
+		upper := f.LU.Local.Row(i)[f.LU.Cols.Local(f.LU.Rows.Global(i)):]
+		if scalar.IsSingle[T]() {
+			largest = max(largest, kernels.MaxAbsSingle(scalar.Reals[float32](upper)))
+		} else {
+			largest = max(largest, kernels.MaxAbs(scalar.Reals[float64](upper)))
+		}
+	}
+	return collective.Max(f.LU.Grid.All, largest)
+}
