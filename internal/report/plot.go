@@ -29,6 +29,7 @@ func NewPlot(title, x, y string) *plot.Plot {
 		text.Font.Variant, text.Font.Size = "Sans", 9
 	}
 	p.Title.TextStyle.Font.Size, p.Title.Padding, p.Legend.Top = 11, margin, true
+	p.Legend.Padding, p.Legend.ThumbnailWidth = vg.Millimeter, 5*vg.Millimeter
 	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(evenTicks), plot.TickerFunc(evenTicks)
 	return p
 }

@@ -78,7 +78,6 @@ func boundLine() draw.LineStyle {
 
 func (r *Report) legend() *plot.Legend {
 	legend := report.NewPlot("", "", "").Legend
-	legend.Padding = vg.Millimeter
 	legend.Add("bound", &plotter.Line{LineStyle: boundLine()})
 	for subject, name := range r.Subjects {
 		legend.Add(name, &plotter.Line{LineStyle: subjectLine(subject)})

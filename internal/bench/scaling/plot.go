@@ -47,7 +47,7 @@ func newPlot(study []series) (*plot.Plot, error) {
 		p.Legend.Add(legend(s), line, marks)
 	}
 	p.X.Tick.Marker = ticks
-	p.Legend.Top, p.Legend.Left, p.Legend.Padding = false, true, vg.Millimeter
+	p.Legend.Top, p.Legend.Left = false, true
 	return p, nil
 }
 

@@ -41,6 +41,8 @@ func (p *Problem) floor(parameter int) int { return len(p.Space[parameter].Value
 type Run struct {
 	Point               search.Point
 	Time, Energy, Error float64
+	// Worst says where the Error arose.
+	Worst string `json:",omitempty"`
 	// Failure says why the point gave no result, and leaves the figures unset.
 	Failure string
 }
@@ -89,13 +91,14 @@ func (s *Search) uses(c Component) bool {
 	return !slices.Contains(s.Without, c) && (s.Method == Genetic || c == Penalty)
 }
 
-// Next returns the points to run after these, all new. It returns none when the search is over.
+// Next returns the points to run after these, all new. It returns none when the budget or the space is used up, or the search is settled.
 func (s *Search) Next(history []Run) (points []search.Point) {
 	left := s.Budget - len(history)
 	if left <= 0 || len(s.Space) == 0 {
 		return nil
 	}
-	switch known := s.recall(history); s.Method {
+	known := s.recall(history)
+	switch s.Method {
 	case Delta:
 		points = s.nextByDelta(known)
 	case Exhaustive:
@@ -103,7 +106,18 @@ func (s *Search) Next(history []Run) (points []search.Point) {
 	default:
 		points = s.nextGeneration(known)
 	}
+	if len(points) == 0 && !s.isSettled(known) {
+		points = s.nextLikeliest(known)
+	}
 	return points[:min(left, len(points))]
+}
+
+// isSettled reports whether a method that has run out of ideas may stop before its budget does:
+// when nothing is left to lower, or when delta debugging has found its minimum.
+func (s *Search) isSettled(known knowledge) bool {
+	gains := func(r Run) bool { return s.Feasible(r) && s.Cost(r) < 1 }
+	lowest, ran := known.byKey[Key(s.Lowest())]
+	return ran && gains(lowest) || s.Method == Delta && slices.ContainsFunc(known.runs, gains)
 }
 
 // Continue extends a history until the search is over, or until measure fails or returns no runs.

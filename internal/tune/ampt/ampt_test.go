@@ -231,8 +231,19 @@ func TestDeltaDebuggingIsolatesTheSensitive(t *testing.T) {
 	}
 }
 
-func TestFilterRunsOnlyWhatPromisesAGain(t *testing.T) {
-	s := newSearch(&retyping(t, rings(4, 5)).Problem, Genetic, 30)
+func TestNoMethodGivesUp(t *testing.T) {
+	// By the model, lowering a part of a ring only adds casts.
+	p := &retyping(t, rings(1, 4)).Problem
+	for _, method := range Methods {
+		s := newSearch(p, method, 40)
+		if history := simulate(s, nil, 2); len(history) != 15 {
+			t.Errorf("%s stopped after %d of 15 points", method, len(history))
+		}
+	}
+}
+
+func TestFilterRunsFirstWhatPromisesAGain(t *testing.T) {
+	s := newSearch(&retyping(t, rings(4, 5)).Problem, Genetic, 3)
 	history := simulate(s, nil, 7)
 	for k, r := range history {
 		if best := s.Ranked(history[:k])[0]; r.Time >= best.Time {

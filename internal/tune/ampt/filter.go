@@ -123,14 +123,22 @@ func (f *filter) promise(p search.Point) float64 {
 	if slices.ContainsFunc(f.spoiled, func(spoiled search.Point) bool { return isAtOrBelow(p, spoiled) }) {
 		return -gain
 	}
+	gain = max(gain*retreat, gain-1+f.frontier/f.bar)
+	return gain * f.chance(p)
+}
+
+// hope ranks the points that promise nothing: the likely to be accurate first, and of those the cheap.
+func (f *filter) hope(p search.Point) float64 { return f.chance(p) * f.bar / f.estimate(p) }
+
+// chance is that of a point's being accurate.
+func (f *filter) chance(p search.Point) float64 {
 	var spared float64
 	for _, culprits := range f.guesses {
 		if !lowersAny(p, culprits) {
 			spared++
 		}
 	}
-	gain = max(gain*retreat, gain-1+f.frontier/f.bar)
-	return gain * (doubt + spared/guessCount)
+	return doubt + spared/guessCount
 }
 
 func isAtOrBelow(p, q search.Point) bool {

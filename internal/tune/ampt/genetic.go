@@ -26,17 +26,22 @@ type breeder struct {
 	elite []search.Point // the best by the objective, in order
 }
 
-func (s *Search) nextGeneration(known knowledge) []search.Point {
+func (s *Search) newBreeder(known knowledge) breeder {
 	b := breeder{Search: s, Rand: rand.New(rand.NewPCG(s.Seed, uint64(len(known.runs)))), known: known}
 	runs := slices.Clone(known.runs)
 	slices.SortStableFunc(runs, func(x, y Run) int { return cmp.Compare(s.Penalized(x), s.Penalized(y)) })
 	for _, r := range runs[:min(len(runs), populationSize)] {
 		b.elite = append(b.elite, r.Point)
 	}
+	return b
+}
+
+func (s *Search) nextGeneration(known knowledge) []search.Point {
+	b := s.newBreeder(known)
 	switch {
 	case s.uses(Filter):
 		return b.mostPromising()
-	case len(runs) == 1:
+	case len(known.runs) == 1:
 		first := known.unknown(b.firstPopulation(populationSize))
 		if s.uses(Seeding) {
 			slices.SortStableFunc(first, func(x, y search.Point) int { return cmp.Compare(s.estimate(x), s.estimate(y)) })
@@ -112,9 +117,28 @@ func (b breeder) child(mother, father search.Point) search.Point {
 	return child
 }
 
-// mostPromising breeds from the elite without running anything, and returns the best child, if it promises a gain.
+// mostPromising returns the best child, if it promises a gain.
 func (b breeder) mostPromising() []search.Point {
-	f := b.newFilter(b.known, b.Rand)
+	if best, promise := b.evolve(b.newFilter(b.known, b.Rand).promise); promise > 0 {
+		return best
+	}
+	if len(b.known.runs) == 1 {
+		return b.known.unknown([]search.Point{b.Lowest()})
+	}
+	return nil
+}
+
+// nextLikeliest goes on where the model promises no gain, since the model may be wrong.
+func (s *Search) nextLikeliest(known knowledge) []search.Point {
+	b := s.newBreeder(known)
+	if best, _ := b.evolve(s.newFilter(known, b.Rand).hope); best != nil {
+		return best
+	}
+	return s.nextInOrder(known, 1)
+}
+
+// evolve breeds from the elite without running anything. It returns the new point that is judged highest, if it met any.
+func (b breeder) evolve(judge func(search.Point) float64) (best []search.Point, promise float64) {
 	type member struct {
 		point   search.Point
 		promise float64
@@ -124,7 +148,7 @@ func (b breeder) mostPromising() []search.Point {
 	admit := func(points []search.Point) (ranked []search.Point) {
 		for _, p := range b.known.unknown(points) {
 			if key := Key(p); !seen[key] {
-				brood, seen[key] = append(brood, member{p, f.promise(p)}), true
+				brood, seen[key] = append(brood, member{p, judge(p)}), true
 			}
 		}
 		slices.SortStableFunc(brood, func(x, y member) int { return cmp.Compare(y.promise, x.promise) })
@@ -148,11 +172,8 @@ func (b breeder) mostPromising() []search.Point {
 		}
 		ranked = admit(children)
 	}
-	if len(brood) > 0 && brood[0].promise > 0 {
-		return ranked[:1]
+	if len(brood) == 0 {
+		return nil, 0
 	}
-	if len(b.known.runs) == 1 { // The model alone does not end a search.
-		return b.known.unknown([]search.Point{b.Lowest()})
-	}
-	return nil
+	return ranked[:1], brood[0].promise
 }

@@ -86,7 +86,10 @@ func summarize(series []search.Measurement) Run {
 		if m.Failure != "" {
 			return Run{Failure: m.Failure}
 		}
-		r.Time, r.Energy, r.Error = min(r.Time, m.Seconds), min(r.Energy, m.Joules), max(r.Error, m.Error)
+		r.Time, r.Energy = min(r.Time, m.Seconds), min(r.Energy, m.Joules)
+		if m.Error > r.Error {
+			r.Error, r.Worst = m.Error, m.Worst
+		}
 	}
 	return r
 }
@@ -94,7 +97,7 @@ func summarize(series []search.Measurement) Run {
 // An Outcome is how a search ended.
 type Outcome struct {
 	History []Run
-	// Verdict is one of Replaced, NoneBetter, WithinNoise, NoTime, and NoneFeasible: no point but the original keeps to the tolerances.
+	// Verdict is one of Replaced, NoneBetter, WithinNoise, Contradicted, NoTime, and NoneFeasible: no point but the original keeps to the tolerances.
 	Verdict search.Verdict
 	// Winner has the duel's figures. It is the original unless that was Replaced.
 	Winner Run
@@ -134,8 +137,11 @@ func (t *Track) Search(ctx context.Context, s *Search, history []Run) (o Outcome
 		switch d := o.Duel; {
 		case d.Failure != "" || !s.Allows(d.Energy.Median):
 			continue
+		case d.Contradicted():
+			o.Verdict = search.Contradicted
+			continue
 		case mustChange || d.Cost.Better():
-			o.Verdict, o.Winner = search.Replaced, Run{Point: r.Point, Time: d.Time.Median, Energy: d.Energy.Median, Error: r.Error}
+			o.Verdict, o.Winner = search.Replaced, Run{Point: r.Point, Time: d.Time.Median, Energy: d.Energy.Median, Error: r.Error, Worst: r.Worst}
 		default:
 			o.Verdict = search.WithinNoise
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/tune/ampt"
-	"github.com/idem/idem/internal/tune/program/harness"
+	"github.com/idem/idem/internal/tune/program/metric"
 	"github.com/idem/idem/internal/tune/rewrite"
 	"github.com/idem/idem/internal/tune/search"
 )
@@ -122,7 +122,7 @@ func (c *campaign) openLog(ctx context.Context, path string, original []rewrite.
 	if err != nil {
 		return err
 	}
-	identity := digestOf(append([]rewrite.File{{Text: text}, {Text: fmt.Append(nil, reference.numbers, c.bench.EnergySource)}}, original...))
+	identity := digestOf(append([]rewrite.File{{Text: text}, {Text: fmt.Append(nil, metric.Values(reference.printed), c.bench.EnergySource)}}, original...))
 	if c.bench.Log, err = search.OpenLog(path, identity); err == nil && c.bench.Log.Pending() > 0 {
 		c.tell(fmt.Sprintf("resuming from the %d measurements in %s", c.bench.Log.Pending(), path))
 	}
@@ -171,22 +171,36 @@ func (c *campaign) search(ctx context.Context, f family, problem *ampt.Problem, 
 	if err != nil {
 		return nil, err
 	}
-	if c.conclude(pass, f, outcome); outcome.Verdict != search.Replaced {
-		return outcome.Winner.Point, nil
-	}
-	if pass.sources, err = f.source(outcome.Winner.Point); err != nil {
-		return nil, err
-	}
-	for _, input := range c.Neighbors {
-		neighbor, err := c.Reference(ctx, harness.Case{Size: reference.Size, Input: input})
-		if err != nil {
+	if outcome.Verdict == search.Replaced {
+		if err := c.confirm(ctx, f, reference, pass, &outcome); err != nil {
 			return nil, err
 		}
-		name, err := c.Provide(ctx, pass.sources)
-		if err != nil {
-			return nil, err
-		}
-		pass.Neighbors = append(pass.Neighbors, neighbor.Check(ctx, name))
 	}
+	pass.Warnings = append(reference.warnings(), pass.Warnings...)
+	c.conclude(pass, f, outcome)
 	return outcome.Winner.Point, ctx.Err()
+}
+
+// confirm runs a winner on each neighbor, and withdraws it if it misses the tolerance there. The
+// search saw to that already, unless its measurements came from a log that left the neighbors out.
+func (c *campaign) confirm(ctx context.Context, f family, reference *Reference, pass *Pass, o *ampt.Outcome) error {
+	sources, err := f.source(o.Winner.Point)
+	if err != nil {
+		return err
+	}
+	for _, neighbor := range reference.neighbors {
+		name, err := c.Provide(ctx, sources)
+		if err != nil {
+			return err
+		}
+		checked := neighbor.Check(ctx, name)
+		if !checked.Kept {
+			pass.warn("The best candidate misses the tolerance when it runs again on input %.40s, so it is no winner.", checked.Input)
+			pass.Neighbors, o.Verdict, o.Winner = nil, search.NoneBetter, ampt.Run{Point: make(search.Point, len(f.space))}
+			return nil
+		}
+		pass.Neighbors = append(pass.Neighbors, checked)
+	}
+	pass.sources = sources
+	return nil
 }

@@ -75,7 +75,7 @@ func region(name string, kind rewrite.Kind, values []int, knobs ...string) rewri
 const baseConfig = `version: 1
 sources: src/my kernel.sh
 build: sh -n 'src/my kernel.sh' && cat src/link >built && echo spoiled >>data
-run: . ./built; echo "x = $x"; echo "seconds $t" >&2
+run: input=${OAT_INPUT:-0}; . ./built; echo "x = $x" $OAT_INPUT; echo "seconds $t" >&2
 repeats: 1
 meter: none
 `
@@ -157,29 +157,29 @@ func TestRegionsCombineAndFailuresAreRecorded(t *testing.T) {
 		lines: map[string]string{
 			"u.i=1": "t=$((t-5))", "u.i=2": "t=$((t-20))", "u.i=3": "if then", "u.i=4": "kill -9 $$", "u.i=5": "sleep 60 & sleep 60",
 			"u.i=6": "t=1 x=NaN", "u.i=7": "t=1 x=", "u.i=8": "t=0",
-			"b.1=1": "t=$((t-10)) x=$((x+1))", "b.2=1": "t=$((t-30)) x=$((x+500))", "b.3=1": "t=$((t-20)) x=$((x+OAT_INPUT))",
+			"b.1=1": "t=$((t-10)) x=$((x+1))", "b.2=1": "t=$((t-30)) x=$((x+500))", "b.3=1": "t=$((t-20)) x=$((x+input))",
 		},
 	})
-	report := p.mustTune("max-error: 1e-5\ntimeout: 1s\ninput: 2\nneighbors: [3, 50]\n")
+	report := p.mustTune("max-error: 1e-5\ntimeout: 1s\ninput: 2\nneighbors: [3, 5]\n")
 	pass := report.Passes[0]
 	wantWinner(t, pass, 2, "u-i-2", "b-1", "b-3")
-	for k, want := range []string{"build failed", "killed", "hung", "NaN", "0 results", "0 seconds"} {
+	for k, want := range []string{"build failed", "killed", "hung", "NaN", "1 results", "0 seconds"} {
 		if got := pass.History[k+2].Failure; !strings.Contains(got, want) {
 			t.Errorf("depth %d failed with %q, want %q", k+3, got, want)
 		}
 	}
-	if block := pass.History[9]; block.Feasible || block.Error != 5e-4 || block.SpeedUp != 1/0.7 || pass.Winner.Error != 3e-6 {
+	if block := pass.History[9]; block.Feasible || block.Error != 5e-4 || block.SpeedUp != 1/0.7 || pass.Winner.Error != 6e-6 {
 		t.Errorf("the second block is %+v, and the winner %+v", block, pass.Winner)
 	}
-	if want := []Neighbor{{Input: "3", Error: 4e-6, Kept: true}, {Input: "50", Error: 51e-6}}; !slices.Equal(pass.Neighbors, want) {
-		t.Errorf("the neighbours are %v", pass.Neighbors)
+	if n := pass.Neighbors; len(n) != 2 || n[0].Error != 4e-6 || !n[1].Kept || pass.Winner.Worst != `on input 5, result 1 is 1000006 for 1000000, in the line "x = 1000000 5"` {
+		t.Errorf("the neighbours are %v, and the worst result %s", n, pass.Winner.Worst)
 	}
 	var saved Report
 	if err := json.Unmarshal([]byte(p.result("report.json")), &saved); err != nil || len(saved.Passes[0].History) != len(p.told) {
 		t.Errorf("the saved report: %v", err)
 	}
 	for name, want := range map[string]string{
-		"winner/src/my kernel.sh": "x+OAT_INPUT", "winner.patch": "+t=$((t-20))\n", "report.html": "b-2: about &lt;2&gt;",
+		"winner/src/my kernel.sh": "x+input", "winner.patch": "+t=$((t-20))\n", "report.html": "b-2: about &lt;2&gt;",
 	} {
 		if !strings.Contains(p.result(name), want) {
 			t.Errorf("%s lacks %q", name, want)
@@ -221,6 +221,17 @@ func TestVariablesUnderEachMetric(t *testing.T) {
 	p.program.lines = map[string]string{"a": "t=101"}
 	if report := p.mustTune("max-error: 0\n"); report.Passes[0].Status != NoneBetter || !report.Feasible() {
 		t.Errorf("a slower candidate gives %+v", report.Passes[0])
+	}
+}
+
+func TestNeighborsDecideFeasibility(t *testing.T) {
+	p := newProject(t, &script{lines: map[string]string{"a": "t=$((t-10))", "b": "t=$((t-30)) x=$((x+input))", "c": "t=$((t-30)); test $input != 3 || exit"}})
+	pass := p.mustTune("max-error: 1e-5\ninput: 1\nneighbors: [3, 500]\n").Passes[0]
+	wantWinner(t, pass, 1/0.9, "f.a")
+	for _, want := range []string{"on input 500, result 1 is 1000500", "on input 3, the run failed", "Free variables: 3 of 3", "could not be checked", "./built"} {
+		if len(pass.History) != 7 || !strings.Contains(p.result("report.html"), want) {
+			t.Errorf("after %d runs the report lacks %q", len(pass.History), want)
+		}
 	}
 }
 
@@ -266,21 +277,24 @@ func TestRefusals(t *testing.T) {
 	p := newProject(t, threeVariables())
 	good := baseConfig + "max-error: 1e-5\n"
 	for config, want := range map[string]string{
-		baseConfig:                       "the tolerance is missing",
-		good + "min-digits: 3\n":         "tune.yaml:8: min-digits: it cannot go with max-error, on line 7",
-		good + "runs: many\n":            "tune.yaml:8: runs: want a whole number",
-		good + "budget: 60\n":            "budget: want a time",
-		good + "neighbors: [[1]]\n":      "each item of neighbors takes one value",
-		good + "seed: [1]\n":             "seed takes one value",
-		good + "sizes: [1, 2]\n":         "for static regions",
-		good + "sizes: ../up\n":          "they name files",
-		good + "vary: directives\n":      "no directives",
-		good + "variables: [z]\n":        `tune.yaml:8: variables: "z" matches no variable`,
-		good + "profile: data\n":         "no function of the sources has time",
-		good + "max-energy-ratio: 0.9\n": "no meter",
-		good + "results: out.txt\n":      "did not write out.txt",
-		good + "setup: echo no; false\n": "the setup failed (exit status 1): no",
-		good + "compare: echo fine\n":    "must print a finite error",
+		baseConfig:                                   "the tolerance is missing",
+		good + "min-digits: 3\n":                     "tune.yaml:8: min-digits: it cannot go with max-error, on line 7",
+		good + "runs: many\n":                        "tune.yaml:8: runs: want a whole number",
+		good + "budget: 60\n":                        "budget: want a time",
+		good + "neighbors: [[1]]\n":                  "each item of neighbors takes one value",
+		good + "seed: [1]\n":                         "seed takes one value",
+		good + "sizes: [1, 2]\n":                     "for static regions",
+		good + "sizes: ../up\n":                      "they name files",
+		good + "vary: directives\n":                  "no directives",
+		good + "variables: [z]\n":                    `tune.yaml:8: variables: "z" matches no variable`,
+		good + "profile: data\n":                     "no function of the sources has time",
+		good + "max-energy-ratio: 0.9\n":             "no meter",
+		good + "results: out.txt\n":                  "did not write out.txt",
+		good + "setup: echo no; false\n":             "the setup failed (exit status 1): no",
+		good + "input: 1\nneighbors: [2, 01]\n":     "neighbors: on input 01 the results are the same",
+		strings.Replace(good, "x = $x", "2.345", 1):  "4 digits cannot show an error of 1e-05",
+		strings.Replace(good, "x = $x", "1 ****", 1): "overflowed its format",
+		good + "compare: echo fine\n":                "must print a finite error",
 
 		strings.Replace(good, "src/my", "../my", 1):                 "not a path from the root",
 		strings.Replace(good, "sh -n", "false", 1):                  "tune.yaml:3: build: with the original source, the build failed",

@@ -1,31 +1,41 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"maps"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/plot/plotter"
 
 	"github.com/idem/idem/internal/report"
 )
 
-const figureWidth, figureHeight = 13, 8.5
-
 func (r *Report) page() *report.Page {
 	p := report.NewPage("Tuning of " + strings.Join(r.config.Sources, ", "))
-	rows := [][]string{
-		{"objective", string(r.Objective)}, {"metric", r.Metric}, {"tolerance on error", r.config.formatError(r.MaxError)},
-		{"search", fmt.Sprintf("%s, with seed %d", r.Search, r.Seed)}, {"energy", r.Energy},
+	for _, pass := range r.Passes {
+		for _, warning := range pass.Warnings {
+			if len(r.Passes) > 1 {
+				warning += " (" + pass.Title() + ")"
+			}
+			p.Warning(warning)
+		}
 	}
-	if r.MaxEnergyRatio > 0 {
-		rows = append(rows, []string{"tolerance on energy", fmt.Sprintf("%g× the original's", r.MaxEnergyRatio)})
-	}
-	p.Table(nil, rows)
 	for _, pass := range r.Passes {
 		r.addPass(p, pass)
 	}
+	p.Heading("How it was measured")
+	rows := [][]string{
+		{"objective", string(r.Objective)}, {"metric", r.Metric}, {"tolerance on error", r.config.formatError(r.MaxError)},
+		{"search", fmt.Sprintf("%s, with seed %d", r.Search, r.Seed)}, {"energy", r.Energy},
+		{"setup", r.Commands.Setup}, {"build", r.Commands.Build}, {"run", r.Commands.Run}, {"compare", r.Commands.Compare},
+		{"input", r.Commands.Input}, {"neighbours", strings.Join(r.config.Neighbors, ", ")},
+	}
+	if r.MaxEnergyRatio > 0 {
+		rows = slices.Insert(rows, 3, []string{"tolerance on energy", fmt.Sprintf("%g× the original's", r.MaxEnergyRatio)})
+	}
+	p.Table(nil, slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" }))
 	return p
 }
 
@@ -39,10 +49,12 @@ func (p *Pass) Title() string {
 
 func (r *Report) addPass(p *report.Page, pass *Pass) {
 	p.Heading(pass.Title())
-	p.Paragraph(strings.Join(r.Summary(pass), " "))
+	for _, sentence := range r.findings(pass) {
+		p.Paragraph(sentence)
+	}
 	r.addFigures(p, pass.History)
 	if pass.Winner != nil {
-		p.Paragraph(fmt.Sprintf("The folder %s holds the winner's files, and %[1]s.patch its changes: %s.", pass.Name, strings.Join(pass.Winner.Changes, ", ")))
+		p.Paragraph(fmt.Sprintf("The folder %s holds the winner's files, and %[1]s.patch its changes: %s.", pass.Name, pass.Winner.label()))
 	}
 	if pass.Alone > 0 {
 		p.Subheading("Each group, block and variant alone")
@@ -56,26 +68,42 @@ func (r *Report) addPass(p *report.Page, pass *Pass) {
 		p.Subheading("The winner on neighbouring inputs")
 		var rows [][]string
 		for _, n := range pass.Neighbors {
-			rows = append(rows, []string{n.Input, r.config.formatError(n.Error), Candidate{Feasible: n.Kept, Failure: n.Failure}.outcome()})
-			if n.Failure != "" {
-				rows[len(rows)-1][1] = ""
-			}
+			rows = append(rows, []string{n.Input, r.config.formatError(n.Error), n.Worst})
 		}
-		p.Table([]string{"input", "error", "outcome"}, rows)
+		p.Table([]string{"input", "error", "worst result"}, rows)
 	}
 	if pass.Variables != nil {
-		var rows [][]string
-		for _, v := range pass.Variables {
-			rows = append(rows, []string{v.Name, v.Place, v.Precision, v.Fixed})
-		}
-		p.Folded("The precision of each variable", func() { p.Table([]string{"variable", "declared at", "precision", "why it was not free"}, rows) })
+		addVariables(p, pass)
 	}
+}
+
+// particulars are the parts of a reason that differ from one variable to the next: a partner, and a place.
+var particulars = regexp.MustCompile(`^it shares its type with \S+, and | \([^()]*:\d+\)$`)
+
+func addVariables(p *report.Page, pass *Pass) {
+	p.Subheading(fmt.Sprintf("Free variables: %d of %d", pass.Free, len(pass.Variables)))
+	var each, reasons [][]string
+	fixedBy := map[string][]string{}
+	for _, v := range pass.Variables {
+		each = append(each, []string{v.Name, v.Place, v.Precision, v.Fixed})
+		if reason := particulars.ReplaceAllString(v.Fixed, ""); reason != "" {
+			fixedBy[reason] = append(fixedBy[reason], v.Name)
+		}
+	}
+	byCount := func(a, b string) int { return cmp.Or(len(fixedBy[b])-len(fixedBy[a]), cmp.Compare(a, b)) }
+	for _, reason := range slices.SortedFunc(maps.Keys(fixedBy), byCount) {
+		reasons = append(reasons, []string{strconv.Itoa(len(fixedBy[reason])), reason, someOf(fixedBy[reason])})
+	}
+	if reasons != nil {
+		p.Table([]string{"fixed", "because of it, or of a variable tied to it", "variables"}, reasons)
+	}
+	p.Folded("The precision of each variable", func() { p.Table([]string{"variable", "declared at", "precision", "why it was not free"}, each) })
 }
 
 func (r *Report) addCandidates(p *report.Page, candidates []Candidate, first int) {
 	var rows [][]string
 	for k, c := range candidates {
-		row := []string{strconv.Itoa(first + k), c.label(), "", "", "", c.outcome()}
+		row := []string{strconv.Itoa(first + k), c.label(), "", "", "", c.outcome(), c.Worst}
 		if c.About != "" {
 			row[1] += ": " + c.About
 		}
@@ -84,34 +112,5 @@ func (r *Report) addCandidates(p *report.Page, candidates []Candidate, first int
 		}
 		rows = append(rows, row)
 	}
-	p.Table([]string{"run", "changes", "speed-up", "error", "energy", "outcome"}, rows)
-}
-
-func (r *Report) addFigures(p *report.Page, history []Candidate) {
-	byRun, byError := map[bool]plotter.XYs{}, map[bool]plotter.XYs{}
-	best := plotter.XYs{{X: 0, Y: 1}}
-	for k, c := range history {
-		x, bestSoFar := float64(k+1), best[len(best)-1].Y
-		if best = append(best, plotter.XY{X: x, Y: bestSoFar}); c.Failure != "" {
-			continue
-		}
-		if c.Feasible && c.SpeedUp > bestSoFar {
-			best = append(best, plotter.XY{X: x, Y: c.SpeedUp})
-		}
-		byRun[c.Feasible] = append(byRun[c.Feasible], plotter.XY{X: x, Y: c.SpeedUp})
-		byError[c.Feasible] = append(byError[c.Feasible], plotter.XY{X: min(max(math.Log10(c.Error), -17), 3), Y: c.SpeedUp})
-	}
-	if len(byRun) == 0 {
-		return
-	}
-	progress := report.NewPlot("The search's history", "run", "speed-up")
-	report.Line(progress, "best so far", best, report.Gray)
-	tradeOff := report.NewPlot("Speed against error", "log10 of the error, within -17 and 3", "speed-up")
-	report.Dots(progress, "feasible", byRun[true], report.Blue)
-	report.Dots(progress, "misses a tolerance", byRun[false], report.Orange)
-	report.Dots(tradeOff, "", byError[true], report.Blue)
-	report.Dots(tradeOff, "", byError[false], report.Orange)
-	progress.Y.Max += (progress.Y.Max - progress.Y.Min) / 3 // room for the legend
-	p.Figure(progress, figureWidth, figureHeight)
-	p.Figure(tradeOff, figureWidth, figureHeight)
+	p.Table([]string{"run", "changes", "speed-up", "error", "energy", "outcome", "worst result"}, rows)
 }

@@ -43,7 +43,7 @@ func (c *campaign) tuneRegions(ctx context.Context) (passes []*Pass, err error) 
 
 // tuneCandidates measures each candidate alone, the first being the original, and then searches their combinations.
 func (c *campaign) tuneCandidates(ctx context.Context, pass *Pass, candidates []rewrite.Candidate) (rewrite.Setting, error) {
-	reference, err := c.Reference(ctx, harness.Case{Size: pass.Size, Input: c.Input})
+	reference, err := c.Neighborhood(ctx, harness.Case{Size: pass.Size, Input: c.Input})
 	if err != nil {
 		return nil, err
 	}

@@ -32,9 +32,19 @@ type Report struct {
 	MaxEnergyRatio  float64          `json:"max_energy_ratio,omitempty"`
 	Energy          string           `json:"energy"`
 	EnergyEstimated bool             `json:"energy_estimated"`
+	Commands        Commands         `json:"commands"`
 	Passes          []*Pass          `json:"passes"`
 
 	config *Config
+}
+
+// Commands are the config's, with the case that the run was told.
+type Commands struct {
+	Setup   string `json:"setup,omitempty"`
+	Build   string `json:"build,omitempty"`
+	Run     string `json:"run"`
+	Compare string `json:"compare,omitempty"`
+	Input   string `json:"input,omitempty"`
 }
 
 // A Status says how a pass ended.
@@ -62,6 +72,10 @@ type Pass struct {
 	OutOfTime bool       `json:"out_of_time,omitempty"`
 	Neighbors []Neighbor `json:"neighbors,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
+	// Free counts the Variables that the search could change.
+	Free int `json:"free,omitempty"`
+	// Warnings are sentences on what weakens the verdict.
+	Warnings []string `json:"warnings,omitempty"`
 	// History starts with the Alone candidates that change one group, block or region.
 	Alone   int         `json:"alone,omitempty"`
 	History []Candidate `json:"history"`
@@ -77,6 +91,7 @@ type Candidate struct {
 	SpeedUp     float64  `json:"speed_up,omitempty"`
 	EnergyRatio float64  `json:"energy_ratio,omitempty"`
 	Error       float64  `json:"error"`
+	Worst       string   `json:"worst,omitempty"` // the result in which the error arose
 	Feasible    bool     `json:"feasible"`
 	Failure     string   `json:"failure,omitempty"`
 }
@@ -93,12 +108,13 @@ func (c *campaign) newReport() *Report {
 	return &Report{
 		Format: "idem-oat-report", Version: 1, Search: c.Method, Seed: c.Seed, Objective: c.bench.Objective, Metric: c.Metric, MaxError: c.MaxError,
 		MaxEnergyRatio: c.MaxEnergyRatio, Energy: c.bench.EnergySource, EnergyEstimated: c.bench.Estimated(), config: c.Config,
+		Commands: Commands{Setup: c.Setup, Build: c.Build, Run: c.Run, Compare: c.Compare, Input: c.Input},
 	}
 }
 
 func (c *campaign) candidate(f family, r ampt.Run) Candidate {
 	judge := ampt.Search{Goal: c.bench.Goal}
-	described := Candidate{Changes: f.describe(r.Point), EnergyRatio: r.Energy, Error: r.Error, Feasible: judge.Feasible(r), Failure: r.Failure}
+	described := Candidate{Changes: f.describe(r.Point), EnergyRatio: r.Energy, Error: r.Error, Worst: r.Worst, Feasible: judge.Feasible(r), Failure: r.Failure}
 	if r.Failure == "" {
 		described.SpeedUp = 1 / r.Time
 	}
@@ -116,6 +132,26 @@ func (c *campaign) conclude(pass *Pass, f family, o ampt.Outcome) {
 	default:
 		pass.Status = NoneBetter
 	}
+	switch d := o.Duel; {
+	case o.Verdict == search.Contradicted:
+		pass.warn("By the program's own seconds a candidate is faster, but the wall clock does not bear that out, so it is no winner. Does it spoil the program's clock, or move work out of the timed part?")
+	case o.Verdict == search.Replaced && !d.Checkable():
+		pass.warn("The program reports %.3g seconds for a run that took %.3g, so its times could not be checked. By the wall clock the speed-up is %.2f×.", d.Seconds[0], d.Seconds[0]/d.Share, 1/d.Wall.Median)
+	}
+	if pass.Loaded {
+		pass.warn("Other processes disturbed the timing.")
+	}
+	if pass.OutOfTime {
+		pass.warn("The budget of time cut the search short.")
+	}
+	failed := slices.DeleteFunc(slices.Clone(pass.History), func(c Candidate) bool { return c.Failure == "" })
+	if 2*len(failed) > len(pass.History) {
+		pass.warn("%d of %d candidates gave no result. Of the first, %s.", len(failed), len(pass.History), failed[0].Failure)
+	}
+}
+
+func (p *Pass) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
 }
 
 // Feasible reports whether every pass found a candidate that keeps to the tolerances.
@@ -144,12 +180,14 @@ func formatEnergy(ratio float64, estimated bool) string {
 	return fmt.Sprintf("%.2f×", ratio)
 }
 
-func (c Candidate) label() string {
+func (c Candidate) label() string { return someOf(c.Changes) }
+
+func someOf(names []string) string {
 	const mostNamed = 3
-	if len(c.Changes) > mostNamed {
-		return fmt.Sprintf("%s and %d more", c.Changes[0], len(c.Changes)-1)
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more", names[0], len(names)-1)
 	}
-	return strings.Join(c.Changes, ", ")
+	return strings.Join(names, ", ")
 }
 
 func (c Candidate) outcome() string {
@@ -177,28 +215,33 @@ func (c Candidate) line(config *Config, estimated bool) string {
 	return fmt.Sprintf("%s: %s: %s", c.label(), c.figures(config, estimated), c.outcome())
 }
 
-// Summary returns a few sentences on a pass.
+// Summary returns a few sentences on a pass, its warnings first.
 func (r *Report) Summary(p *Pass) (sentences []string) {
+	for _, warning := range p.Warnings {
+		sentences = append(sentences, "Warning: "+warning)
+	}
+	return append(sentences, r.findings(p)...)
+}
+
+func (r *Report) findings(p *Pass) (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	switch p.Status {
 	case Improved:
 		say("The winner of %d candidates changes %s.", len(p.History), p.Winner.label())
 		say("Timed afresh: %s. The speed-up lies between %.2f× and %.2f×.", p.Winner.figures(r.config, r.EnergyEstimated), p.SpeedUpBounds[0], p.SpeedUpBounds[1])
+		if p.Winner.Worst != "" {
+			say("Its worst result: %s.", p.Winner.Worst)
+		}
 	case NoneBetter:
 		say("Of %d candidates, none that keeps to the tolerances beats the original by more than the noise. Keep the original.", len(p.History))
 	default:
 		say("None of the %d candidates that were tried keeps to the tolerances.", len(p.History))
 	}
-	if missed := slices.DeleteFunc(slices.Clone(p.Neighbors), func(n Neighbor) bool { return n.Kept }); len(missed) > 0 {
-		say("Warning: it misses the tolerance on %d of %d neighbouring inputs.", len(missed), len(p.Neighbors))
-	} else if p.Neighbors != nil {
+	if p.Neighbors != nil {
 		say("It keeps to the tolerance on all %d neighbouring inputs.", len(p.Neighbors))
 	}
-	if p.OutOfTime {
-		say("The budget of time cut the search short.")
-	}
-	if p.Loaded {
-		say("Warning: other processes disturbed the timing.")
+	if p.Variables != nil {
+		say("Of %d variables in double precision, %d were free to change.", len(p.Variables), p.Free)
 	}
 	return sentences
 }

@@ -49,7 +49,7 @@ func (c *campaign) tuneVariables(ctx context.Context, retyping *ampt.Retyping) (
 			return lowered
 		},
 	}
-	reference, err := c.Reference(ctx, c.Case)
+	reference, err := c.Neighborhood(ctx, c.Case)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +65,9 @@ func (c *campaign) tuneVariables(ctx context.Context, retyping *ampt.Retyping) (
 			described.Precision = "single"
 		} else if !free[k] && v.Fixed == "" {
 			described.Fixed = "the config does not choose it"
+		}
+		if free[k] {
+			pass.Free++
 		}
 		pass.Variables = append(pass.Variables, described)
 	}

@@ -84,8 +84,12 @@ func (b *Bench) measure(ctx context.Context, p *Problem, point Point, trial **Tr
 	if err == nil && b.NeedsEnergy() && !(m.Joules > 0) {
 		err = errors.New("the energy meter gave no reading")
 	}
+	m.Error = (*trial).Error()
+	if (*trial).Worst != nil {
+		m.Worst = (*trial).Worst()
+	}
 	// The time of a wrong result does not count.
-	if m.Error = (*trial).Error(); !(m.Error <= b.MaxError) {
+	if !(m.Error <= b.MaxError) {
 		failed := Measurement{Failure: fmt.Sprintf("an error of %.3g, where %g is allowed", m.Error, b.MaxError)}
 		if b.MaxError == 0 {
 			failed.Failure = "its result differs from the reference"

@@ -60,6 +60,7 @@ func column(series []Measurement, of func(Measurement) float64) (values []float6
 }
 
 func seconds(m Measurement) float64 { return m.Seconds }
+func wall(m Measurement) float64    { return m.Wall / float64(max(m.Runs, 1)) }
 func joules(m Measurement) float64  { return m.Joules }
 
 // A Duel sets one candidate against the baseline.
@@ -69,10 +70,24 @@ type Duel struct {
 	Seconds, Joules [2]float64
 	// Cost is Time or Energy, by the objective. Energy and Joules are zero with no meter.
 	Time, Energy, Cost Ratio
+	// Wall is the Time as the wall clock saw whole runs, and Share the baseline's seconds over its time on that clock.
+	Wall  Ratio
+	Share float64
 	// Loaded says that other work disturbed even the last attempt.
 	Loaded bool
 	// Failure is the candidate's, and leaves the rest unset.
 	Failure string
+}
+
+// mostShare allows for a program's clock that ticks coarsely.
+const mostShare = 1.1
+
+// Checkable reports whether the seconds that the trials gave can be a part of their time on the wall clock.
+func (d Duel) Checkable() bool { return d.Share <= mostShare }
+
+// Contradicted reports whether the wall clock, at its most favorable, shows less than half of the saving that the trials gave.
+func (d Duel) Contradicted() bool {
+	return d.Checkable() && d.Share > 0 && d.Time.Better() && 1-d.Wall.Low < d.Share*(1-d.Time.Median)/2
 }
 
 // Duel races a point against the baseline, for at least [FewestRounds]. While other processes
@@ -91,6 +106,10 @@ func (b *Bench) Duel(ctx context.Context, p *Problem, phase string, point Point,
 			continue
 		}
 		d.Seconds, d.Time = compare(series, seconds)
+		walls, wallRatio := compare(series, wall)
+		if walls[0] > 0 && walls[1] > 0 {
+			d.Wall, d.Share = wallRatio, d.Seconds[0]/walls[0]
+		}
 		if !slices.Contains(column(slices.Concat(series...), joules), 0) {
 			d.Joules, d.Energy = compare(series, joules)
 		}

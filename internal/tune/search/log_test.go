@@ -39,6 +39,7 @@ func TestACutLogResumes(t *testing.T) {
 		got := s.search(t, Bench{Log: openLog(t, cut, "same")}, Plan{})
 		after, _ := os.ReadFile(cut)
 		kept := bytes.Count(text, []byte("\n")) - 1
+		got.Duel.Wall, got.Duel.Share = want.Duel.Wall, want.Duel.Share // The wall clock is not simulated.
 		if !reflect.DeepEqual(got, want) || runs != all-kept || bytes.Count(after, []byte("\n")) != all+1 {
 			t.Errorf("with %d of %d entries kept: %d runs, and %v won for %v", kept, all, runs, got.Winner, want.Winner)
 		}

@@ -14,6 +14,8 @@ type Measurement struct {
 	Joules    float64 `json:"joules,omitempty"`
 	Estimated bool    `json:"joules_estimated,omitempty"`
 	Error     float64 `json:"error,omitempty"`
+	// Worst says where the Error arose.
+	Worst string `json:"worst,omitempty"`
 	// Foreign is the CPU seconds that other processes took during the Wall seconds of all the runs.
 	Foreign float64 `json:"foreign,omitempty"`
 	Wall    float64 `json:"wall,omitempty"`

@@ -82,6 +82,8 @@ type Trial struct {
 	Run func(context.Context) (seconds float64, err error)
 	// Error measures the last run's result against the reference.
 	Error func() float64
+	// Worst, if not nil, says where that error arose.
+	Worst func() string
 }
 
 // An Objective is what a search minimizes.

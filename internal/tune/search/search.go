@@ -58,6 +58,7 @@ const (
 	WithinNoise
 	UnderLoad
 	NoneFeasible
+	Contradicted // by the wall clock
 	Replaced
 )
 

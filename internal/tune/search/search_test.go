@@ -151,3 +151,15 @@ func TestRatioBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWallChecksAProgramsSeconds(t *testing.T) {
+	halved := Ratio{Median: 0.5, Low: 0.5, High: 0.5}
+	for _, c := range []struct {
+		share, wall  float64
+		contradicted bool
+	}{{1, 0.55, false}, {1, 0.98, true}, {0.1, 0.96, false}, {0.1, 1.1, true}, {8, 1, false}} {
+		if d := (Duel{Time: halved, Share: c.share, Wall: Ratio{Low: c.wall}}); d.Contradicted() != c.contradicted {
+			t.Errorf("%+v is judged otherwise", c)
+		}
+	}
+}

@@ -145,7 +145,8 @@ func (h *Harness) Compare(ctx context.Context, name string, c Case, results, ref
 	if err != nil {
 		return 0, err
 	}
-	numbers, err := metric.Numbers(done.stdout)
+	printed, err := metric.Read(done.stdout)
+	numbers := metric.Values(printed)
 	if err != nil || len(numbers) == 0 || numbers[len(numbers)-1] < 0 {
 		return 0, fmt.Errorf("the comparison must print a finite error of at least 0, not %.60q", done.stdout)
 	}

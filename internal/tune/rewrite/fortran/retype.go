@@ -44,6 +44,7 @@ func (p *program) buildGraph() {
 			pairs = append(pairs, [2]int{actual, dummy})
 		}
 	}
+	p.fixClocks()
 	p.graph.Finish(pairs)
 }
 

@@ -36,6 +36,7 @@ func (p *program) buildGraph() {
 		}
 	}
 	p.graph.Ops = w.ops
+	p.fixClocks()
 	p.graph.Finish(pairs)
 }
 

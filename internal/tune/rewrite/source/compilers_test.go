@@ -50,9 +50,9 @@ func (p project) results(t *testing.T, sources []rewrite.File) []float64 {
 	if err != nil {
 		t.Fatalf("%v\n%s\n%s", err, out, sources[0].Text)
 	}
-	numbers, err := metric.Numbers(out)
+	printed, err := metric.Read(out)
 	must(t, err)
-	return numbers
+	return metric.Values(printed)
 }
 
 func TestCandidatesBuildAndAgree(t *testing.T) {
@@ -65,7 +65,7 @@ func TestCandidatesBuildAndAgree(t *testing.T) {
 			want, lowered := p.results(t, original), 0
 			check := func(name string, sources []rewrite.File, allDouble bool) {
 				got := p.results(t, sources)
-				distance, err := metric.Normwise(0).Compare(got, want)
+				distance, _, err := metric.Normwise(0).Compare(got, want)
 				if err != nil || distance > p.tolerance || allDouble && !slices.Equal(got, want) {
 					t.Errorf("%s is off by %g (%v)", name, distance, err)
 				}

@@ -1,0 +1,85 @@
+package fortran
+
+import "github.com/idem/idem/internal/tune/rewrite"
+
+// A holder is a variable, or all components of one name. The zero holder is a clock.
+type holder struct {
+	*symbol
+	component string
+}
+
+// fixClocks fixes the variables that a clock's reading reaches, through assignments and calls.
+func (p *program) fixClocks() {
+	flows := rewrite.Flows[holder]{}
+	for _, st := range p.statements {
+		if st.target != nil {
+			flows.Add(p.holderOf(st.scope, st.target), p.sourcesOf(st.scope, st.value)...)
+		}
+		if st.call != nil {
+			p.addCallFlows(flows, st.scope, st.call)
+		}
+	}
+	timed := flows.Timed()
+	for k, s := range p.variables {
+		if timed[holder{symbol: s}] || s.scope.kind == "type" && timed[holder{component: s.name}] {
+			p.graph.Variables[k].Fixed = rewrite.HoldsTime
+		}
+	}
+}
+
+func (p *program) holderOf(s *scope, e *expr) holder {
+	sym := p.lookup(s, e.head.text)
+	if e.form == selection || sym == nil {
+		return holder{component: e.head.text}
+	}
+	return holder{symbol: sym}
+}
+
+// calleeOf returns the procedure that a name stands for, if its body is at hand.
+func (p *program) calleeOf(s *scope, name string) *scope {
+	for _, sym := range []*symbol{p.lookup(s, name), p.externals.symbols[name]} {
+		if sym != nil && sym.procedure != nil {
+			return sym.procedure
+		}
+	}
+	return nil
+}
+
+func (p *program) sourcesOf(s *scope, e *expr) (sources []holder) {
+	if e == nil {
+		return nil
+	}
+	sym := p.lookup(s, e.head.text)
+	switch {
+	case e.form == reference, e.form == selection, e.form == application && sym != nil && sym.rank > 0:
+		return []holder{p.holderOf(s, e)}
+	case e.form != application:
+	case p.calleeOf(s, e.head.text) != nil && p.calleeOf(s, e.head.text).result != nil:
+		sources = []holder{{symbol: p.calleeOf(s, e.head.text).result}}
+	case rewrite.IsClock(e.head.text):
+		sources = []holder{{}}
+	}
+	for _, arg := range e.args {
+		sources = append(sources, p.sourcesOf(s, arg)...)
+	}
+	return sources
+}
+
+func (p *program) addCallFlows(flows rewrite.Flows[holder], s *scope, call *expr) {
+	callee := p.calleeOf(s, call.head.text)
+	for k, arg := range call.args {
+		switch {
+		case callee == nil && rewrite.IsClock(call.head.text):
+			flows.Add(p.holderOf(s, arg), holder{})
+		case callee != nil && k < len(callee.dummies) && callee.dummies[k] != nil:
+			dummy := callee.dummies[k]
+			if named := callee.symbols[arg.keyword]; named != nil {
+				dummy = named
+			}
+			flows.Add(holder{symbol: dummy}, p.sourcesOf(s, arg)...)
+			if !dummy.readOnly() && arg.head.kind == name {
+				flows.Add(p.holderOf(s, arg), holder{symbol: dummy})
+			}
+		}
+	}
+}
