@@ -14,21 +14,6 @@ typedef const idem_options *input_options;
 enum reduction { SUM, ASUM, NRM2, DOT };
 enum rounding { TO_DOUBLE, TO_FLOAT, ROOT_TO_DOUBLE };
 
-enum number { TYPE_s, TYPE_d, TYPE_c, TYPE_z };
-enum routine { GETRF, GETRS, GESV };
-
-struct gemm {
-	int layout, transa, transb, m, n, k, lda, ldb, ldc;
-	const void *alpha, *a, *b, *beta, *c;
-};
-
-struct lu {
-	enum routine routine;
-	int layout, trans, m, n, nrhs, lda, ldb;
-	const void *a, *b;
-	const int *ipiv;
-};
-
 // The four arguments by which ScaLAPACK names a submatrix.
 struct array {
 	const double *local;

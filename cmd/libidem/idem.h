@@ -112,30 +112,34 @@ int idem_ddigest(int layout, int m, int n, const double *a, int lda, char digest
 
 /* ---- Products, and LU without refinement ---- */
 
+/* From here, go generate in internal/cabi writes the declarations. */
+
 /* C = alpha op(A) op(B) + beta C */
 int idem_sgemm(int layout, int transa, int transb, int m, int n, int k, float alpha, const float *a, int lda,
 	const float *b, int ldb, float beta, float *c, int ldc, const idem_options *options);
-int idem_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha, const double *a, int lda,
-	const double *b, int ldb, double beta, double *c, int ldc, const idem_options *options);
-int idem_cgemm(int layout, int transa, int transb, int m, int n, int k, const void *alpha, const void *a, int lda,
-	const void *b, int ldb, const void *beta, void *c, int ldc, const idem_options *options);
-int idem_zgemm(int layout, int transa, int transb, int m, int n, int k, const void *alpha, const void *a, int lda,
-	const void *b, int ldb, const void *beta, void *c, int ldc, const idem_options *options);
+int idem_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha, const double *a,
+	int lda, const double *b, int ldb, double beta, double *c, int ldc, const idem_options *options);
+int idem_cgemm(int layout, int transa, int transb, int m, int n, int k, const void *alpha, const void *a,
+	int lda, const void *b, int ldb, const void *beta, void *c, int ldc, const idem_options *options);
+int idem_zgemm(int layout, int transa, int transb, int m, int n, int k, const void *alpha, const void *a,
+	int lda, const void *b, int ldb, const void *beta, void *c, int ldc, const idem_options *options);
 
 /* info may be null. It gets 0 or, with IDEM_SINGULAR, the column of the first zero pivot; the factors are complete. */
-int idem_sgetrf(int layout, int m, int n, float *a, int lda, int *ipiv, int *info, const idem_options *options);
-int idem_dgetrf(int layout, int m, int n, double *a, int lda, int *ipiv, int *info, const idem_options *options);
+int idem_sgetrf(int layout, int m, int n, float *a, int lda, int *ipiv, int *info,
+	const idem_options *options);
+int idem_dgetrf(int layout, int m, int n, double *a, int lda, int *ipiv, int *info,
+	const idem_options *options);
 int idem_cgetrf(int layout, int m, int n, void *a, int lda, int *ipiv, int *info, const idem_options *options);
 int idem_zgetrf(int layout, int m, int n, void *a, int lda, int *ipiv, int *info, const idem_options *options);
 
-int idem_sgetrs(int layout, int trans, int n, int nrhs, const float *a, int lda, const int *ipiv, float *b, int ldb,
-	const idem_options *options);
-int idem_dgetrs(int layout, int trans, int n, int nrhs, const double *a, int lda, const int *ipiv, double *b, int ldb,
-	const idem_options *options);
-int idem_cgetrs(int layout, int trans, int n, int nrhs, const void *a, int lda, const int *ipiv, void *b, int ldb,
-	const idem_options *options);
-int idem_zgetrs(int layout, int trans, int n, int nrhs, const void *a, int lda, const int *ipiv, void *b, int ldb,
-	const idem_options *options);
+int idem_sgetrs(int layout, int trans, int n, int nrhs, const float *a, int lda, const int *ipiv, float *b,
+	int ldb, const idem_options *options);
+int idem_dgetrs(int layout, int trans, int n, int nrhs, const double *a, int lda, const int *ipiv, double *b,
+	int ldb, const idem_options *options);
+int idem_cgetrs(int layout, int trans, int n, int nrhs, const void *a, int lda, const int *ipiv, void *b,
+	int ldb, const idem_options *options);
+int idem_zgetrs(int layout, int trans, int n, int nrhs, const void *a, int lda, const int *ipiv, void *b,
+	int ldb, const idem_options *options);
 
 /* getrf and then, unless a pivot is zero, getrs. idem_dgesv gives the bits of "idem solve --refine 0". */
 int idem_sgesv(int layout, int n, int nrhs, float *a, int lda, int *ipiv, float *b, int ldb, int *info,
@@ -146,6 +150,8 @@ int idem_cgesv(int layout, int n, int nrhs, void *a, int lda, int *ipiv, void *b
 	const idem_options *options);
 int idem_zgesv(int layout, int n, int nrhs, void *a, int lda, int *ipiv, void *b, int ldb, int *info,
 	const idem_options *options);
+
+/* The generated declarations end here. */
 
 /* ---- Reductions: each is rounded once, in both arithmetics ---- */
 

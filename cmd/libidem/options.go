@@ -14,6 +14,7 @@ import (
 	"github.com/idem/idem/internal/cabi"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/setup/env"
 )
 
 // largestStruct tells a later release's struct from one that was never initialised.
@@ -49,8 +50,8 @@ func (s settings) with(options C.input_options) (settings, error) {
 		return s, fmt.Errorf("options: arithmetic is %d, not IDEM_EXACT or IDEM_ORDERED", o.arithmetic)
 	case o.precision < 0 || o.precision > C.IDEM_MIXED:
 		return s, fmt.Errorf("options: precision is %d, not IDEM_DOUBLE or IDEM_MIXED", o.precision)
-	case o.threads < 0 || o.threads > cabi.MaxThreads:
-		return s, fmt.Errorf("options: threads is %d, not from 0 to %d", o.threads, cabi.MaxThreads)
+	case o.threads < 0 || o.threads > env.MaxThreads:
+		return s, fmt.Errorf("options: threads is %d, not from 0 to %d", o.threads, env.MaxThreads)
 	case o.refine < C.IDEM_NO_REFINEMENT:
 		return s, fmt.Errorf("options: cannot refine for %d steps", o.refine)
 	}

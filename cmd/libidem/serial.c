@@ -24,32 +24,6 @@ int idem_ddigest(int layout, int m, int n, const double *a, int lda, char digest
 	return GO(goDigest(layout, m, n, a, lda, digest));
 }
 
-#define GEMM_AND_LU(x, T, scalar, address) \
-	int idem_##x##gemm(int layout, int transa, int transb, int m, int n, int k, scalar alpha, const T *a, int lda, \
-		const T *b, int ldb, scalar beta, T *c, int ldc, const idem_options *options) { \
-		struct gemm call = {layout, transa, transb, m, n, k, lda, ldb, ldc, address alpha, a, b, address beta, c}; \
-		return GO(goGemm(TYPE_##x, &call, options)); \
-	} \
-	int idem_##x##getrf(int layout, int m, int n, T *a, int lda, int *ipiv, int *info, const idem_options *options) { \
-		struct lu call = {GETRF, layout, IDEM_NO_TRANS, m, n, 0, lda, 0, a, NULL, ipiv}; \
-		return GO(goLU(TYPE_##x, &call, info, options)); \
-	} \
-	int idem_##x##getrs(int layout, int trans, int n, int nrhs, const T *a, int lda, const int *ipiv, T *b, int ldb, \
-		const idem_options *options) { \
-		struct lu call = {GETRS, layout, trans, n, n, nrhs, lda, ldb, a, b, ipiv}; \
-		return GO(goLU(TYPE_##x, &call, NULL, options)); \
-	} \
-	int idem_##x##gesv(int layout, int n, int nrhs, T *a, int lda, int *ipiv, T *b, int ldb, int *info, \
-		const idem_options *options) { \
-		struct lu call = {GESV, layout, IDEM_NO_TRANS, n, n, nrhs, lda, ldb, a, b, ipiv}; \
-		return GO(goLU(TYPE_##x, &call, info, options)); \
-	}
-
-GEMM_AND_LU(s, float, float, &)
-GEMM_AND_LU(d, double, double, &)
-GEMM_AND_LU(c, void, const void *, )
-GEMM_AND_LU(z, void, const void *, )
-
 #define REDUCTION(name, kind) \
 	int name(int64_t n, const double *x, int incx, double *result, const idem_options *options) { \
 		return GO(goReduce(kind, n, x, incx, NULL, 0, result, options)); \

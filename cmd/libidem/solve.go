@@ -135,8 +135,8 @@ func goFactor(layout, n C.int, a C.input, lda C.int, handle *C.uintptr_t, option
 	})
 }
 
-//export goSolve
-func goSolve(handle C.uintptr_t, layout, nrhs C.int, b C.input, ldb C.int, x unsafe.Pointer, ldx C.int, report *C.idem_report, options C.input_options) C.int {
+//export goSolveFactored
+func goSolveFactored(handle C.uintptr_t, layout, nrhs C.int, b C.input, ldb C.int, x unsafe.Pointer, ldx C.int, report *C.idem_report, options C.input_options) C.int {
 	return run(func() error {
 		f, err := factorHandles.get("factors", uintptr(handle))
 		if err != nil {

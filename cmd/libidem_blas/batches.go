@@ -25,7 +25,7 @@ var (
 func (p parameters) bad(name string) error { return badPosition(1 + slices.Index(p, name)) }
 
 // groupedGemm returns cblas_?gemm_batch.
-func groupedGemm(t signatures.Type) routine {
+func groupedGemm(t signatures.Type) cabi.Call {
 	gemm := cabi.Listed[slices.IndexFunc(cabi.Listed, func(r signatures.Routine) bool { return r.Function == "Gemm" && r.Type == t })]
 	return func(o *engine.Options, layout cblas.Layout, a *cabi.Arguments) error {
 		b := cabi.Batch{Routine: gemm, Layout: layout, Arguments: a, Groups: a.Int(13), Sizes: cabi.Slice[int32](a[14], a.Int(13))}

@@ -17,20 +17,17 @@ import (
 	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/engine"
 )
 
 func main() {}
-
-// routine returns a cblas.ArgumentError if it is listed, and else a badPosition.
-type routine func(*engine.Options, cblas.Layout, *cabi.Arguments) error
 
 // badPosition is that of a bad argument, where the layout is the first.
 type badPosition int
 
 func (p badPosition) Error() string { return fmt.Sprintf("argument %d is bad", int(p)) }
 
-var unlisted = [C.LISTED]routine{
+// unlisted report a bad argument by a badPosition, and the listed by a cblas.ArgumentError.
+var unlisted = [C.LISTED]cabi.Call{
 	C.ROTG_s: rotg[float32], C.ROTG_d: rotg[float64],
 	C.ROTG_c: complexRotg[complex64, float32], C.ROTG_z: complexRotg[complex128, float64],
 	C.ROTMG_s: rotmg[float32], C.ROTMG_d: rotmg[float64],
@@ -41,7 +38,7 @@ var unlisted = [C.LISTED]routine{
 	C.STRIDED_c: stridedGemm[complex64], C.STRIDED_z: stridedGemm[complex128],
 }
 
-var table = append(unlisted[:], listed[:]...)
+var table = append(unlisted[:], cabi.Calls[:]...)
 
 //export goCall
 func goCall(number, layout C.int, arguments unsafe.Pointer) C.int {
@@ -62,8 +59,3 @@ func goCall(number, layout C.int, arguments unsafe.Pointer) C.int {
 	fmt.Fprintln(os.Stderr, "idem:", err)
 	return C.STOP
 }
-
-// letter returns a Fortran flag in upper case.
-func letter(flag unsafe.Pointer) byte { return *(*byte)(flag) &^ ('a' - 'A') }
-
-func store[T any](to unsafe.Pointer, value T) { *(*T)(to) = value }

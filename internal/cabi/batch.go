@@ -2,8 +2,8 @@ package cabi
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/idem/idem/internal/arith/scalar"
@@ -16,10 +16,7 @@ import (
 	"github.com/idem/idem/internal/linalg/refine"
 )
 
-// Listed are the routines, by the numbers that the generated C gives them.
-var Listed = slices.Collect(signatures.All())
-
-// Batch is many calls of a routine of level 3 or of LAPACK, in groups.
+// Batch is many calls of a routine whose face is [signatures.Batched], in groups.
 type Batch struct {
 	Routine signatures.Routine
 	Layout  cblas.Layout
@@ -60,9 +57,9 @@ func (b *Batch) Run(o *engine.Options) error {
 const groupsAtOnce = 1 << 12
 
 func runBatch[T view.Number](o *engine.Options, b *Batch) error {
-	routine := batch.Gemm
-	for !strings.EqualFold(routine.String(), b.Routine.Function) {
-		routine++
+	routine, known := batch.Named(b.Routine.Function)
+	if !known {
+		return fmt.Errorf("%s has no batched form", b.Routine.Name)
 	}
 	var bad, singular error
 	groups, members := make([]batch.Group[T], min(b.Groups, groupsAtOnce)), 0

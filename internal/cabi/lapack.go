@@ -7,7 +7,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 )
 
-// Getrf is [cblas.Getrf] with LAPACK's pivots, which count from 1.
+// Getrf is [lapack.Getrf] with LAPACK's pivots, which count from 1.
 func Getrf[T view.Number](o *engine.Options, layout cblas.Layout, m, n int, a []T, lda int, ipiv []int32) (info int, err error) {
 	pivots := make([]int, pivotCount(m, n, lda, ipiv))
 	if info, err = typed.For[T]().Getrf(o, layout, m, n, a, lda, pivots); err == nil {
@@ -16,14 +16,14 @@ func Getrf[T view.Number](o *engine.Options, layout cblas.Layout, m, n int, a []
 	return info, err
 }
 
-// Getrs is [cblas.Getrs] with LAPACK's pivots.
+// Getrs is [lapack.Getrs] with LAPACK's pivots.
 func Getrs[T view.Number](o *engine.Options, layout cblas.Layout, t cblas.Transpose, n, nrhs int, a []T, lda int, ipiv []int32, b []T, ldb int) error {
 	pivots := make([]int, pivotCount(n, n, lda, ipiv))
 	loadPivots(pivots, ipiv)
 	return typed.For[T]().Getrs(o, layout, t, n, nrhs, a, lda, pivots, b, ldb)
 }
 
-// Gesv is [cblas.Gesv] with LAPACK's pivots.
+// Gesv is [lapack.Gesv] with LAPACK's pivots.
 func Gesv[T view.Number](o *engine.Options, layout cblas.Layout, n, nrhs int, a []T, lda int, ipiv []int32, b []T, ldb int) (info int, err error) {
 	pivots := make([]int, pivotCount(n, n, lda, ipiv))
 	if info, err = typed.For[T]().Gesv(o, layout, n, nrhs, a, lda, pivots, b, ldb); err == nil {

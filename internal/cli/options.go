@@ -11,13 +11,13 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/setup/env"
 	"github.com/idem/idem/internal/setup/plan"
 )
 
 const (
 	maxRanks        = 1 << 20
 	maxLocalRanks   = 1 << 10
-	maxThreads      = 1 << 10
 	maxLocalThreads = 1 << 12 // of all the ranks in one process
 	maxBlock        = 1 << 24
 	maxRefine       = plan.MostSteps
@@ -28,12 +28,14 @@ const (
 
 // An option is a flag that a config, and perhaps the environment, can set too.
 type option struct {
-	name, env, fallback, usage string
-	parse                      func(s *settings, text string) error
+	name            string
+	env             env.Variable
+	fallback, usage string
+	parse           func(s *settings, text string) error
 }
 
 var options = []option{
-	{"arith", "IDEM_ARITH", "exact", "the `arithmetic`: exact or ordered",
+	{"arith", env.Arith, "exact", "the `arithmetic`: exact or ordered",
 		func(s *settings, text string) (err error) {
 			s.Arithmetic, err = arith.ParseArithmetic(text)
 			return err
@@ -49,8 +51,11 @@ var options = []option{
 	{"grid", "", automatic, "arrange the ranks as `PxQ`, rows by columns", parseGrid},
 	{"block", "", automatic, "deal matrices in blocks of `NB` rows and columns",
 		func(s *settings, text string) error { return parseCountOrAuto(&s.Block, text, maxBlock) }},
-	{"threads", "IDEM_NUM_THREADS", automatic, "use `T` threads on each rank",
-		func(s *settings, text string) error { return parseCountOrAuto(&s.Threads, text, maxThreads) }},
+	{"threads", env.NumThreads, automatic, "use `T` threads on each rank",
+		func(s *settings, text string) (err error) {
+			s.Threads, err = env.ParseThreads(text)
+			return err
+		}},
 	{"refine", "", strconv.Itoa(refine.DefaultSteps), "take at most `N` steps of refinement",
 		func(s *settings, text string) error { return parseWhole(&s.solve.Refine, text, 0, maxRefine) }},
 	{"precision", "", "double", "the `precision` of the factors: double, or mixed for float32 where the data allow",

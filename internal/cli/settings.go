@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/setup/env"
 	"github.com/idem/idem/internal/setup/profile"
 )
 
@@ -110,13 +110,13 @@ func (s *settings) resolve(cmd *cobra.Command, o option, fromConfig map[string]s
 	fallback := source{byDefault, "--" + o.name, o.fallback}
 	sources := []source{fallback, cmp.Or(fromConfig[o.name], fallback)}
 	flag := cmd.Flags().Lookup(o.name)
-	switch text := os.Getenv(o.env); {
+	switch text := o.env.Text(); {
 	case flag == nil:
 		sources = append(sources, fallback)
 	case flag.Changed:
 		sources = append(sources, source{byFlag, fallback.place, flag.Value.String()})
 	case text != "":
-		sources = append(sources, source{byEnvironment, o.env, text})
+		sources = append(sources, source{byEnvironment, string(o.env), text})
 	}
 	for _, from := range sources {
 		from.text = strings.ToLower(strings.TrimSpace(from.text))
@@ -132,15 +132,11 @@ func (s *settings) resolve(cmd *cobra.Command, o option, fromConfig map[string]s
 }
 
 func (s *session) chooseKernels() (*kernel.Set, error) {
-	wanted := strings.TrimSpace(os.Getenv("IDEM_ISA"))
-	set, err := kernel.Select(wanted)
-	if err != nil {
-		return nil, fmt.Errorf("IDEM_ISA: %w", err)
+	set, warning, err := env.Kernels()
+	if warning != "" {
+		s.tell("warning: " + warning)
 	}
-	if wanted != "" && !strings.EqualFold(wanted, set.Name) {
-		s.tell(fmt.Sprintf("warning: IDEM_ISA=%s cannot run here; %s gives the same bits", wanted, set.Name))
-	}
-	return set, nil
+	return set, err
 }
 
 // anyTasks stands for a launcher that is yet to start the job.

@@ -91,9 +91,12 @@ func Select(name string) (*Set, error) {
 	return fastest, nil
 }
 
+// ISAVariable is read here, and not only in package env, for the accumulators, which lie below that.
+const ISAVariable = "IDEM_ISA"
+
 // Default returns the set that IDEM_ISA selects. The set is usable even with an error.
 var Default = sync.OnceValues(func() (*Set, error) {
-	set, err := Select(os.Getenv("IDEM_ISA"))
+	set, err := Select(os.Getenv(ISAVariable))
 	if err != nil {
 		err = fmt.Errorf("IDEM_ISA: %w", err)
 	}

@@ -27,7 +27,7 @@ type Plan struct {
 // Routines lists those that can be tested.
 func Routines() (list []signatures.Routine) {
 	for r := range signatures.All() {
-		if r.Level == 3 {
+		if r.Level == 3 && r.Has(signatures.Batched) {
 			list = append(list, r)
 		}
 	}

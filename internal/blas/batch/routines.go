@@ -1,11 +1,15 @@
 package batch
 
 import (
+	"slices"
+	"strings"
+
 	gonum "gonum.org/v1/gonum/blas"
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/lapack"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
 )
@@ -48,6 +52,12 @@ var declared = [...]signature{
 	Gemv: {"gemv", "zgemv", [3]string{"a", "x", "y"}},
 	Dot:  {"dot", "ddot", [3]string{"x", "y", "result"}}, Axpy: {"axpy", "zaxpy", [3]string{"x", "y"}},
 	Getrf: {"getrf", "dgetrf", matrices}, Getrs: {"getrs", "dgetrs", matrices}, Gesv: {"gesv", "dgesv", matrices},
+}
+
+// Named returns the routine with a name, in any case of letters.
+func Named(name string) (r Routine, known bool) {
+	r = Routine(slices.IndexFunc(declared[:], func(s signature) bool { return strings.EqualFold(s.name, name) }))
+	return r, r.known()
 }
 
 func (r Routine) known() bool { return r >= 0 && int(r) < len(declared) }
@@ -102,11 +112,11 @@ func call[T view.Number](o *engine.Options, r Routine, g *Group[T], m *arguments
 	case Axpy:
 		err = cblas.Axpy(o, g.N, g.Alpha, m.a, lda, m.b, ldb)
 	case Getrf:
-		return cblas.Getrf(o, l, g.M, g.N, m.a, lda, m.pivots)
+		return lapack.Getrf(o, l, g.M, g.N, m.a, lda, m.pivots)
 	case Getrs:
-		err = cblas.Getrs(o, l, g.transA(), g.N, g.K, m.a, lda, m.pivots, m.b, ldb)
+		err = lapack.Getrs(o, l, g.transA(), g.N, g.K, m.a, lda, m.pivots, m.b, ldb)
 	case Gesv:
-		return cblas.Gesv(o, l, g.N, g.K, m.a, lda, m.pivots, m.b, ldb)
+		return lapack.Gesv(o, l, g.N, g.K, m.a, lda, m.pivots, m.b, ldb)
 	}
 	return 0, err
 }

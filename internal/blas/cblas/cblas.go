@@ -1,4 +1,4 @@
-// Package cblas gives the BLAS, and LAPACK's LU routines, their standard arguments:
+// Package cblas gives the BLAS its standard arguments:
 // flags, sizes, slices and strides. Each routine is generic in its number type, and
 // checks its arguments in the order of the reference BLAS before it touches any entry.
 // The gonum back end, the C symbols and the batches all stand on it.

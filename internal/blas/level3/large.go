@@ -14,8 +14,6 @@ type large[T view.Number] interface {
 	Syr2k(o engine.Options, alpha T, a, b Operand[T], beta T, c Symmetric[T])
 	Trmm(o engine.Options, alpha T, t Triangle[T], b view.View[T])
 	Trsm(o engine.Options, alpha T, t Triangle[T], b view.View[T])
-	Getrf(o engine.Options, a view.View[T], pivots []int) (zeroPivot int)
-	Getrs(o engine.Options, lu Operand[T], transposed bool, pivots []int, b view.View[T])
 }
 
 // onEngine implements large.

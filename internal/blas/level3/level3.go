@@ -1,5 +1,5 @@
-// Package level3 holds the matrix-matrix routines of the BLAS, and LAPACK's LU
-// routines, on views. Products ride on an engine's Multiply, and solves on package dist.
+// Package level3 holds the matrix-matrix routines of the BLAS,
+// on views. Products ride on an engine's Multiply, and solves on package dist.
 // Small calls go to package small instead.
 //
 // Each routine has one form, with the argument named A on the left. The caller reaches

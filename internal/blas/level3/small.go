@@ -22,6 +22,11 @@ func SmallGemm[T view.Number](o *engine.Options, alpha T, a, b Operand[T], beta 
 	return bySmall(o, &small.Call[T]{Routine: small.Gemm}, alpha, &a, &b, beta, &c)
 }
 
+// SmallGetrs solves with LU factors, or their transpose, if the system is small, and reports whether it is.
+func SmallGetrs[T view.Number](o *engine.Options, lu Operand[T], transposed bool, pivots []int, b view.View[T]) bool {
+	return bySmall(o, &small.Call[T]{Routine: small.Getrs, Transposed: transposed, Pivots: pivots}, 1, &lu, &lu, 0, &b)
+}
+
 func smallTriangle[T view.Number](o *engine.Options, r small.Routine, alpha T, t *Triangle[T], b *view.View[T]) bool {
 	return bySmall(o, &small.Call[T]{Routine: r, Upper: t.Upper, Unit: t.Unit}, alpha, &t.Operand, &t.Operand, 0, b)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/lapack"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
 
@@ -62,7 +63,7 @@ func (c *trial[T]) checkFactors(routine string, start view.View[T], a stored[T],
 func checkGetrf[T view.Number](c *trial[T]) {
 	start, pivots := c.draw(c.m, c.n), make([]int, min(c.m, c.n))
 	a := c.store(start)
-	info, err := cblas.Getrf(c.o, c.layout, c.m, c.n, a.data, a.ld, pivots)
+	info, err := lapack.Getrf(c.o, c.layout, c.m, c.n, a.data, a.ld, pivots)
 	c.checkFactors("getrf", start, a, pivots, info, err)
 }
 
@@ -77,7 +78,7 @@ func TestGesvAndGetrsFollowTheFormula(t *testing.T) {
 func checkSolve[T view.Number](c *trial[T]) {
 	start, right, pivots := c.draw(c.m, c.m), c.draw(c.m, c.n), make([]int, c.m)
 	a, b := c.store(start), c.store(right)
-	info, err := cblas.Gesv(c.o, c.layout, c.m, c.n, a.data, a.ld, pivots, b.data, b.ld)
+	info, err := lapack.Gesv(c.o, c.layout, c.m, c.n, a.data, a.ld, pivots, b.data, b.ld)
 	lu := c.checkFactors("gesv", start, a, pivots, info, err)
 	want := oracle.Getrs(c.arith, lu, pivots, right)
 	if info == 0 {
@@ -87,7 +88,7 @@ func checkSolve[T view.Number](c *trial[T]) {
 	}
 
 	b = c.store(right)
-	err = cblas.Getrs(c.o, c.layout, c.tA, c.m, c.n, a.data, a.ld, pivots, b.data, b.ld)
+	err = lapack.Getrs(c.o, c.layout, c.tA, c.m, c.n, a.data, a.ld, pivots, b.data, b.ld)
 	if c.tA != gonum.NoTrans {
 		want = oracle.Clone(c.substitute(op(c.tA, lu), true, true, 1, c.substitute(op(c.tA, lu), false, false, 1, right)))
 		for k, pivot := range slices.Backward(pivots) {

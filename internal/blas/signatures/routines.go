@@ -1,4 +1,4 @@
-// Package signatures lists the signatures of the BLAS and LAPACK routines in package cblas.
+// Package signatures lists the signatures of the BLAS and LAPACK routines in packages cblas and lapack.
 // The typed methods of the gonum back end, and the C and Fortran symbols, are generated from it.
 //
 // rotg, rotmg and cabs1 take no arrays and follow no pattern, so they are not listed.
@@ -70,10 +70,28 @@ type Parameter struct {
 // Level is 1, 2 or 3 for the BLAS, or LAPACK.
 type Level int
 
-// LAPACK is the level of the LU routines.
+// LAPACK is the level of the factorizations.
 const LAPACK Level = 4
 
-// Signature is one function of package cblas. That takes options, a layout unless its level is 1,
+// Faces are the interfaces that have a routine, beside the drop-in BLAS, which has all.
+type Faces int
+
+// The faces.
+const (
+	// Gonum is a generated method of the gonum back end.
+	Gonum Faces = 1 << iota
+	// Batched is libidem's idem_NAME_batch. Package batch must have the routine.
+	Batched
+	// Single is libidem's idem_NAME.
+	Single
+
+	DropInOnly Faces = 0
+)
+
+// Has reports whether face is among f.
+func (f Faces) Has(face Faces) bool { return f&face != 0 }
+
+// Signature is one function of package cblas or lapack. That takes options, a layout unless its level is 1,
 // and then the parameters. It returns the result, if there is one, and an error.
 type Signature struct {
 	Function string
@@ -85,6 +103,7 @@ type Signature struct {
 	// Parameters are in Fortran's order, which gonum and CBLAS keep.
 	Parameters []Parameter
 	Result     Kind
+	Faces
 }
 
 // Routine is a signature in one number type.

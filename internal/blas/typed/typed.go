@@ -1,4 +1,4 @@
-// Package typed holds the routines of packages cblas and batch in one table for each number type.
+// Package typed holds the routines of packages cblas, lapack and batch in one table for each number type.
 //
 // Go compiles a generic function, and all that it calls, again in every package that names it. So the
 // other packages call through these tables, and the BLAS is compiled once, here. What a call is given
@@ -11,11 +11,12 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/batch"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/lapack"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
 )
 
-// Routines has the functions of package cblas whose only type is T, under their own names.
+// Routines has the functions of packages cblas and lapack whose only type is T, under their own names.
 type Routines[T view.Number] struct {
 	Dot   func(o *engine.Options, n int, x []T, incX int, y []T, incY int) (T, error)
 	Dotc  func(o *engine.Options, n int, x []T, incX int, y []T, incY int) (T, error)
@@ -23,6 +24,7 @@ type Routines[T view.Number] struct {
 	Swap  func(o *engine.Options, n int, x []T, incX int, y []T, incY int) error
 	Copy  func(o *engine.Options, n int, x []T, incX int, y []T, incY int) error
 	Axpy  func(o *engine.Options, n int, alpha T, x []T, incX int, y []T, incY int) error
+	Axpby func(o *engine.Options, n int, alpha T, x []T, incX int, beta T, y []T, incY int) error
 	Scal  func(o *engine.Options, n int, alpha T, x []T, incX int) error
 
 	Gemv func(o *engine.Options, layout cblas.Layout, tA cblas.Transpose, m, n int, alpha T, a []T, lda int, x []T, incX int, beta T, y []T, incY int) error
@@ -48,6 +50,8 @@ type Routines[T view.Number] struct {
 	Syr2k func(o *engine.Options, layout cblas.Layout, ul cblas.Uplo, t cblas.Transpose, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) error
 	Trmm  func(o *engine.Options, layout cblas.Layout, s cblas.Side, ul cblas.Uplo, tA cblas.Transpose, d cblas.Diag, m, n int, alpha T, a []T, lda int, b []T, ldb int) error
 	Trsm  func(o *engine.Options, layout cblas.Layout, s cblas.Side, ul cblas.Uplo, tA cblas.Transpose, d cblas.Diag, m, n int, alpha T, a []T, lda int, b []T, ldb int) error
+
+	Gemmtr func(o *engine.Options, layout cblas.Layout, ul cblas.Uplo, tA, tB cblas.Transpose, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) error
 
 	Getrf func(o *engine.Options, layout cblas.Layout, m, n int, a []T, lda int, ipiv []int) (info int, err error)
 	Getrs func(o *engine.Options, layout cblas.Layout, t cblas.Transpose, n, nrhs int, a []T, lda int, ipiv []int, b []T, ldb int) error
@@ -106,7 +110,7 @@ func For[T view.Number]() (table *Routines[T]) {
 func routines[T view.Number]() Routines[T] {
 	return Routines[T]{
 		Dot: cblas.Dot[T], Dotc: cblas.Dotc[T], Iamax: cblas.Iamax[T], Swap: cblas.Swap[T],
-		Copy: cblas.Copy[T], Axpy: cblas.Axpy[T], Scal: cblas.Scal[T],
+		Copy: cblas.Copy[T], Axpy: cblas.Axpy[T], Axpby: cblas.Axpby[T], Scal: cblas.Scal[T],
 
 		Gemv: cblas.Gemv[T], Gbmv: cblas.Gbmv[T], Hemv: cblas.Hemv[T], Hbmv: cblas.Hbmv[T],
 		Hpmv: cblas.Hpmv[T], Trmv: cblas.Trmv[T], Tbmv: cblas.Tbmv[T], Tpmv: cblas.Tpmv[T],
@@ -114,9 +118,9 @@ func routines[T view.Number]() Routines[T] {
 		Gerc: cblas.Gerc[T], Her2: cblas.Her2[T], Hpr2: cblas.Hpr2[T],
 
 		Gemm: cblas.Gemm[T], Symm: cblas.Symm[T], Hemm: cblas.Hemm[T], Syrk: cblas.Syrk[T],
-		Syr2k: cblas.Syr2k[T], Trmm: cblas.Trmm[T], Trsm: cblas.Trsm[T],
+		Syr2k: cblas.Syr2k[T], Trmm: cblas.Trmm[T], Trsm: cblas.Trsm[T], Gemmtr: cblas.Gemmtr[T],
 
-		Getrf: cblas.Getrf[T], Getrs: cblas.Getrs[T], Gesv: cblas.Gesv[T],
+		Getrf: lapack.Getrf[T], Getrs: lapack.Getrs[T], Gesv: lapack.Gesv[T],
 
 		Batch: func(o engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error {
 			return batch.Run(&o, r, groups, info, handle)

@@ -6,12 +6,6 @@ import (
 	"github.com/idem/idem/internal/blas/signatures"
 )
 
-var batchFiles = []file{
-	{"cmd/libidem/idem_batch.h", batchHeaderHead, batched(func(r routine) string { return "\n" + r.batchPrototype() + ";\n" }), batchHeaderTail},
-	{"cmd/libidem/batch_generated.c", batchSourceHead, batched(routine.batchDefinition), ""},
-	{"cmd/libidem/fortran/idem_batch.f90", batchModuleHead, batched(routine.batchInterface), "  end interface\nend module\n"},
-}
-
 const batchHeaderHead = "/* " + notice + ` */
 
 /*
@@ -45,14 +39,6 @@ const batchHeaderTail = `
 #endif
 `
 
-const batchSourceHead = "// " + notice + `
-
-#include "_cgo_export.h"
-#include "guard.h"
-
-#define BATCH(routine, ...) GO(goBatch(routine, layout, (const void *[]){__VA_ARGS__}, batch_count, batch_opts, info, options))
-`
-
 const batchModuleHead = "! " + notice + `
 
 ! The batches of idem_batch.h, which describes them. Matrices and pivots are arrays of c_loc addresses.
@@ -63,19 +49,6 @@ module idem_batch
   integer(c_int), parameter :: IDEM_BATCH_FIXED = 1, IDEM_BATCH_VARIABLE = 2
 
   interface`
-
-func batched(part func(routine) string) func(routine) string {
-	return func(r routine) string {
-		if r.Level < 3 {
-			return ""
-		}
-		return part(r)
-	}
-}
-
-func isStorage(p signatures.Parameter) bool {
-	return p.Kind == signatures.Array || p.Kind == signatures.Pivots
-}
 
 func (r routine) batchPrototype() string {
 	parameters := r.each(func(p signatures.Parameter) string {
@@ -92,26 +65,18 @@ func (r routine) batchDefinition() string {
 	return fmt.Sprintf("\n%s {\n\treturn BATCH(%d, %s);\n}\n", r.batchPrototype(), r.number, join(r.each(name)))
 }
 
+func (r routine) batchDeclaration() string { return "\n" + r.batchPrototype() + ";\n" }
+
 func (r routine) batchInterface() string {
-	var types []string
-	arrays := map[string][]string{}
+	const value = "integer(c_int), value"
+	dummies := []dummy{{value, "layout", ""}}
 	for _, p := range r.Parameters {
-		t := r.fortranType(p)
-		if arrays[t] == nil {
-			types = append(types, t)
-		}
-		arrays[t] = append(arrays[t], p.Name+"(*)")
+		dummies = append(dummies, dummy{r.fortranType(p) + ", intent(in)", p.Name, "(*)"})
 	}
-	text := "\n" + wrapped(fmt.Sprintf("    integer(c_int) function idem_%s_batch(layout, %s, batch_count, batch_opts, info, options) bind(c)",
-		r.Name, join(r.each(name))), " &\n        ")
-	text += "\n      import\n      integer(c_int), value :: layout, batch_count, batch_opts\n"
-	for _, t := range types {
-		text += fmt.Sprintf("      %s, intent(in) :: %s\n", t, join(arrays[t]))
-	}
-	return text + `      integer(c_int), intent(out), optional :: info(*)
-      type(idem_options), intent(in), optional :: options
-    end function
-`
+	return interfaceBody("idem_"+r.Name+"_batch", true, append(dummies,
+		dummy{value, "batch_count", ""}, dummy{value, "batch_opts", ""},
+		dummy{"integer(c_int), intent(out), optional", "info", "(*)"},
+		dummy{"type(idem_options), intent(in), optional", "options", ""}))
 }
 
 func (r routine) fortranType(p signatures.Parameter) string {

@@ -2,34 +2,17 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/idem/idem/internal/blas/signatures"
 )
 
-var dropInFiles = []file{
-	{"cmd/libidem_blas/listed_generated.c", "// " + notice + "\n\n#include \"bridge.h\"\n", func(r routine) string { return r.fortranSymbol() + r.cblasSymbol() }, ""},
-	{"cmd/libidem_blas/listed_generated.go", goHead, routine.goEntry, "}\n"},
-}
+const dropInHead = "// " + notice + `
 
-const goHead = "// " + notice + `
-
-//go:build linux && cgo
-
-package main
-
-import (
-	"github.com/idem/idem/internal/blas/cblas"
-	"github.com/idem/idem/internal/blas/typed"
-	"github.com/idem/idem/internal/cabi"
-	"github.com/idem/idem/internal/engine"
-)
-
-var listed = [...]routine{
+#include "bridge.h"
+#include "flags.h"
 `
 
-// flagTypes names each kind of flag, in package cblas and for its macro in bridge.h.
-var flagTypes = map[signatures.Kind]string{signatures.Transpose: "Transpose", signatures.Uplo: "Uplo", signatures.Diag: "Diag", signatures.Side: "Side"}
+func (r routine) dropInSymbols() string { return r.fortranSymbol() + r.cblasSymbol() }
 
 // call spells the macro that takes a routine to Go.
 func (r routine) call(macro string, arguments ...[]string) string {
@@ -71,26 +54,8 @@ func (r routine) fortranSymbol() string {
 	return definition("void", symbol, parameters, r.call("FORTRAN", arguments))
 }
 
-func (r routine) byValue(p signatures.Parameter) bool {
-	return p.Kind != signatures.Array && p.Kind != signatures.Rotation && r.cType(p.Kind) != "void"
-}
-
 func (r routine) cblasSymbol() string {
-	symbol := "cblas_" + r.Name
-	parameters := r.each(func(p signatures.Parameter) string {
-		if r.byValue(p) {
-			return r.cType(p.Kind) + " " + p.Name
-		}
-		return r.pointer(p)
-	})
-	arguments := r.each(func(p signatures.Parameter) string {
-		if flag := flagTypes[p.Kind]; flag != "" {
-			return fmt.Sprintf("%s(%s)", strings.ToUpper(flag), p.Name)
-		} else if r.byValue(p) {
-			return "&" + p.Name
-		}
-		return p.Name
-	})
+	symbol, parameters, arguments := "cblas_"+r.Name, r.each(r.cParameter), r.each(r.address)
 	switch {
 	case r.Level == signatures.LAPACK:
 		return ""
@@ -104,44 +69,4 @@ func (r routine) cblasSymbol() string {
 		return definition("void", symbol+"_sub", append(parameters, "void *result"), r.call("CBLAS1", arguments, []string{"result"}))
 	}
 	return definition(r.resultType(), symbol, parameters, r.returning("CBLAS1", arguments, "result"))
-}
-
-func (r routine) goArgument(i int, kind signatures.Kind) string {
-	t, _ := r.valueType(kind)
-	switch kind {
-	case signatures.Integer:
-		return fmt.Sprintf("a.Int(%d)", i)
-	case signatures.Scalar, signatures.RealScalar:
-		return fmt.Sprintf("*(*%v)(a[%d])", t, i)
-	case signatures.Array:
-		return fmt.Sprintf("cabi.Array[%v](a[%d])", t, i)
-	case signatures.Pivots:
-		return fmt.Sprintf("cabi.Array[int32](a[%d])", i)
-	case signatures.Rotation:
-		return fmt.Sprintf("rotationFlag[%v](a[%d]), rotationEntries[%[1]v](a[%[2]d])", t, i)
-	}
-	return fmt.Sprintf("cblas.%s(letter(a[%d]))", flagTypes[kind], i)
-}
-
-func (r routine) goEntry() string {
-	callee, layout, arguments := r.Callee(), "_", []string{"o"}
-	if r.Level > 1 {
-		layout, arguments = "l", append(arguments, "l")
-	}
-	if r.Level == signatures.LAPACK {
-		callee = fmt.Sprintf("cabi.%s[%v]", r.Function, r.Type)
-	}
-	for i, p := range r.Parameters {
-		arguments = append(arguments, r.goArgument(i, p.Kind))
-	}
-	call, place := fmt.Sprintf("%s(%s)", callee, join(arguments)), len(r.Parameters)
-	body := "return " + call
-	if r.Result != signatures.None {
-		store := map[signatures.Kind]string{signatures.Info: "int32(result)", signatures.Index: "int32(result+1)"}[r.Result]
-		if store == "" {
-			store = "result"
-		}
-		body = fmt.Sprintf("result, err := %s\n\t\tstore(a[%d], %s)\n\t\treturn err", call, place, store)
-	}
-	return fmt.Sprintf("\tfunc(o *engine.Options, %s cblas.Layout, a *cabi.Arguments) error { // %s\n\t\t%s\n\t},\n", layout, r.Name, body)
 }

@@ -7,8 +7,14 @@ import (
 )
 
 func TestCommittedFilesAreCurrent(t *testing.T) {
+	const root = "../../.."
+	files, err := generate(root)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, f := range files {
-		if got, err := os.ReadFile(filepath.Join("../../..", f.path)); err != nil || string(got) != f.text() {
+		got, err := os.ReadFile(filepath.Join(root, f.path))
+		if err != nil || string(got) != f.text {
 			t.Errorf("%s is out of date (%v): run go generate in internal/cabi", f.path, err)
 		}
 	}

@@ -23,7 +23,7 @@ func must(t testing.TB, err error) {
 
 // isolate hides the developer's own profiles.
 func isolate(t *testing.T) {
-	for name, value := range map[string]string{"HOME": t.TempDir(), "XDG_CONFIG_HOME": "", "IDEM_ROOT": "", variable: "", "SLURMD_NODENAME": "n1"} {
+	for name, value := range map[string]string{"HOME": t.TempDir(), "XDG_CONFIG_HOME": "", "IDEM_ROOT": "", "IDEM_PROFILE": "", "SLURMD_NODENAME": "n1"} {
 		t.Setenv(name, value)
 	}
 }
@@ -61,11 +61,11 @@ func TestWhereProfilesAreFound(t *testing.T) {
 	wantInForce(t, 1, "")
 	saveIn(t, "", sample(2))
 	wantInForce(t, 2, "")
-	t.Setenv(variable, "None")
+	t.Setenv("IDEM_PROFILE", "None")
 	wantInForce(t, 0, "")
 
 	shared := filepath.Join(t.TempDir(), "a [directory]")
-	t.Setenv(variable, shared)
+	t.Setenv("IDEM_PROFILE", shared)
 	wantInForce(t, 0, "no such file")
 	foreign := sample(3)
 	foreign.Hardware.CPUs++
@@ -77,7 +77,7 @@ func TestWhereProfilesAreFound(t *testing.T) {
 	saveIn(t, "", sample(5))
 	wantInForce(t, 5, "")
 
-	t.Setenv(variable, saveIn(t, filepath.Join(shared, "foreign.yaml"), foreign))
+	t.Setenv("IDEM_PROFILE", saveIn(t, filepath.Join(shared, "foreign.yaml"), foreign))
 	wantInForce(t, 0, "another kind of node")
 }
 

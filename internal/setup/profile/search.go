@@ -10,17 +10,15 @@ import (
 	"strings"
 
 	"github.com/idem/idem/internal/base/safefile"
+	"github.com/idem/idem/internal/setup/env"
 )
 
-const (
-	variable  = "IDEM_PROFILE"
-	extension = ".yaml"
-)
+const extension = ".yaml"
 
 // setting returns the file or directory that the environment names, and whether it allows a profile at all.
 func setting() (place string, allowed bool) {
-	place = os.Getenv(variable)
-	return place, !strings.EqualFold(strings.TrimSpace(place), "none")
+	place = env.Profile.Text()
+	return place, !strings.EqualFold(place, "none")
 }
 
 // usualDirectories lists where profiles are sought by default: the user's own, then the installation's.
@@ -28,7 +26,7 @@ func usualDirectories() (directories []string) {
 	if config, err := os.UserConfigDir(); err == nil {
 		directories = append(directories, filepath.Join(config, "idem", "profiles"))
 	}
-	if root := os.Getenv("IDEM_ROOT"); root != "" {
+	if root := env.Root.Text(); root != "" {
 		directories = append(directories, filepath.Join(root, "share", "idem", "profiles"))
 	}
 	return directories
@@ -92,7 +90,7 @@ func Destination(place string, h Hardware) (string, error) {
 		usual := usualDirectories()
 		switch {
 		case !allowed || (named == "" && len(usual) == 0):
-			return "", errors.New("there is no place for the profile: give --profile, or set " + variable + " to a directory")
+			return "", errors.New("there is no place for the profile: give --profile, or set IDEM_PROFILE to a directory")
 		case named == "":
 			named = usual[0]
 		}

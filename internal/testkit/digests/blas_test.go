@@ -11,6 +11,7 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/lapack"
 	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/kernel"
 )
@@ -35,7 +36,8 @@ func functions[T view.Number, R kernel.Real]() map[string]reflect.Value {
 		"Her": of(cblas.Her[T, R]), "Hpr": of(cblas.Hpr[T, R]), "Her2": of(cblas.Her2[T]), "Hpr2": of(cblas.Hpr2[T]),
 		"Gemm": of(cblas.Gemm[T]), "Symm": of(cblas.Symm[T]), "Hemm": of(cblas.Hemm[T]), "Syrk": of(cblas.Syrk[T]), "Herk": of(cblas.Herk[T, R]),
 		"Syr2k": of(cblas.Syr2k[T]), "Her2k": of(cblas.Her2k[T, R]), "Trmm": of(cblas.Trmm[T]), "Trsm": of(cblas.Trsm[T]),
-		"Getrf": of(cblas.Getrf[T]), "Getrs": of(cblas.Getrs[T]), "Gesv": of(cblas.Gesv[T]),
+		"Axpby": of(cblas.Axpby[T]), "Gemmtr": of(cblas.Gemmtr[T]),
+		"Getrf": of(lapack.Getrf[T]), "Getrs": of(lapack.Getrs[T]), "Gesv": of(lapack.Gesv[T]),
 	}
 }
 

@@ -3,18 +3,15 @@
 package call
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"strconv"
-	"strings"
 
 	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/setup/env"
 	"github.com/idem/idem/internal/setup/profile"
 )
-
-const maxThreads = 4096
 
 // Complete fills in the options' threads, kernels and selector. If threads is nil, the environment decides.
 func Complete(o engine.Options, threads *int) (engine.Options, error) {
@@ -26,8 +23,8 @@ func Complete(o engine.Options, threads *int) (engine.Options, error) {
 	if o.Threads, err = chooseThreads(threads, tuned.Threads); err != nil {
 		return o, err
 	}
-	if o.Threads < 1 || o.Threads > maxThreads {
-		return o, fmt.Errorf("%d threads: use 1 to %d", o.Threads, maxThreads)
+	if o.Threads < 1 || o.Threads > env.MaxThreads {
+		return o, fmt.Errorf("%d threads: use 1 to %d", o.Threads, env.MaxThreads)
 	}
 	return o, nil
 }
@@ -58,13 +55,6 @@ func chooseThreads(given *int, fallback int) (int, error) {
 	if given != nil {
 		return *given, nil
 	}
-	text := strings.TrimSpace(os.Getenv("IDEM_NUM_THREADS"))
-	if text == "" {
-		return fallback, nil
-	}
-	threads, err := strconv.Atoi(text)
-	if err != nil {
-		return 0, fmt.Errorf("IDEM_NUM_THREADS: %q is not a whole number", text)
-	}
-	return threads, nil
+	threads, err := env.Threads()
+	return cmp.Or(threads, fallback), err
 }

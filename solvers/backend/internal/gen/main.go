@@ -39,7 +39,7 @@ func main() {
 func generate() ([]byte, error) {
 	source := bytes.NewBufferString(header)
 	for r := range signatures.All() {
-		if r.Level != signatures.LAPACK {
+		if r.Has(signatures.Gonum) {
 			source.WriteString(method(r))
 		}
 	}
