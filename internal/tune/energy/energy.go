@@ -83,7 +83,8 @@ func moving(open func() (*Meter, error)) (*Meter, error) {
 	const polls = 20
 	for range polls {
 		var joules float64
-		if joules, err = meter.Joules(); joules > 0 && err == nil {
+		joules, err = meter.Joules()
+		if joules > 0 && err == nil {
 			return meter, nil
 		}
 		time.Sleep(2 * meter.Window / polls)
