@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/idem/idem/internal/setup/forest"
 	"github.com/idem/idem/internal/tune/model"
 	"github.com/idem/idem/internal/tune/node/training"
 )
@@ -115,7 +116,7 @@ func (s hybridStudy) report(results []string, out io.Writer) error {
 		count := max(len(s.space)*percent/100, 1)
 		_, _ = fmt.Fprintf(out, "%d%% (%d)", percent, count)
 		for _, fit := range []learner{
-			scaledAnalytical, treesAlone(model.Method{}), treesAlone(model.RandomForest(trees, 0)), treesAlone(model.ExtraTrees(trees)), hybrid,
+			scaledAnalytical, treesAlone(forest.Method{}), treesAlone(forest.RandomForest(trees, 0)), treesAlone(forest.ExtraTrees(trees)), hybrid,
 		} {
 			mean, deviation := stat.MeanStdDev(heldOutErrors(fit, timings, count), nil)
 			_, _ = fmt.Fprintf(out, "\t%.1f ± %.1f", mean, deviation)
@@ -155,11 +156,11 @@ func scaledAnalytical(known []model.Timing, _ uint64) predictor {
 }
 
 // treesAlone learns the logarithm of the time, which suits a relative error.
-func treesAlone(m model.Method) learner {
+func treesAlone(m forest.Method) learner {
 	return func(known []model.Timing, seed uint64) predictor {
-		var examples []model.Example
+		var examples []forest.Example
 		for _, t := range known {
-			examples = append(examples, model.Example{X: t.X, Y: []float64{math.Log(t.Seconds)}})
+			examples = append(examples, forest.Example{X: t.X, Y: []float64{math.Log(t.Seconds)}})
 		}
 		forest := m.Fit(examples, seed)
 		return func(x []float64, _ float64) float64 { return math.Exp(forest.Predict(x)[0]) }

@@ -13,8 +13,8 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/setup/selector"
 	"github.com/idem/idem/internal/tune/node/training"
-	"github.com/idem/idem/internal/tune/selector"
 )
 
 const (
@@ -57,17 +57,17 @@ func (s selectorStudy) report(results []string, out io.Writer) error {
 			return fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}
-	forest, rest := selector.New(samples[:training.Matrices]), samples[training.Matrices:]
+	forest, rest := training.Fit(samples[:training.Matrices]), samples[training.Matrices:]
 	first, second, larger := rest[:heldOutMatrices], rest[heldOutMatrices:2*heldOutMatrices], rest[2*heldOutMatrices:]
 	_, _ = fmt.Fprintf(out, "trained on %d products of sizes up to %d; dropped %v\n", training.Matrices, s.largestSize, forest.Dropped())
 	_, _ = fmt.Fprintln(out, "held out\tpicked by\tfastest\twithin 5%\ttime lost")
-	row := func(set, picker string, score selector.Score) {
+	row := func(set, picker string, score training.Score) {
 		_, _ = fmt.Fprintf(out, "%s\t%s\t%.1f%%\t%.1f%%\t%.1f%%\n", set, picker, 100*score.Fastest, 100*score.Within5, 100*score.MeanLoss)
 	}
 	compare := func(set string, samples []selector.Sample) {
-		row(set, "the forest", selector.Rate(samples, func(i int) ozaki.Variant { return forest.Explain(samples[i].Features).Ranking[0].Variant }))
-		row(set, "the rule", selector.Rate(samples, func(i int) ozaki.Variant { return ozaki.Rule(samples[i].Features.SparseSlices) }))
-		single, score := selector.BestSingle(samples)
+		row(set, "the forest", training.Rate(samples, func(i int) ozaki.Variant { return training.Explain(forest, samples[i].Features).Ranking[0].Variant }))
+		row(set, "the rule", training.Rate(samples, func(i int) ozaki.Variant { return ozaki.Rule(samples[i].Features.SparseSlices) }))
+		single, score := training.BestSingle(samples)
 		row(set, "always "+single.String(), score)
 	}
 	both := make([]selector.Sample, heldOutMatrices)
@@ -78,7 +78,7 @@ func (s selectorStudy) report(results []string, out io.Writer) error {
 		}
 	}
 	compare(fmt.Sprintf("%d like them", heldOutMatrices), both)
-	row("their second timing", "their first timing", selector.Rate(second, func(i int) ozaki.Variant {
+	row("their second timing", "their first timing", training.Rate(second, func(i int) ozaki.Variant {
 		return selector.Candidate(floats.MinIdx(first[i].Seconds))
 	}))
 	sparse := slices.DeleteFunc(both, func(s selector.Sample) bool { return s.Features.SparseSlices == 0 })

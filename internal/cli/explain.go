@@ -11,9 +11,9 @@ import (
 
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/job"
+	"github.com/idem/idem/internal/setup/selector"
 	"github.com/idem/idem/internal/tune/model"
 	"github.com/idem/idem/internal/tune/node/training"
-	"github.com/idem/idem/internal/tune/selector"
 )
 
 func (s *session) explainCommand() *cobra.Command {
@@ -68,15 +68,18 @@ func (s *session) explain(choice ozaki.Choice, forest *selector.Selector, origin
 		s.out.table(append([]string{product}, ruleRows(choice, forest)...))
 		return
 	}
-	e := forest.Explain(choice.Features)
+	e := training.Explain(forest, choice.Features)
 	chosen := e.Ranking[0]
 	var ranks []string
 	for _, r := range e.Ranking[:3] {
 		ranks = append(ranks, fmt.Sprintf("%v %.3f", r.Variant, r.Score))
 	}
+	picker := fmt.Sprintf("%v, %s", forest, origin)
+	if _, isFixed := forest.Fixed(); isFixed {
+		picker += "; the scores below are that forest's"
+	}
 	s.out.table([]string{
-		product, "variant\t" + chosen.Variant.String(),
-		fmt.Sprintf("picked by\ta forest on %d products, %s", len(forest.Samples()), origin),
+		product, "variant\t" + forest.Select(choice.Features).String(), "picked by\t" + picker,
 		"best scores\t" + strings.Join(ranks, ", ") + " (the fastest scores 1, and each 5% of time lost halves it)",
 	})
 

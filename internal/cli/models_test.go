@@ -12,8 +12,8 @@ import (
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
 	"github.com/idem/idem/internal/setup/profile"
-	"github.com/idem/idem/internal/tune/cost"
-	"github.com/idem/idem/internal/tune/selector"
+	"github.com/idem/idem/internal/setup/selector"
+	"github.com/idem/idem/internal/tune/node/training"
 )
 
 // withModels moves to a folder with a profile in force. Its forest has learned that
@@ -33,9 +33,9 @@ func withModels(t *testing.T, files map[string]string) {
 	}
 	set, err := kernel.Default()
 	must(t, err)
-	r := cost.Rates{Product: 1, Panel: 1, Solve: 1e-8, Column: 1e-9}
-	p := profile.Profile{Hardware: profile.ThisHardware(set), Selector: selector.New(samples), Calibration: &cost.Calibration{
-		Version: cost.CalibrationVersion, Threads: 1, Exact: r, Ordered: r, Mixed: r, Ozaki: 1e-9, Expansions: 2e-9, Superaccumulator: 4e-9, Generate: 1e-8, Digest: 1e-9,
+	r := profile.Rates{Product: 1, Panel: 1, Solve: 1e-8, Column: 1e-9}
+	p := profile.Profile{Hardware: profile.ThisHardware(set), Selector: training.Fit(samples), Calibration: &profile.Calibration{
+		Version: profile.CalibrationVersion, Threads: 1, Exact: r, Ordered: r, Mixed: r, Ozaki: 1e-9, Expansions: 2e-9, Superaccumulator: 4e-9, Generate: 1e-8, Digest: 1e-9,
 	}}
 	must(t, p.Save("node.yaml"))
 	t.Setenv("IDEM_PROFILE", "node.yaml")

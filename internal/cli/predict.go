@@ -19,8 +19,10 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/setup/profile"
 	"github.com/idem/idem/internal/tune/cost"
 	"github.com/idem/idem/internal/tune/node/calibration"
+	"github.com/idem/idem/internal/tune/search"
 )
 
 const predictName = "predict"
@@ -91,17 +93,21 @@ func (s *session) predict(settled *settings, work predictable, asJSON bool) erro
 		Format: "idem-estimate", Version: 1, Ranks: ranks, Grid: settled.Grid.String(), Block: footprint.Block, RankBytes: footprint.RankBytes,
 		Threads: cmp.Or(settled.Threads, settled.Kernels.Tuning.ThreadsFor(max(1, s.cpus()/ranks), ranks)),
 	}
-	var rates *cost.Calibration
+	var rates *profile.Calibration
 	if p := settled.tuned.Profile; p != nil && p.Calibration != nil {
 		rates, e.Profile = p.Calibration, settled.tuned.Path
 	} else {
 		o := settled.tuned.Options
 		o.Threads = min(e.Threads, s.cpus())
-		if rates, err = calibration.Measure(context.Background(), o, quickCalibration); err != nil {
+		disturbed := search.Disturbed(func() { rates, err = calibration.Measure(context.Background(), o, quickCalibration) })
+		if err != nil {
 			return err
 		}
+		if disturbed {
+			s.tell("warning: other work on this machine disturbed the quick calibration, so the time may be far too high")
+		}
 	}
-	seconds := rates.Estimate(describeJob(settled, work, footprint, e.Threads))
+	seconds := describeJob(settled, work, footprint, e.Threads).Estimate(rates)
 	e.Seconds.Read, e.Seconds.Compute, e.Seconds.Write, e.Seconds.Total = seconds.Read, seconds.Compute, seconds.Write, seconds.Total()
 	e.Sbatch = e.request()
 	if asJSON {

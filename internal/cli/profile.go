@@ -47,10 +47,10 @@ func profileRows(f profile.InForce) []string {
 		rows = append(rows, fmt.Sprintf("  plan\t%v (only with --plan tuned)", p.Plan))
 	}
 	if p.Selector != nil {
-		rows = append(rows, fmt.Sprintf("  selector\ta forest on %d products", len(p.Selector.Samples())))
+		rows = append(rows, "  selector\t"+p.Selector.String())
 	}
 	if p.GPUSelector != nil {
-		rows = append(rows, fmt.Sprintf("  gpu-selector\ta forest on %d products", len(p.GPUSelector.Samples())))
+		rows = append(rows, "  gpu-selector\t"+p.GPUSelector.String())
 	}
 	return rows
 }

@@ -55,7 +55,8 @@ func Parse(text string) (Plan, error) {
 	p, seen := Default(0), map[string]bool{}
 	for part := range strings.SplitSeq(strings.ToLower(text), ",") {
 		key, value, _ := strings.Cut(part, "=")
-		if key = strings.TrimSpace(key); seen[key] {
+		key = strings.TrimSpace(key)
+		if seen[key] {
 			return p, fmt.Errorf("the plan sets %s twice", key)
 		}
 		seen[key] = true

@@ -1,17 +1,15 @@
 package profile
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"os"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 
+	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -26,41 +24,16 @@ type Hardware struct {
 }
 
 // ThisHardware describes this node, when it runs the given kernels.
-func ThisHardware(set *kernel.Set) Hardware { return hardwareIn(os.DirFS("/"), set.Name) }
-
-// hardwareIn reads Linux's files under root, and makes do where they are missing.
-func hardwareIn(root fs.FS, kernels string) Hardware {
-	const cpus = "sys/devices/system/cpu/"
-	present, _ := fs.Glob(root, cpus+"cpu[0-9]*") // The patterns are valid.
-	sizes, _ := fs.Glob(root, cpus+"cpu0/cache/index*/size")
-	for k, path := range sizes {
-		size, _ := fs.ReadFile(root, path)
-		sizes[k] = strings.TrimSpace(string(size))
+func ThisHardware(set *kernel.Set) Hardware {
+	cpu := host.ThisCPU()
+	var sizes []string
+	for _, c := range cpu.Caches {
+		sizes = append(sizes, fmt.Sprintf("%dK", c.KiB))
 	}
 	return Hardware{
-		Platform: runtime.GOOS + "/" + runtime.GOARCH, CPU: cmp.Or(firstCPU(root), "unknown"),
-		CPUs: cmp.Or(len(present), runtime.NumCPU()), Caches: strings.Join(sizes, " "), Kernels: kernels,
+		Platform: runtime.GOOS + "/" + runtime.GOARCH, CPU: cmp.Or(cpu.Model, "unknown"),
+		CPUs: cpu.Count, Caches: strings.Join(sizes, " "), Kernels: set.Name,
 	}
-}
-
-// firstCPU stops at the first entry of cpuinfo, since the kernel is slow to write them all.
-func firstCPU(root fs.FS) string {
-	file, err := root.Open("proc/cpuinfo")
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	var parts []string
-	for lines := bufio.NewScanner(file); lines.Scan() && lines.Text() != ""; {
-		key, value, _ := strings.Cut(lines.Text(), ":")
-		switch key, value = strings.TrimSpace(key), strings.TrimSpace(value); key {
-		case "model name":
-			parts = slices.Insert(parts, 0, value)
-		case "cpu family", "model", "CPU implementer", "CPU part":
-			parts = append(parts, key+" "+value)
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 // Signature names the kind of node, in a form that suits a file name.
@@ -75,7 +48,7 @@ func (h Hardware) String() string {
 
 // NodeName returns this node's name, in a form that suits a file name.
 func NodeName() string {
-	host, _ := os.Hostname() // There is a fallback.
-	name := cmp.Or(os.Getenv("SLURMD_NODENAME"), host, "node")
+	hostname, _ := os.Hostname() // There is a fallback.
+	name := cmp.Or(os.Getenv("SLURMD_NODENAME"), hostname, "node")
 	return regexp.MustCompile(`[^\w.-]`).ReplaceAllString(name, "_")
 }

@@ -16,8 +16,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
 	"github.com/idem/idem/internal/setup/plan"
-	"github.com/idem/idem/internal/tune/cost"
-	"github.com/idem/idem/internal/tune/selector"
+	"github.com/idem/idem/internal/setup/selector"
 )
 
 const (
@@ -33,7 +32,7 @@ type Profile struct {
 	Tuning      kernel.Tuning      `yaml:"tuning"`
 	Selector    *selector.Selector `yaml:"selector,omitempty"`
 	GPUSelector *selector.Selector `yaml:"gpu-selector,omitempty"`
-	Calibration *cost.Calibration  `yaml:"calibration,omitempty"`
+	Calibration *Calibration       `yaml:"calibration,omitempty"`
 	// Plan changes results, so only a job that asks for it follows it.
 	Plan *plan.Plan `yaml:"plan,omitempty"`
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 
 	"github.com/idem/idem/internal/kernel"
 )
@@ -140,25 +139,6 @@ func TestVersion1StaysReadable(t *testing.T) {
 	}
 	if !reflect.DeepEqual(p.Tuning, want) {
 		t.Errorf("got %+v", p.Tuning)
-	}
-}
-
-func TestHardware(t *testing.T) {
-	node := func(cpuinfo string) Hardware {
-		return hardwareIn(fstest.MapFS{
-			"proc/cpuinfo": {Data: []byte(cpuinfo)},
-			"sys/devices/system/cpu/cpu0/cache/index0/size": {Data: []byte("32K\n")},
-			"sys/devices/system/cpu/cpu0/cache/index1/size": {Data: []byte("512K\n")},
-			"sys/devices/system/cpu/cpu1/online":            {},
-			"sys/devices/system/cpu/cpufreq/boost":          {},
-		}, "avx2")
-	}
-	const x86 = "cpu family\t: 25\nmodel\t\t: 1\nmodel name\t: Some CPU\ncpu MHz\t: 2445.1\n\nmodel name\t: Second\n"
-	if h := node(x86); h.CPU != "Some CPU, cpu family 25, model 1" || h.CPUs != 2 || h.Caches != "32K 512K" || h != node(strings.Replace(x86, "2445", "1500", 1)) {
-		t.Errorf("got %+v, or another for another clock", h)
-	}
-	if node("CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n").Signature() == node("CPU implementer\t: 0x41\nCPU part\t: 0xd40\n").Signature() {
-		t.Error("two Arm cores have one signature")
 	}
 }
 

@@ -1,6 +1,10 @@
 package cost
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/idem/idem/internal/setup/profile"
+)
 
 // Operation is what a job computes.
 type Operation int
@@ -70,12 +74,13 @@ var assumed = [...]struct{ entry, read, write float64 }{
 // usualSteps is the refinement on a well-conditioned system, and usualProducts the pairs of slices of normal data.
 const usualSteps, usualProducts = 3, 12
 
-// Estimate returns the time of a job that records the digests of its inputs.
-func (c *Calibration) Estimate(j Job) Estimate {
+// Estimate returns the time of the job, if it records the digests of its inputs.
+func (j Job) Estimate(c *profile.Calibration) Estimate {
 	results := float64(j.Rows) * float64(j.Columns)
-	e := Estimate{Compute: c.compute(j), Write: results * c.Digest}
+	e := Estimate{Compute: j.compute(c), Write: results * c.Digest}
 	for _, in := range j.Inputs {
-		if e.Read += in.Entries * c.Digest; in.Storage == NoFile {
+		e.Read += in.Entries * c.Digest
+		if in.Storage == NoFile {
 			e.Read += in.Entries * c.Generate / j.cores()
 		} else {
 			file := assumed[in.Storage]
@@ -93,7 +98,7 @@ func (l Layout) cores() float64 {
 	return gridRows * gridCols * threads
 }
 
-func (c *Calibration) compute(j Job) float64 {
+func (j Job) compute(c *profile.Calibration) float64 {
 	rates, k := c.Exact, reference(true)
 	switch {
 	case j.Mixed:
@@ -108,19 +113,19 @@ func (c *Calibration) compute(j Job) float64 {
 		short, long := min(rows, cols), max(rows, cols)
 		seconds, multiplyAdds = rates.Product*updates+rates.Panel*panels, short*short*(long/2-short/6)
 	}
-	if slow := c.perMultiplyAdd(j); slow > 0 && !j.Mixed {
+	if slow := j.perMultiplyAdd(c); slow > 0 && !j.Mixed {
 		seconds = multiplyAdds * slow / j.cores()
 	}
 	if j.Operation == Solve {
 		passes := float64(1+min(j.Refine, usualSteps)) / (1 + usualSteps)
-		perColumn := rates.Column + 2*usualSteps*c.perMultiplyAdd(j) // A step takes a residual and a solve.
+		perColumn := rates.Column + 2*usualSteps*j.perMultiplyAdd(c) // A step takes a residual and a solve.
 		seconds += rows * cols * (rates.Solve + max(columns-1, 0)*passes*perColumn) / j.cores()
 	}
 	return seconds
 }
 
 // perMultiplyAdd returns 0 for the methods that the models cover.
-func (c *Calibration) perMultiplyAdd(j Job) float64 {
+func (j Job) perMultiplyAdd(c *profile.Calibration) float64 {
 	switch j.Method {
 	case Ozaki:
 		if j.Slices > 0 {

@@ -3,22 +3,15 @@ package cost
 import (
 	"math"
 	"testing"
-	"testing/fstest"
+
+	"github.com/idem/idem/internal/base/host"
 )
 
 var ordered = Kernel{TileRows: 4, TileCols: 12, Depth: 256, Width: 96}
 
-func TestCachesAreRead(t *testing.T) {
-	caches := fstest.MapFS{}
-	for folder, values := range map[string][3]string{
-		"index0": {"1", "Data", "48K"}, "index1": {"1", "Instruction", "64K"}, "index2": {"2", "Unified", "2048K"},
-		"index3": {"3", "Unified", "junk"}, "index4": {"4", "Unified", "131072K"},
-	} {
-		for i, name := range []string{"level", "type", "size"} {
-			caches[folder+"/"+name] = &fstest.MapFile{Data: []byte(values[i] + "\n")}
-		}
-	}
-	if got, want := nodeWithCaches(caches).CacheBytes, [3]float64{48 << 10, 2 << 20, Nominal.CacheBytes[l3]}; got != want {
+func TestOnlyDataCachesCount(t *testing.T) {
+	caches := []host.Cache{{Level: 1, KiB: 48}, {Level: 1, KiB: 64, Instructions: true}, {Level: 2, KiB: 2048}, {Level: 3}, {Level: 4, KiB: 1 << 17}}
+	if got, want := withCaches(caches).CacheBytes, [3]float64{48 << 10, 2 << 20, Nominal.CacheBytes[l3]}; got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -28,7 +21,8 @@ func TestLargeProblemsApproachThePeak(t *testing.T) {
 	for _, exact := range []bool{false, true} {
 		k, l := ordered, Layout{GridRows: 2, GridCols: 2, Threads: 2, Block: 128}
 		ideal := n * n * n * Nominal.MultiplyAdd / 8
-		if k.Exact = exact; exact {
+		k.Exact = exact
+		if exact {
 			ideal *= 2
 		}
 		for name, ratio := range map[string]float64{"GEMM": Nominal.GEMM(k, n, n, n, l) / ideal, "LU": 3 * Nominal.LU(k, n, n, l) / ideal} {

@@ -3,11 +3,7 @@
 package cost
 
 import (
-	"fmt"
-	"io/fs"
-	"os"
-	"runtime"
-	"strings"
+	"github.com/idem/idem/internal/base/host"
 )
 
 // Node is what the models know of a machine.
@@ -31,25 +27,13 @@ var Nominal = Node{
 }
 
 // ThisNode is [Nominal] with this machine's cache sizes, where Linux tells them. It times nothing.
-func ThisNode() Node {
-	if runtime.GOOS != "linux" {
-		return Nominal
-	}
-	return nodeWithCaches(os.DirFS("/sys/devices/system/cpu/cpu0/cache"))
-}
+func ThisNode() Node { return withCaches(host.ThisCPU().Caches) }
 
-func nodeWithCaches(caches fs.FS) Node {
+func withCaches(caches []host.Cache) Node {
 	node := Nominal
-	folders, _ := fs.Glob(caches, "index*") // The pattern is valid.
-	for _, folder := range folders {
-		read := func(name string) string {
-			text, _ := fs.ReadFile(caches, folder+"/"+name) // A missing file fails the scan.
-			return strings.TrimSpace(string(text))
-		}
-		var level, kibibytes int
-		_, err := fmt.Sscanf(read("level")+" "+read("size"), "%d %dK", &level, &kibibytes)
-		if err == nil && read("type") != "Instruction" && level >= 1 && level <= len(node.CacheBytes) && kibibytes > 0 {
-			node.CacheBytes[level-1] = float64(kibibytes) * 1024
+	for _, c := range caches {
+		if !c.Instructions && c.Level >= 1 && c.Level <= len(node.CacheBytes) && c.KiB > 0 {
+			node.CacheBytes[c.Level-1] = float64(c.KiB) * 1024
 		}
 	}
 	return node

@@ -1,3 +1,5 @@
+// Package model learns from timings, by the hybrid of an analytical model and extra trees, and explains
+// a forest by SHAP and LIME. Whatever is random follows a seed, so the same data give the same model.
 package model
 
 import (
@@ -6,6 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/idem/idem/internal/setup/forest"
 )
 
 // A Timing is the measured time of a configuration X, beside an analytical model's. Both are positive.
@@ -16,17 +20,17 @@ type Timing struct {
 
 // Hybrid stacks an analytical prediction into bagged extra trees. The trees take it as one
 // more feature and learn the logarithm of the factor by which it errs, so its scale does not matter.
-type Hybrid struct{ forest *Forest }
+type Hybrid struct{ forest *forest.Forest }
 
 const hybridTrees = 100
 
 // FitHybrid learns from at least one timing.
 func FitHybrid(timings []Timing, seed uint64) *Hybrid {
-	examples := make([]Example, len(timings))
+	examples := make([]forest.Example, len(timings))
 	for i, t := range timings {
-		examples[i] = Example{stacked(t.X, t.Analytical), []float64{math.Log(t.Seconds / t.Analytical)}}
+		examples[i] = forest.Example{X: stacked(t.X, t.Analytical), Y: []float64{math.Log(t.Seconds / t.Analytical)}}
 	}
-	method := ExtraTrees(hybridTrees)
+	method := forest.ExtraTrees(hybridTrees)
 	method.Bagging = true
 	return &Hybrid{method.Fit(examples, seed)}
 }
@@ -49,9 +53,9 @@ func (h *Hybrid) Spread(x []float64, analytical float64) float64 {
 }
 
 func (h *Hybrid) logFactors(x []float64, analytical float64) []float64 {
-	x, logs := stacked(x, analytical), make([]float64, len(h.forest.trees))
-	for i, root := range h.forest.trees {
-		logs[i] = root.leafOf(x).mean[0]
+	x, logs := stacked(x, analytical), make([]float64, len(h.forest.Trees))
+	for i, root := range h.forest.Trees {
+		logs[i] = root.LeafOf(x).Mean[0]
 	}
 	return logs
 }
@@ -76,7 +80,7 @@ func CrossPredict(timings []Timing, seed uint64) []float64 {
 // and its own indices.
 func Folds[T any](items []T, seed uint64) iter.Seq2[[]T, []int] {
 	return func(yield func([]T, []int) bool) {
-		order, folds := newRandom(seed).Perm(len(items)), min(10, len(items))
+		order, folds := forest.Random(seed).Perm(len(items)), min(10, len(items))
 		for fold := range folds {
 			from, to := len(items)*fold/folds, len(items)*(fold+1)/folds
 			var training []T

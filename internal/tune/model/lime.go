@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/idem/idem/internal/setup/forest"
 )
 
 // A Surrogate is a linear model of a function near one point.
@@ -32,20 +34,21 @@ func (t Term) holds(value float64) bool {
 // LIME explains predict near x. Each neighbour keeps about half of x's features and draws
 // the others from the examples. It is described by which of its features lie in the same
 // quartile as x's, and it weighs more in a ridge regression the more of them do.
-func LIME(predict func(x []float64) float64, x []float64, examples []Example, seed uint64) Surrogate {
+func LIME(predict func(x []float64) float64, x []float64, examples []forest.Example, seed uint64) Surrogate {
 	const neighbours, ridge = 4000, 1.0
 	s := Surrogate{Terms: make([]Term, len(x))}
 	for f := range x {
 		s.Terms[f] = quartileOf(x[f], examples, f)
 	}
-	random, squaredWidth := newRandom(seed), 0.75*0.75*float64(len(x))
+	random, squaredWidth := forest.Random(seed), 0.75*0.75*float64(len(x))
 	design := mat.NewDense(neighbours, 1+len(x), nil)
 	outputs, weights, neighbour := make([]float64, neighbours), make([]float64, neighbours), make([]float64, len(x))
 	for i := range neighbours {
 		row := design.RawRowView(i)
 		row[0] = 1
 		for f := range x {
-			if neighbour[f] = x[f]; random.IntN(2) == 0 {
+			neighbour[f] = x[f]
+			if random.IntN(2) == 0 {
 				neighbour[f] = examples[random.IntN(len(examples))].X[f]
 			}
 			if s.Terms[f].holds(neighbour[f]) {
@@ -61,14 +64,15 @@ func LIME(predict func(x []float64) float64, x []float64, examples []Example, se
 	}
 	var fitted mat.VecDense
 	fitted.MulVec(design, coefficients)
-	if s.Fit = 1; floats.Max(outputs) > floats.Min(outputs) {
+	s.Fit = 1
+	if floats.Max(outputs) > floats.Min(outputs) {
 		s.Fit = stat.RSquaredFrom(fitted.RawVector().Data, outputs, weights)
 	}
 	return s
 }
 
 // quartileOf returns the range between the examples' quartiles of a feature that holds value.
-func quartileOf(value float64, examples []Example, feature int) Term {
+func quartileOf(value float64, examples []forest.Example, feature int) Term {
 	sorted := make([]float64, len(examples))
 	for i, e := range examples {
 		sorted[i] = e.X[feature]

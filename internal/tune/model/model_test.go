@@ -8,17 +8,19 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/idem/idem/internal/setup/forest"
 )
 
 // examplesOf draws features from a few levels in [0, 1), so that there are ties.
-func examplesOf(count, features int, seed uint64, truth func(x []float64) []float64) []Example {
-	random, examples := newRandom(seed), make([]Example, count)
+func examplesOf(count, features int, seed uint64, truth func(x []float64) []float64) []forest.Example {
+	random, examples := forest.Random(seed), make([]forest.Example, count)
 	for i := range examples {
 		x := make([]float64, features)
 		for f := range x {
 			x[f] = float64(random.IntN(16)) / 16
 		}
-		examples[i] = Example{x, truth(x)}
+		examples[i] = forest.Example{X: x, Y: truth(x)}
 	}
 	return examples
 }
@@ -27,85 +29,32 @@ func tangled(x []float64) []float64 {
 	return []float64{floats.Prod(x) + math.Sin(5*x[0]), floats.Max(x) - x[len(x)-1]}
 }
 
-var methods = map[string]Method{
-	"tree": {}, "bagging": {Trees: 8, Bagging: true}, "random forest": RandomForest(8, 2), "extra trees": ExtraTrees(8),
+var methods = map[string]forest.Method{
+	"tree": {}, "bagging": {Trees: 8, Bagging: true}, "random forest": forest.RandomForest(8, 2), "extra trees": forest.ExtraTrees(8),
 	"large leaves": {Trees: 3, Bagging: true, RandomCuts: true, MinLeaf: 4},
 }
 
-func TestATreeFindsTheBestCut(t *testing.T) {
-	examples := []Example{
-		{[]float64{5, 1}, []float64{10}}, {[]float64{1, 2}, []float64{11}}, {[]float64{4, 3}, []float64{10}},
-		{[]float64{2, 7}, []float64{20}}, {[]float64{6, 8}, []float64{21}},
-	}
-	root := Method{MinLeaf: 2}.Fit(examples, 1).trees[0]
-	if root.split != (split{1, 5}) || !root.below.isLeaf() || root.below.examples != 3 || root.above.mean[0] != 20.5 {
-		t.Errorf("got %+v, with %+v and %+v", root, root.below, root.above)
-	}
-}
-
-func TestUnbaggedTreesReproduceTheirExamples(t *testing.T) {
-	examples := examplesOf(100, 3, 1, tangled)
-	for _, x := range []float64{1, math.Nextafter(1, 2), -math.MaxFloat64, math.MaxFloat64} {
-		examples = append(examples, Example{[]float64{x, 0, 0}, []float64{float64(len(examples)), 0}})
-	}
-	for _, m := range []Method{{}, ExtraTrees(4)} {
-		f := m.Fit(examples, 1)
-		for _, e := range examples {
-			if got := f.Predict(e.X); !floats.EqualApprox(got, e.Y, 1e-14) {
-				t.Fatalf("%+v: %v gives %v, want %v", m, e.X, got, e.Y)
-			}
-		}
-	}
-}
-
-func TestEnsemblesBeatOneTree(t *testing.T) {
-	smooth := func(x []float64) []float64 { return []float64{1 + floats.Sum(x)} }
-	errorOf := func(m Method) float64 {
-		f := m.Fit(examplesOf(150, 4, 1, smooth), 1)
-		var predicted, measured []float64
-		for _, e := range examplesOf(300, 4, 2, smooth) {
-			predicted, measured = append(predicted, f.Predict(e.X)[0]), append(measured, e.Y[0])
-		}
-		return MAPE(predicted, measured)
-	}
-	for _, m := range []Method{{Trees: 40, Bagging: true}, RandomForest(40, 2), ExtraTrees(40)} {
-		if got, alone := errorOf(m), errorOf(Method{}); got > 0.75*alone {
-			t.Errorf("%+v errs by %.1f%%, and one tree by %.1f%%", m, got, alone)
-		}
-	}
-}
-
-func TestTheSeedDecides(t *testing.T) {
-	examples, x := examplesOf(60, 4, 1, tangled), []float64{0.3, 0.4, 0.55, 0.7}
-	for _, m := range []Method{RandomForest(8, 2), ExtraTrees(8)} {
-		first := m.Fit(examples, 1).Predict(x)
-		if !slices.Equal(first, m.Fit(examples, 1).Predict(x)) || slices.Equal(first, m.Fit(examples, 2).Predict(x)) {
-			t.Errorf("%+v does not follow its seed", m)
-		}
-	}
-}
-
 // worth is a tree's output when only the features in a coalition are known.
-func worth(n *node, x []float64, coalition uint, output int) float64 {
+func worth(n *forest.Node, x []float64, coalition uint, output int) float64 {
 	switch {
-	case n.isLeaf():
-		return n.mean[output]
-	case coalition>>n.feature&1 == 1:
-		return worth(n.next(x), x, coalition, output)
+	case n.IsLeaf():
+		return n.Mean[output]
+	case coalition>>n.Feature&1 == 1:
+		return worth(n.Next(x), x, coalition, output)
 	}
-	below, above := worth(n.below, x, coalition, output), worth(n.above, x, coalition, output)
-	return (below*float64(n.below.examples) + above*float64(n.above.examples)) / float64(n.examples)
+	below, above := worth(n.Below, x, coalition, output), worth(n.Above, x, coalition, output)
+	return (below*float64(n.Below.Examples) + above*float64(n.Above.Examples)) / float64(n.Examples)
 }
 
-func shapleyByDefinition(f *Forest, x []float64, output int) []float64 {
+func shapleyByDefinition(f *forest.Forest, x []float64, output int) []float64 {
 	values := make([]float64, len(x))
 	for i := range x {
 		for coalition := range uint(1) << len(x) {
 			if coalition>>i&1 == 1 {
 				continue
 			}
-			ways := len(f.trees) * len(x) * combin.Binomial(len(x)-1, bits.OnesCount(coalition))
-			for _, root := range f.trees {
+			ways := len(f.Trees) * len(x) * combin.Binomial(len(x)-1, bits.OnesCount(coalition))
+			for _, root := range f.Trees {
 				values[i] += (worth(root, x, coalition|1<<i, output) - worth(root, x, coalition, output)) / float64(ways)
 			}
 		}
@@ -120,7 +69,7 @@ func TestSHAPIsShapleyAndSumsToThePrediction(t *testing.T) {
 			points := examplesOf(3, features, 99, tangled)
 			points[0].X[0] = math.NaN()
 			for _, e := range points {
-				for output, got := range f.SHAP(e.X) {
+				for output, got := range SHAP(f, e.X) {
 					if want := shapleyByDefinition(f, e.X, output); !floats.EqualApprox(got, want, 1e-13) {
 						t.Fatalf("%s at %v: got %v, want %v", name, e.X, got, want)
 					}
@@ -134,9 +83,9 @@ func TestSHAPIsShapleyAndSumsToThePrediction(t *testing.T) {
 }
 
 func TestLIMERecoversSteps(t *testing.T) {
-	var examples []Example
+	var examples []forest.Example
 	for i := range 8 {
-		examples = append(examples, Example{X: []float64{float64(i), float64(i), float64(i), 1}})
+		examples = append(examples, forest.Example{X: []float64{float64(i), float64(i), float64(i), 1}})
 	}
 	steps := func(x []float64) (y float64) {
 		if x[0] <= 1 {
@@ -184,11 +133,13 @@ func TestFoldsHoldOutEachItemOnce(t *testing.T) {
 	items := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}
 	var all []int
 	for training, heldOut := range Folds(items, 1) {
-		if all = append(all, heldOut...); !slices.Equal(slices.Sorted(slices.Values(slices.Concat(training, heldOut))), items) {
+		all = append(all, heldOut...)
+		if !slices.Equal(slices.Sorted(slices.Values(slices.Concat(training, heldOut))), items) {
 			t.Fatalf("%v and %v are not a partition", training, heldOut)
 		}
 	}
-	if slices.Sort(all); !slices.Equal(all, items) {
+	slices.Sort(all)
+	if !slices.Equal(all, items) {
 		t.Errorf("held out %v", all)
 	}
 }

@@ -1,9 +1,13 @@
 package model
 
-import "gonum.org/v1/gonum/integrate/quad"
+import (
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"github.com/idem/idem/internal/setup/forest"
+)
 
 // SHAP returns, by output and feature, the exact Shapley values of the prediction for x.
-// Those of an output sum to its prediction less its [Forest.Expected] value.
+// Those of an output sum to its prediction less its [forest.Forest.Expected] value.
 //
 // The game is TreeSHAP's: at a split on a feature outside the coalition, a tree
 // averages both branches by their examples. So a leaf has the weight Π p_f, where p_f is
@@ -13,23 +17,23 @@ import "gonum.org/v1/gonum/integrate/quad"
 //	(o_i − z_i) · ∫₀¹ Π_{f≠i} (z_f + t·(o_f − z_f)) dt,
 //
 // a polynomial that Gauss–Legendre quadrature integrates exactly.
-func (f *Forest) SHAP(x []float64) [][]float64 {
-	points := f.features/2 + 1
+func SHAP(f *forest.Forest, x []float64) [][]float64 {
+	points := f.Features/2 + 1
 	w := walk{
-		x: x, path: make([]passage, f.features), values: make([][]float64, f.outputs),
+		x: x, path: make([]passage, f.Features), values: make([][]float64, f.Outputs),
 		points: make([]float64, points), weights: make([]float64, points), products: make([]float64, points),
 	}
 	quad.Legendre{}.FixedLocations(w.points, w.weights, 0, 1)
 	for q := range w.weights {
-		w.weights[q] /= float64(len(f.trees))
+		w.weights[q] /= float64(len(f.Trees))
 	}
 	for o := range w.values {
-		w.values[o] = make([]float64, f.features)
+		w.values[o] = make([]float64, f.Features)
 	}
 	for i := range w.path {
 		w.path[i] = passage{1, 1}
 	}
-	for _, root := range f.trees {
+	for _, root := range f.Trees {
 		w.visit(root)
 	}
 	return w.values
@@ -48,21 +52,21 @@ type walk struct {
 	values                    [][]float64
 }
 
-func (w *walk) visit(n *node) {
-	if n.isLeaf() {
-		w.credit(n.mean)
+func (w *walk) visit(n *forest.Node) {
+	if n.IsLeaf() {
+		w.credit(n.Mean)
 		return
 	}
-	before := w.path[n.feature]
-	for _, child := range [...]*node{n.below, n.above} {
-		after := passage{examples: before.examples * float64(child.examples) / float64(n.examples)}
-		if child == n.next(w.x) {
+	before := w.path[n.Feature]
+	for _, child := range [...]*forest.Node{n.Below, n.Above} {
+		after := passage{examples: before.examples * float64(child.Examples) / float64(n.Examples)}
+		if child == n.Next(w.x) {
 			after.x = before.x
 		}
-		w.path[n.feature] = after
+		w.path[n.Feature] = after
 		w.visit(child)
 	}
-	w.path[n.feature] = before
+	w.path[n.Feature] = before
 }
 
 // credit shares a leaf's outputs among the features on its path.

@@ -23,14 +23,14 @@ func (job Job) Draw() (tuning kernel.Tuning) {
 	return tuning
 }
 
-// eachKnob plans a tuning, and visits its knobs.
+// eachKnob prepares a tuning, and visits its knobs.
 func (job Job) eachKnob(ctx context.Context, visit func(*tuner, *knob) error) error {
 	t, err := newTuner(job)
 	if err != nil {
 		return err
 	}
 	defer t.close()
-	if err := t.plan(ctx); err != nil {
+	if err := t.prepare(ctx); err != nil {
 		return err
 	}
 	for _, k := range t.knobs {
@@ -52,7 +52,8 @@ func (job Job) Retime(ctx context.Context, tuning kernel.Tuning, rounds int) (lo
 		if err != nil {
 			return err
 		}
-		if done = append(done, k.workload.name); t.loses(duel) {
+		done = append(done, k.workload.name)
+		if t.loses(duel) {
 			losses++
 		}
 		t.Tell(fmt.Sprintf("%s: %s", k.workload.name, t.result(duel)))
@@ -72,7 +73,7 @@ func (job Job) CompareSearches(ctx context.Context, seeds, rounds int) (worst fl
 		var winners []search.Point
 		var efforts []int
 		for seed := range 1 + seeds {
-			outcome, err := t.bench.Search(ctx, problem, search.Plan{Exhaustive: seed == 0, Seed: t.Seed + uint64(seed), Deadline: math.Inf(1)})
+			outcome, err := t.bench.Search(ctx, problem, search.Strategy{Exhaustive: seed == 0, Seed: t.Seed + uint64(seed), Deadline: math.Inf(1)})
 			if err != nil {
 				return err
 			}

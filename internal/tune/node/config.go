@@ -49,19 +49,22 @@ var configKeys = map[string]func(c *Config, text string) error{
 	"gemm-sizes":  func(c *Config, text string) error { return parseSizes(&c.GEMMSizes, text) },
 	"lu-sizes":    func(c *Config, text string) error { return parseSizes(&c.LUSizes, text) },
 	"search": func(c *Config, text string) error {
-		if c.Exhaustive = text == "exhaustive"; !c.Exhaustive && text != "guided" {
+		c.Exhaustive = text == "exhaustive"
+		if !c.Exhaustive && text != "guided" {
 			return fmt.Errorf("want guided or exhaustive, not %.40q", text)
 		}
 		return nil
 	},
 	"device": func(c *Config, text string) error {
-		if c.GPU = text == "gpu"; !c.GPU && text != "cpu" {
+		c.GPU = text == "gpu"
+		if !c.GPU && text != "cpu" {
 			return fmt.Errorf("want cpu or gpu, not %.40q", text)
 		}
 		return nil
 	},
 	"seed": func(c *Config, text string) (err error) {
-		if c.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
+		c.Seed, err = strconv.ParseUint(text, 10, 64)
+		if err != nil {
 			return fmt.Errorf("want a whole number, not %.40q", text)
 		}
 		return nil
@@ -82,7 +85,8 @@ func LoadConfig(path string) (Config, error) {
 	settings, err := config.LoadEntries(path, slices.Sorted(maps.Keys(configKeys)), []string{"parts", "gemm-sizes", "lu-sizes"})
 	for _, s := range settings {
 		err := configKeys[s.Key](&c, strings.ToLower(strings.Join(s.Values, ",")))
-		if err = cmp.Or(err, c.Check()); err != nil {
+		err = cmp.Or(err, c.Check())
+		if err != nil {
 			return c, fmt.Errorf("%s:%d: %s: %w", path, s.Line, s.Key, err)
 		}
 	}
@@ -145,7 +149,8 @@ func parseSizes(into *[]int, text string) error {
 		}
 		*into = append(*into, size)
 	}
-	if *into = slices.Compact(slices.Sorted(slices.Values(*into))); len(*into) == 0 || len(*into) > mostSizes {
+	*into = slices.Compact(slices.Sorted(slices.Values(*into)))
+	if len(*into) == 0 || len(*into) > mostSizes {
 		return fmt.Errorf("want from 1 to %d sizes", mostSizes)
 	}
 	return nil
@@ -155,7 +160,8 @@ func parsePositive(into *float64, text string) (err error) {
 	if text == "none" {
 		return nil
 	}
-	if *into, err = parse.Real([]byte(text)); err == nil && !(*into > 0) {
+	*into, err = parse.Real([]byte(text))
+	if err == nil && !(*into > 0) {
 		err = fmt.Errorf("want a number above 0, or none, not %.40q", text)
 	}
 	return err

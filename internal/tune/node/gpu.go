@@ -47,5 +47,5 @@ func (t *tuner) trainGPUSelector(ctx context.Context, deadline float64) (err err
 }
 
 func (t *tuner) reportGPUSelector(p *report.Page) {
-	reportForest(p, "The Ozaki selector with a GPU", t.profile.GPUSelector)
+	reportForest(p, "The Ozaki selector with a GPU", t.forests[gpuSelectorPart])
 }

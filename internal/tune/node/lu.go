@@ -112,7 +112,8 @@ func luKnobs(arithmetic arith.Arithmetic, onGrid bool) func(*tuner) []*knob {
 		}
 		for i, order := range t.LUSizes {
 			f, sizes := factorization{arithmetic, order, rows, cols}, around(t.LUSizes, i, math.Sqrt2)
-			if sizes.From, sizes.To = sizes.From/cols, sizes.To/cols; order/cols >= sizes.To {
+			sizes.From, sizes.To = sizes.From/cols, sizes.To/cols
+			if order/cols >= sizes.To {
 				continue // Its neighbor stands for it.
 			}
 			block, blocks, builtIn := numbers("block", f.builtInBlock(), upTo(order/cols/2, 16, 24, 32, 48, 64, 96, 128, 192, kernel.MaxBlock)...)

@@ -10,11 +10,14 @@ import (
 	"time"
 
 	"github.com/idem/idem/internal/engine/gpu"
+	"github.com/idem/idem/internal/setup/profile"
+	"github.com/idem/idem/internal/setup/selector"
 	"github.com/idem/idem/internal/tune/node/calibration"
 	"github.com/idem/idem/internal/tune/node/training"
 	"github.com/idem/idem/internal/tune/search"
-	"github.com/idem/idem/internal/tune/selector"
 )
+
+const selectorPart = "selector"
 
 func (t *tuner) until(deadline float64) time.Duration {
 	return time.Duration(max(deadline-t.bench.Log.Spent(), 0) * float64(time.Second))
@@ -31,8 +34,14 @@ func (t *tuner) recallSamples(sampleKey search.Key, candidates int) (samples []s
 }
 
 func (t *tuner) trainSelector(ctx context.Context, deadline float64) (err error) {
-	t.profile.Selector, err = t.train(ctx, "selector", nil, deadline)
+	t.profile.Selector, err = t.train(ctx, selectorPart, nil, deadline)
 	return err
+}
+
+// A trained forest has been judged by cross-validation.
+type trained struct {
+	forest *selector.Selector
+	training.Evaluation
 }
 
 // train returns nil if there is too little time. With a GPU, the GPU's variants compete too.
@@ -52,15 +61,26 @@ func (t *tuner) train(ctx context.Context, part string, device *gpu.Device, dead
 	switch {
 	case errors.Is(err, training.ErrTooFew):
 		t.warn(err.Error() + ", so the simple rule stays")
+		return nil, logErr
 	case err != nil:
 		return nil, err
-	default:
-		t.Tell(fmt.Sprintf("%s: a forest on %d products", part, len(forest.Samples())))
 	}
-	return forest, logErr
+	return t.validate(part, forest), logErr
 }
 
-// calibrate is short, and does not resume.
+// validate returns the forest, or in its place the best fixed variant if that loses less time.
+func (t *tuner) validate(part string, forest *selector.Selector) *selector.Selector {
+	e := training.Evaluate(forest)
+	t.forests[part] = trained{forest, e}
+	chosen := forest
+	if e.ForestLoses() {
+		chosen = forest.WithFixed(e.Single)
+	}
+	t.Tell(fmt.Sprintf("%s: %v", part, chosen))
+	return chosen
+}
+
+// calibrate is short, and does not resume. It keeps nothing that other work has disturbed, since every later estimate would be too high.
 func (t *tuner) calibrate(ctx context.Context, deadline float64) error {
 	options, err := t.options(t.profile.Tuning)
 	if err != nil {
@@ -69,10 +89,20 @@ func (t *tuner) calibrate(ctx context.Context, deadline float64) error {
 	if t.profile.Selector != nil {
 		options.Selector = t.profile.Selector
 	}
-	const budgetShare = 25 // It gains little from the time that others have left.
-	if t.profile.Calibration, err = calibration.Measure(ctx, options, min(t.until(deadline), t.Budget/budgetShare)); err != nil {
-		return err
+	const budgetShare, attempts = 25, 2 // It gains little from the time that others have left.
+	budget := min(t.until(deadline), t.Budget/budgetShare)
+	for range attempts {
+		var measured *profile.Calibration
+		disturbed := t.disturbed(func() { measured, err = calibration.Measure(ctx, options, budget) })
+		if err != nil {
+			return err
+		}
+		if !disturbed {
+			t.profile.Calibration = measured
+			t.Tell("calibration: ready for idem predict")
+			return nil
+		}
 	}
-	t.Tell("calibration: ready for idem predict")
+	t.warn("other work on the node disturbed the calibration, so the profile has none; tune again when it is idle")
 	return nil
 }

@@ -44,7 +44,8 @@ func (c *Config) setPlanMatrix(text string) error {
 		return nil
 	}
 	m, err := matgen.ParseName(text)
-	if c.PlanMatrix = text; err == nil && m.Rows != m.Cols {
+	c.PlanMatrix = text
+	if err == nil && m.Rows != m.Cols {
 		return fmt.Errorf("%.40q is not square", text)
 	}
 	return err
@@ -161,7 +162,8 @@ func (t *tuner) searchPlan(ctx context.Context, deadline float64) error {
 			Repeats: planRepeats, Deadline: t.partOfRest(deadline, 0.4*float64(k+1)), // The rest is for the duel.
 		}
 		s.outcome, err = track.Search(ctx, &ampt.Search{Problem: &s.problem, Goal: bench.Goal, Method: ampt.Genetic, Seed: t.Seed, Budget: planRuns}, nil)
-		switch t.planSearches = append(t.planSearches, s); {
+		t.planSearches = append(t.planSearches, s)
+		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:

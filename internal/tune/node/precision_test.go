@@ -43,7 +43,8 @@ func TestThePlanKeepsItsTolerance(t *testing.T) {
 	solve := tn.planSearches[0]
 	trial, err := tn.planTrial(solve, solve.outcome.Winner.Point)
 	must(t, err)
-	if _, err = trial.Run(t.Context()); err != nil || trial.Error() > 1e-13 || len(solve.outcome.History) < 2 {
+	_, err = trial.Run(t.Context())
+	if err != nil || trial.Error() > 1e-13 || len(solve.outcome.History) < 2 {
 		t.Errorf("%v has an error of %g (%v), after %v", tn.profile.Plan, trial.Error(), err, solve.outcome.History)
 	}
 }
@@ -55,7 +56,8 @@ func TestThereMayBeNoPlan(t *testing.T) {
 	} {
 		tn, said := planTuner(t, c)
 		must(t, tn.searchPlan(t.Context(), math.MaxFloat32))
-		if wantText(t, said(), "no precision plan", reason); tn.profile.Plan != nil || (tn.planMissed != "") != (c.IdleWatts > 0) {
+		wantText(t, said(), "no precision plan", reason)
+		if tn.profile.Plan != nil || (tn.planMissed != "") != (c.IdleWatts > 0) {
 			t.Errorf("%s: got %v and %v", reason, tn.profile.Plan, tn.planMissed)
 		}
 	}

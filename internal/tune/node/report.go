@@ -109,7 +109,8 @@ func (t *tuner) reportChoices(p *report.Page) {
 			fmt.Sprintf("%d of %d", len(k.outcome.Screened), len(k.space.Points())-1), t.reason(k)})
 	}
 	p.Table([]string{"Setting", "Workload", "Default", "Tried", "Choice"}, rows)
-	if rows = nil; len(t.profile.Tuning.Settings()) > 0 {
+	rows = nil
+	if len(t.profile.Tuning.Settings()) > 0 {
 		for _, s := range t.profile.Tuning.Settings() {
 			rows = append(rows, []string{s.Name, s.Value})
 		}

@@ -12,40 +12,42 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/idem/idem/internal/report"
-	"github.com/idem/idem/internal/tune/cost"
-	"github.com/idem/idem/internal/tune/selector"
+	"github.com/idem/idem/internal/setup/profile"
+	"github.com/idem/idem/internal/tune/node/training"
 )
 
 func (t *tuner) reportSelector(p *report.Page) {
-	reportForest(p, "The Ozaki selector", t.profile.Selector)
+	reportForest(p, "The Ozaki selector", t.forests[selectorPart])
 }
 
-func reportForest(p *report.Page, heading string, s *selector.Selector) {
-	if s == nil {
+func reportForest(p *report.Page, heading string, e trained) {
+	if e.forest == nil {
 		return
 	}
-	e := s.Evaluate()
 	p.Heading(heading)
 	p.Paragraph(fmt.Sprintf("A random forest picks the variant for --method ozaki. It learned from the times of %d products. "+
 		"Below, each is judged by a forest that has not seen it.", e.Matrices))
-	row := func(name string, s selector.Score) []string {
+	row := func(name string, s training.Score) []string {
 		return []string{name, fmt.Sprintf("%.1f%%", 100*s.Fastest), fmt.Sprintf("%.1f%%", 100*s.Within5), fmt.Sprintf("%.1f%%", 100*s.MeanLoss)}
 	}
 	p.Table([]string{"Choice", "Fastest", "Within 5% of it", "Mean time lost"}, [][]string{row("the forest", e.Forest), row("always "+e.Single.String(), e.BestSingle)})
-	if dropped := s.Dropped(); dropped != nil {
+	if e.ForestLoses() {
+		p.Paragraph(fmt.Sprintf("The forest loses more time, so the profile always takes %v.", e.Single))
+	}
+	if dropped := e.forest.Dropped(); dropped != nil {
 		p.Paragraph("These features have no effect, and are dropped: " + strings.Join(dropped, ", ") + ".")
 	}
 	p.Subheading("SHAP values")
 	p.Paragraph("There is a plot for each variant that the forest picks. A dot is a product, and lies to the right where that feature speaks for the variant. " +
 		"Its color is the feature's value, from blue for the lowest to orange for the highest.")
-	for _, b := range s.Beeswarms() {
+	for _, b := range training.Beeswarms(e.forest) {
 		if len(b.Features) > 0 {
 			p.Figure(beeswarm(b), 14, 3+float64(len(b.Features)))
 		}
 	}
 }
 
-func beeswarm(b selector.Beeswarm) *plot.Plot {
+func beeswarm(b training.Beeswarm) *plot.Plot {
 	figure := report.NewPlot(b.Variant.String(), "SHAP value: change in the variant's score", "")
 	report.Line(figure, "", plotter.XYs{{Y: -0.5}, {Y: float64(len(b.Features)) - 0.5}}, report.Gray)
 	var span float64
@@ -90,9 +92,12 @@ func blend(from, to color.RGBA, share float64) color.Color {
 
 func (t *tuner) reportCalibration(p *report.Page) {
 	c := t.profile.Calibration
+	if c == nil {
+		return
+	}
 	p.Heading("Calibration")
 	p.Paragraph("idem predict scales its models by these factors: this node's measured times over those of a nominal core.")
-	row := func(name string, r cost.Rates) []string {
+	row := func(name string, r profile.Rates) []string {
 		return []string{name, fmt.Sprintf("%.3g", r.Product), fmt.Sprintf("%.3g", r.Panel)}
 	}
 	p.Table([]string{"Arithmetic", "Products", "LU's panels"}, [][]string{row("exact", c.Exact), row("ordered", c.Ordered), row("float32", c.Mixed)})

@@ -65,7 +65,8 @@ func (t *tuner) result(d search.Duel) string {
 // retime answers a loss by withdrawing the knob's own winner, or else all that its workload feels.
 func (t *tuner) retime(ctx context.Context, k *knob, rounds int) error {
 	duel, err := t.rematch(ctx, k.workload, t.chosen(), rounds)
-	if k.retimed = &duel; err != nil || !t.loses(duel) {
+	k.retimed = &duel
+	if err != nil || !t.loses(duel) {
 		return err
 	}
 	suspects, cause := t.winnersFelt(k), t.result(duel)

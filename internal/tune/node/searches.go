@@ -22,8 +22,8 @@ func (t *tuner) makeKnobs() {
 	}
 }
 
-// plan settles the sizes and the knobs.
-func (t *tuner) plan(ctx context.Context) error {
+// prepare settles the sizes and the knobs.
+func (t *tuner) prepare(ctx context.Context) error {
 	if err := t.chooseSizes(ctx); err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (t *tuner) pace(w workload) float64 {
 // demand returns the seconds that some searches take if they are not hurried.
 func (t *tuner) demand(knobs ...*knob) (seconds float64) {
 	for _, k := range knobs {
-		seconds += float64(search.Plan{Exhaustive: t.Exhaustive}.Effort(k.space)) * t.pace(k.workload)
+		seconds += float64(search.Strategy{Exhaustive: t.Exhaustive}.Effort(k.space)) * t.pace(k.workload)
 	}
 	return seconds
 }
@@ -70,7 +70,7 @@ func (t *tuner) affordable(seconds float64) []*knob {
 }
 
 func (t *tuner) searchAll(ctx context.Context, deadline float64) error {
-	if err := t.plan(ctx); err != nil {
+	if err := t.prepare(ctx); err != nil {
 		return err
 	}
 	return t.searchKnobs(ctx, deadline)
@@ -79,8 +79,8 @@ func (t *tuner) searchAll(ctx context.Context, deadline float64) error {
 func (t *tuner) searchKnobs(ctx context.Context, deadline float64) error {
 	todo, loaded, skipped := t.affordable(deadline-t.bench.Log.Spent()), 0, 0
 	for i, k := range todo {
-		plan := search.Plan{Exhaustive: t.Exhaustive, Seed: t.Seed, Deadline: t.partOfRest(deadline, t.demand(k)/t.demand(todo[i:]...))}
-		outcome, err := t.bench.Search(ctx, t.problemOf(k), plan)
+		strategy := search.Strategy{Exhaustive: t.Exhaustive, Seed: t.Seed, Deadline: t.partOfRest(deadline, t.demand(k)/t.demand(todo[i:]...))}
+		outcome, err := t.bench.Search(ctx, t.problemOf(k), strategy)
 		if err != nil {
 			return err
 		}

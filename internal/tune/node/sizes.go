@@ -32,7 +32,8 @@ func (t *tuner) chooseSizes(ctx context.Context) error {
 		}
 		least := math.Inf(1)
 		for _, m := range series[0] {
-			if least = min(least, m.Seconds); m.Failure != "" {
+			least = min(least, m.Seconds)
+			if m.Failure != "" {
 				return fmt.Errorf("%s: %s", w.name, m.Failure)
 			}
 		}

@@ -291,7 +291,7 @@ func TestRefusals(t *testing.T) {
 		good + "max-energy-ratio: 0.9\n":             "no meter",
 		good + "results: out.txt\n":                  "did not write out.txt",
 		good + "setup: echo no; false\n":             "the setup failed (exit status 1): no",
-		good + "input: 1\nneighbors: [2, 01]\n":     "neighbors: on input 01 the results are the same",
+		good + "input: 1\nneighbors: [2, 01]\n":      "neighbors: on input 01 the results are the same",
 		strings.Replace(good, "x = $x", "2.345", 1):  "4 digits cannot show an error of 1e-05",
 		strings.Replace(good, "x = $x", "1 ****", 1): "overflowed its format",
 		good + "compare: echo fine\n":                "must print a finite error",

@@ -29,14 +29,14 @@ func mustWrite(t *testing.T, path string, text []byte) {
 func TestACutLogResumes(t *testing.T) {
 	path, runs := filepath.Join(t.TempDir(), "log"), 0
 	s := &simulation{seconds: bowl, onRun: func(Point) error { runs++; return nil }}
-	want := s.search(t, Bench{Log: openLog(t, path, "same")}, Plan{})
+	want := s.search(t, Bench{Log: openLog(t, path, "same")}, Strategy{})
 	whole, _ := os.ReadFile(path)
 	all := runs
 	for _, text := range [][]byte{whole[:len(whole)/7], whole[:len(whole)/2], whole[:len(whole)-1], bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n"))} {
 		cut := filepath.Join(t.TempDir(), "log")
 		mustWrite(t, cut, text)
 		runs = 0
-		got := s.search(t, Bench{Log: openLog(t, cut, "same")}, Plan{})
+		got := s.search(t, Bench{Log: openLog(t, cut, "same")}, Strategy{})
 		after, _ := os.ReadFile(cut)
 		kept := bytes.Count(text, []byte("\n")) - 1
 		got.Duel.Wall, got.Duel.Share = want.Duel.Wall, want.Duel.Share // The wall clock is not simulated.

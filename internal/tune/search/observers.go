@@ -59,6 +59,14 @@ func Load() func(*Measurement) error {
 	}
 }
 
+// Disturbed does some work, and reports whether other processes loaded this one's CPUs meanwhile.
+func Disturbed(work func()) bool {
+	stop := Load()
+	m := Measurement{Wall: Timed(work)}
+	_ = stop(&m) // It cannot fail.
+	return isLoaded([]Measurement{m})
+}
+
 // isLoaded reports whether others took more than a quarter of a CPU. The system counts in ticks,
 // whose errors cancel in a sum.
 func isLoaded(series ...[]Measurement) bool {

@@ -26,8 +26,8 @@ const (
 	leastEffort = 2*heatRounds + 2*FewestRounds
 )
 
-// A Plan says how far to search.
-type Plan struct {
+// A Strategy says how far to search.
+type Strategy struct {
 	// Exhaustive screens every candidate, if the time allows.
 	Exhaustive bool
 	Seed       uint64
@@ -35,16 +35,16 @@ type Plan struct {
 	Deadline float64
 }
 
-func (plan Plan) quota(candidates int) int {
-	if plan.Exhaustive {
+func (strategy Strategy) quota(candidates int) int {
+	if strategy.Exhaustive {
 		return candidates
 	}
 	return min(candidates, max(candidates/guidedShare, smallSpace))
 }
 
 // Effort returns the measurements that a search of the space takes when it has the time.
-func (plan Plan) Effort(s Space) int {
-	quota := plan.quota(len(s.Points()) - 1)
+func (strategy Strategy) Effort(s Space) int {
+	quota := strategy.quota(len(s.Points()) - 1)
 	return heatRounds*(quota+quota/heatSize+2) + playoffRounds*min(playoffSize, quota) + 2*mostDuelRounds
 }
 
@@ -88,7 +88,7 @@ type Outcome struct {
 // searcher is a search under way.
 type searcher struct {
 	*Bench
-	Plan
+	Strategy
 	Outcome
 	problem *Problem
 	untried []Point
@@ -102,8 +102,8 @@ type searcher struct {
 }
 
 // Search returns the best point that it can show to beat the baseline, or else the baseline.
-func (b *Bench) Search(ctx context.Context, p *Problem, plan Plan) (Outcome, error) {
-	s := &searcher{Bench: b, Plan: plan, Outcome: Outcome{Winner: p.Baseline}, problem: p, random: rand.New(rand.NewPCG(plan.Seed, 0))}
+func (b *Bench) Search(ctx context.Context, p *Problem, strategy Strategy) (Outcome, error) {
+	s := &searcher{Bench: b, Strategy: strategy, Outcome: Outcome{Winner: p.Baseline}, problem: p, random: rand.New(rand.NewPCG(strategy.Seed, 0))}
 	s.untried = slices.DeleteFunc(p.Space.Points(), func(point Point) bool { return slices.Equal(point, p.Baseline) })
 	err := s.run(ctx)
 	return s.Outcome, err

@@ -51,7 +51,7 @@ func (s *simulation) problem(seed uint64) *Problem {
 	}
 }
 
-func (s *simulation) search(t *testing.T, b Bench, plan Plan) Outcome {
+func (s *simulation) search(t *testing.T, b Bench, strategy Strategy) Outcome {
 	t.Helper()
 	if b.Log == nil {
 		b.Log = new(Log)
@@ -59,8 +59,8 @@ func (s *simulation) search(t *testing.T, b Bench, plan Plan) Outcome {
 	if s.watts != nil {
 		b.Observers = append(b.Observers, Metered(&energy.Meter{Joules: func() (float64, error) { return s.joules, nil }}))
 	}
-	plan.Deadline = math.Inf(1)
-	outcome, err := b.Search(t.Context(), s.problem(plan.Seed), plan)
+	strategy.Deadline = math.Inf(1)
+	outcome, err := b.Search(t.Context(), s.problem(strategy.Seed), strategy)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func (s *simulation) search(t *testing.T, b Bench, plan Plan) Outcome {
 
 func TestGuidedSearchNearsTheBest(t *testing.T) {
 	for seed := range uint64(5) {
-		o := (&simulation{seconds: bowl, noise: 0.005}).search(t, Bench{}, Plan{Seed: seed})
+		o := (&simulation{seconds: bowl, noise: 0.005}).search(t, Bench{}, Strategy{Seed: seed})
 		if o.Verdict != Replaced || bowl(o.Winner) > 1.045 || len(o.Screened) > 20 {
 			t.Errorf("seed %d: verdict %d for %v after %d candidates", seed, o.Verdict, o.Winner, len(o.Screened))
 		}
@@ -80,7 +80,7 @@ func TestNoiseWinsNothing(t *testing.T) {
 	const searches = 20
 	replaced := 0
 	for seed := range uint64(searches) {
-		if (&simulation{seconds: flat, noise: 0.2}).search(t, Bench{}, Plan{Seed: seed}).Verdict == Replaced {
+		if (&simulation{seconds: flat, noise: 0.2}).search(t, Bench{}, Strategy{Seed: seed}).Verdict == Replaced {
 			replaced++
 		}
 	}
@@ -95,7 +95,7 @@ func TestFailuresAreRecordedAndLose(t *testing.T) {
 		fault:   func(p Point) float64 { return map[int]float64{7: math.NaN(), 8: 1e-3, 6: 1e-9}[p[0]] },
 		onRun:   func(p Point) error { return map[int]error{2: errors.New("crashed")}[p[1]] },
 	}
-	o := s.search(t, Bench{Goal: Goal{MaxError: 1e-6}}, Plan{Exhaustive: true})
+	o := s.search(t, Bench{Goal: Goal{MaxError: 1e-6}}, Strategy{Exhaustive: true})
 	failed := slices.DeleteFunc(o.Screened, func(c Screening) bool { return c.Failure == "" })
 	if len(failed) != 28 || bowl(o.Winner) != bowl(Point{6, 1}) {
 		t.Errorf("%d failed, and %v won", len(failed), o.Winner)
@@ -115,7 +115,7 @@ func TestEnergyGoals(t *testing.T) {
 		{Goal{Objective: Time, MaxEnergyRatio: 0.7}, Replaced, Point{1, 2}},
 		{Goal{Objective: Time, MaxEnergyRatio: 0.1}, NoneFeasible, Point{0, 9}},
 	} {
-		o := (&simulation{seconds: bowl, watts: watts}).search(t, Bench{Goal: c.goal}, Plan{Exhaustive: true})
+		o := (&simulation{seconds: bowl, watts: watts}).search(t, Bench{Goal: c.goal}, Strategy{Exhaustive: true})
 		if o.Verdict != c.verdict || !slices.Equal(o.Winner, c.winner) {
 			t.Errorf("%+v: verdict %d for %v", c.goal, o.Verdict, o.Winner)
 		}
@@ -126,14 +126,14 @@ func TestLoadReplacesNothing(t *testing.T) {
 	crowded := func() func(*Measurement) error {
 		return func(m *Measurement) error { m.Foreign = m.Wall; return nil }
 	}
-	if o := (&simulation{seconds: bowl}).search(t, Bench{Observers: []Observer{crowded}}, Plan{}); o.Verdict != UnderLoad || bowl(o.Winner) < 1.1 {
+	if o := (&simulation{seconds: bowl}).search(t, Bench{Observers: []Observer{crowded}}, Strategy{}); o.Verdict != UnderLoad || bowl(o.Winner) < 1.1 {
 		t.Errorf("verdict %d for %v", o.Verdict, o.Winner)
 	}
 }
 
 func TestNoTimeRunsNothing(t *testing.T) {
 	s := &simulation{seconds: bowl, onRun: func(Point) error { return errors.New("it ran") }}
-	if o, err := (&Bench{Log: new(Log)}).Search(t.Context(), s.problem(0), Plan{}); err != nil || o.Verdict != NoTime {
+	if o, err := (&Bench{Log: new(Log)}).Search(t.Context(), s.problem(0), Strategy{}); err != nil || o.Verdict != NoTime {
 		t.Errorf("verdict %d, %v", o.Verdict, err)
 	}
 }

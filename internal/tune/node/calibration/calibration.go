@@ -15,6 +15,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
 	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/setup/profile"
 	"github.com/idem/idem/internal/tune/cost"
 )
 
@@ -27,7 +28,7 @@ const (
 )
 
 // Measure takes about the budget. It uses the options' kernels, threads and selector.
-func Measure(ctx context.Context, o engine.Options, budget time.Duration) (c *cost.Calibration, err error) {
+func Measure(ctx context.Context, o engine.Options, budget time.Duration) (c *profile.Calibration, err error) {
 	defer abort.Catch(&err)
 	s := session{options: engine.Options{Kernels: o.Kernels, Threads: max(o.Threads, 1), Selector: o.Selector, Progress: func(int) {
 		if err := ctx.Err(); err != nil {
@@ -37,8 +38,8 @@ func Measure(ctx context.Context, o engine.Options, budget time.Duration) (c *co
 	s.chooseOrder(budget.Seconds() / gemmsInBudget)
 	n, threads := float64(s.a.Rows.Len), float64(s.options.Threads)
 	generator := normal(s.a.Rows.Len)
-	return &cost.Calibration{
-		Version: cost.CalibrationVersion, Threads: s.options.Threads,
+	return &profile.Calibration{
+		Version: profile.CalibrationVersion, Threads: s.options.Threads,
 		Exact: s.rates(arith.Exact, refine.Double), Ordered: s.rates(arith.Ordered, refine.Double), Mixed: s.rates(arith.Ordered, refine.Mixed),
 		Ozaki:            s.perMultiplyAdd(engine.Ozaki, n/2, n/2) * threads,
 		Expansions:       s.perMultiplyAdd(engine.Expansions, n/16, n) * threads,
@@ -108,7 +109,7 @@ func (s *session) perMultiplyAdd(method engine.Method, side, depth float64) floa
 	return gemmSeconds(e, s.a.Local, int(side), int(depth)) / (side * side * depth)
 }
 
-func (s *session) rates(arithmetic arith.Arithmetic, precision refine.Precision) cost.Rates {
+func (s *session) rates(arithmetic arith.Arithmetic, precision refine.Precision) profile.Rates {
 	o := s.options
 	o.Arithmetic = arithmetic
 	e := engine.NewFloat64(o)
@@ -132,7 +133,8 @@ func (s *session) rates(arithmetic arith.Arithmetic, precision refine.Precision)
 	}
 	seen.Solve = least(func() {
 		var err error
-		if system, err = precision.Factor(e, s.a); err != nil {
+		system, err = precision.Factor(e, s.a)
+		if err != nil {
 			abort.Fail(err)
 		}
 		solve(1)

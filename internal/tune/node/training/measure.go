@@ -16,7 +16,7 @@ import (
 	"github.com/idem/idem/internal/data/matgen"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/ozaki"
-	"github.com/idem/idem/internal/tune/selector"
+	"github.com/idem/idem/internal/setup/selector"
 )
 
 const (

@@ -1,4 +1,4 @@
-// Package training times the Ozaki variants on the matrix families, for package selector to learn from.
+// Package training times the Ozaki variants on the matrix families, fits a selector to the timings, and judges and explains it.
 package training
 
 import (
@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/tune/selector"
+	"github.com/idem/idem/internal/setup/selector"
 )
 
 const (
@@ -42,7 +42,8 @@ func Train(ctx context.Context, o engine.Options, budget time.Duration, known []
 		if err != nil {
 			return nil, err
 		}
-		if samples = append(samples, sample); measured != nil {
+		samples = append(samples, sample)
+		if measured != nil {
 			measured(sample)
 		}
 		cubes += math.Pow(float64(p.Size), 3)
@@ -57,7 +58,7 @@ func Train(ctx context.Context, o engine.Options, budget time.Duration, known []
 	if len(samples) < selector.FewestSamples {
 		return nil, ErrTooFew
 	}
-	return selector.New(samples), nil
+	return Fit(samples), nil
 }
 
 // Effort is the time for repeating the runs of one product: in all, a fifth of the budget.

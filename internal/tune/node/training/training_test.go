@@ -12,7 +12,7 @@ import (
 
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
-	"github.com/idem/idem/internal/tune/selector"
+	"github.com/idem/idem/internal/setup/selector"
 )
 
 func options() engine.Options {
@@ -48,7 +48,8 @@ func TestTrainingResumes(t *testing.T) {
 	var samples []selector.Sample
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := Train(ctx, options(), time.Hour, nil, func(s selector.Sample) {
-		if samples = append(samples, s); len(samples) == 3 {
+		samples = append(samples, s)
+		if len(samples) == 3 {
 			cancel()
 		}
 	})

@@ -52,11 +52,13 @@ func TestRandomPointsKeepTheBitsAndFitAProfile(t *testing.T) {
 	for i, k := range tn.knobs {
 		job.Seed = uint64(i)
 		series, err := tn.bench.Race(t.Context(), tn.contest(k.workload, job.Draw()), "", []search.Point{{1}}, 1)
-		if must(t, err); series[0][0].Failure != "" {
+		must(t, err)
+		if series[0][0].Failure != "" {
 			t.Errorf("%s: %s", k.name(), series[0][0].Failure)
 		}
 		var alone kernel.Tuning
-		if k.choose(&alone, k.baseline); alone.Settings()[0].Name != k.setting {
+		k.choose(&alone, k.baseline)
+		if alone.Settings()[0].Name != k.setting {
 			t.Errorf("%s sets %v", k.name(), alone.Settings())
 		}
 	}
@@ -122,7 +124,8 @@ func TestAKilledTuningResumes(t *testing.T) {
 	ctx, kill := context.WithCancel(t.Context())
 	killed := job
 	killed.Tell = func(line string) {
-		if job.Tell(line); strings.HasPrefix(line, "exact-lu") {
+		job.Tell(line)
+		if strings.HasPrefix(line, "exact-lu") {
 			kill()
 		}
 	}

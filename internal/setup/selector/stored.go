@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/idem/idem/internal/base/parse"
 	"github.com/idem/idem/internal/engine/ozaki"
 )
 
@@ -18,6 +19,7 @@ const version = 1
 type stored struct {
 	Version int      `yaml:"version"`
 	Dropped []string `yaml:"dropped,flow"`
+	Always  string   `yaml:"always,omitempty"`
 	Samples string   `yaml:"samples"`
 }
 
@@ -36,7 +38,11 @@ func (s *Selector) MarshalYAML() (any, error) {
 	for _, sample := range s.samples {
 		lines = append(lines, sample.String())
 	}
-	return stored{version, s.Dropped(), strings.Join(lines, "\n") + "\n"}, nil
+	form := stored{Version: version, Dropped: s.Dropped(), Samples: strings.Join(lines, "\n") + "\n"}
+	if s.always != ozaki.Auto {
+		form.Always = s.always.String()
+	}
+	return form, nil
 }
 
 // UnmarshalYAML implements the form of yaml's unmarshaler that keeps a decoder's refusal of unknown keys.
@@ -49,7 +55,15 @@ func (s *Selector) UnmarshalYAML(decode func(any) error) error {
 	if err != nil {
 		return fmt.Errorf("selector: %w", err)
 	}
-	*s = *withFeatures(samples, func(f int) bool { return !slices.Contains(form.Dropped, FeatureNames[f]) })
+	*s = *New(samples, form.Dropped)
+	if form.Always == "" {
+		return nil
+	}
+	place := slices.Index(columns(s.candidates())[len(FeatureNames):], form.Always)
+	if place < 0 {
+		return fmt.Errorf("selector: %.40q is none of its variants", form.Always)
+	}
+	s.always = Candidate(place)
 	return nil
 }
 
@@ -99,10 +113,11 @@ func ParseSample(row string, candidates int) (Sample, error) {
 		return Sample{}, fmt.Errorf("want %d numbers, not %d", len(v), len(words))
 	}
 	for i, word := range words {
-		var err error
-		if v[i], err = strconv.ParseFloat(word, 64); err != nil || !(v[i] >= 0) || math.IsInf(v[i], 0) || (v[i] == 0 && i >= len(FeatureNames)) {
+		value, err := parse.Between(word, 0, math.MaxFloat64)
+		if err != nil || (value == 0 && i >= len(FeatureNames)) {
 			return Sample{}, fmt.Errorf("%s cannot be %.40q", columns(candidates)[i], word)
 		}
+		v[i] = value
 	}
 	count := func(x float64) int { return int(min(x, math.MaxInt32)) }
 	return Sample{
@@ -113,8 +128,8 @@ func ParseSample(row string, candidates int) (Sample, error) {
 	}, nil
 }
 
-// asStored rounds a sample, so that saving a selector does not change it.
-func (s Sample) asStored() Sample {
+// AsStored rounds a sample, so that saving a selector does not change it.
+func (s Sample) AsStored() Sample {
 	if rounded, err := ParseSample(s.String(), len(s.Seconds)); err == nil {
 		return rounded
 	}

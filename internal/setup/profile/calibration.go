@@ -1,11 +1,13 @@
-package cost
+package profile
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // CalibrationVersion is that of the stored form, and of the models to which its factors refer.
 const CalibrationVersion = 1
 
-// A Calibration fits the models to one node, with so many Threads busy. Its times are core-seconds.
+// A Calibration fits the models of package cost to one node, with so many Threads busy. Its times are core-seconds.
 type Calibration struct {
 	Version int `yaml:"version"`
 	Threads int `yaml:"threads"`
@@ -24,7 +26,7 @@ type Calibration struct {
 
 // Rates are those of one arithmetic.
 type Rates struct {
-	// Product and Panel scale the two parts of the models for [Nominal].
+	// Product and Panel scale the two parts of the models of a nominal core.
 	Product float64 `yaml:"product"`
 	Panel   float64 `yaml:"panel"`
 	// Solve is what a refined solve adds to LU for each entry of A, and Column what each further right-hand side does.
@@ -48,28 +50,4 @@ func (c *Calibration) Check() error {
 		}
 	}
 	return nil
-}
-
-// reference is the kernel to which the factors refer, whatever the node runs.
-func reference(exact bool) Kernel {
-	return Kernel{TileRows: 4, TileCols: 12, Depth: 256, Width: 96, Exact: exact}
-}
-
-// Observed are the seconds of one rank's work on matrices of one order.
-type Observed struct {
-	Order int
-	Exact bool
-	Layout
-	// Solve includes its LU. Column is the time for one of many right-hand sides, given the factors.
-	GEMM, LU, Solve, Column float64
-}
-
-// Rates returns those under which the models give the observed times. A part that noise
-// has hidden counts as a twentieth of its whole.
-func (o Observed) Rates() Rates {
-	k, n := reference(o.Exact), float64(o.Order)
-	updates, panels := Nominal.luParts(k, n, n, o.Layout)
-	rest := func(whole, part float64) float64 { return max(whole-part, whole/20) }
-	product, perEntry := o.GEMM/Nominal.GEMM(k, o.Order, o.Order, o.Order, o.Layout), atLeastOne(o.Threads)/(n*n)
-	return Rates{product, rest(o.LU, product*updates) / panels, rest(o.Solve, o.LU) * perEntry, o.Column * perEntry}
 }

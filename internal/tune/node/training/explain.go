@@ -1,4 +1,4 @@
-package selector
+package training
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/idem/idem/internal/engine/ozaki"
+	"github.com/idem/idem/internal/setup/selector"
 	"github.com/idem/idem/internal/tune/model"
 )
 
@@ -35,19 +36,19 @@ type Effect struct {
 	LIME        model.Term
 }
 
-// Explain explains the forest's pick, which is that of [Selector.Select] for a product that it covers.
-func (s *Selector) Explain(f ozaki.Features) Explanation {
+// Explain explains the forest's pick, which is the selector's for a product that it covers, unless it has a fixed variant.
+func Explain(s *selector.Selector, f ozaki.Features) Explanation {
 	var e Explanation
-	forest, x := s.forest(), s.input(f)
+	forest, x := s.Forest(), s.Input(f)
 	for place, score := range forest.Predict(x) {
-		e.Ranking = append(e.Ranking, Rank{Candidate(place), score})
+		e.Ranking = append(e.Ranking, Rank{selector.Candidate(place), score})
 	}
 	slices.SortStableFunc(e.Ranking, func(a, b Rank) int { return cmp.Compare(b.Score, a.Score) })
-	chosen := placeOf(e.Ranking[0].Variant)
-	surrogate := model.LIME(func(x []float64) float64 { return forest.Predict(x)[chosen] }, x, s.examples(), seed)
+	chosen := selector.PlaceOf(e.Ranking[0].Variant)
+	surrogate := model.LIME(func(x []float64) float64 { return forest.Predict(x)[chosen] }, x, s.Examples(), seed)
 	e.Expected, e.Intercept, e.Fit = forest.Expected()[chosen], surrogate.Intercept, surrogate.Fit
-	for i, value := range forest.SHAP(x)[chosen] {
-		e.Effects = append(e.Effects, Effect{FeatureNames[s.kept[i]], x[i], value, surrogate.Terms[i]})
+	for i, value := range model.SHAP(forest, x)[chosen] {
+		e.Effects = append(e.Effects, Effect{s.Kept()[i], x[i], value, surrogate.Terms[i]})
 	}
 	slices.SortStableFunc(e.Effects, func(a, b Effect) int { return cmp.Compare(math.Abs(b.SHAP), math.Abs(a.SHAP)) })
 	return e
@@ -66,18 +67,18 @@ type Swarm struct {
 }
 
 // Beeswarms returns one for each variant that is selected for some sample.
-func (s *Selector) Beeswarms() []Beeswarm {
-	all, selected := make([]Beeswarm, s.candidates()), map[ozaki.Variant]bool{}
+func Beeswarms(s *selector.Selector) []Beeswarm {
+	all, selected := make([]Beeswarm, s.Forest().Outputs), map[ozaki.Variant]bool{}
 	for place := range all {
-		all[place].Variant = Candidate(place)
-		for _, feature := range s.kept {
-			all[place].Features = append(all[place].Features, Swarm{Name: FeatureNames[feature]})
+		all[place].Variant = selector.Candidate(place)
+		for _, name := range s.Kept() {
+			all[place].Features = append(all[place].Features, Swarm{Name: name})
 		}
 	}
-	for _, sample := range s.samples {
-		x := s.input(sample.Features)
+	for _, sample := range s.Samples() {
+		x := s.Input(sample.Features)
 		selected[s.Select(sample.Features)] = true
-		for place, values := range s.forest().SHAP(x) {
+		for place, values := range model.SHAP(s.Forest(), x) {
 			for i, value := range values {
 				swarm := &all[place].Features[i]
 				swarm.Values, swarm.SHAP = append(swarm.Values, x[i]), append(swarm.SHAP, value)

@@ -1,17 +1,17 @@
-// Package selector picks the Ozaki variant by a random forest, and explains its picks.
-// Package training makes the measurements; docs/models.md describes the whole.
+// Package selector picks the Ozaki variant by a random forest on the timings in a profile.
+// The tuner makes those, and explains the picks; docs/models.md describes the whole.
 package selector
 
 import (
+	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/idem/idem/internal/engine/ozaki"
-	"github.com/idem/idem/internal/tune/model"
+	"github.com/idem/idem/internal/setup/forest"
 )
 
 // The number of variants to choose from on the CPU, and with a GPU too.
@@ -25,7 +25,8 @@ const firstCandidate = ozaki.Auto + 1
 // Candidate returns the variant that a place in [Sample.Seconds] stands for.
 func Candidate(place int) ozaki.Variant { return firstCandidate + ozaki.Variant(place) }
 
-func placeOf(v ozaki.Variant) int { return int(v - firstCandidate) }
+// PlaceOf is the inverse of Candidate.
+func PlaceOf(v ozaki.Variant) int { return int(v - firstCandidate) }
 
 // A Sample is one product, timed by every candidate. A selector's samples all have the same ones.
 type Sample struct {
@@ -33,9 +34,9 @@ type Sample struct {
 	Seconds  []float64
 }
 
-// loss returns the share by which a variant is slower than the fastest.
-func (s *Sample) loss(v ozaki.Variant) float64 {
-	return s.Seconds[placeOf(v)]/floats.Min(s.Seconds) - 1
+// Loss returns the share by which a variant is slower than the fastest.
+func (s *Sample) Loss(v ozaki.Variant) float64 {
+	return s.Seconds[PlaceOf(v)]/floats.Min(s.Seconds) - 1
 }
 
 // halfScoreLoss is the loss that halves a variant's score. Scores keep near ties, which a
@@ -45,7 +46,7 @@ const halfScoreLoss = 0.05
 func (s *Sample) scores() []float64 {
 	scores := make([]float64, len(s.Seconds))
 	for place := range scores {
-		scores[place] = math.Exp2(-s.loss(Candidate(place)) / halfScoreLoss)
+		scores[place] = math.Exp2(-s.Loss(Candidate(place)) / halfScoreLoss)
 	}
 	return scores
 }
@@ -63,7 +64,8 @@ type Selector struct {
 	samples []Sample
 	kept    []int // the features that the forest sees
 	largest int   // of the samples' sizes
-	forest  func() *model.Forest
+	forest  func() *forest.Forest
+	always  ozaki.Variant // unless it is Auto, in place of the forest's pick
 }
 
 // These bound what a selector learns from.
@@ -72,75 +74,45 @@ const (
 	MostSamples   = 400
 )
 
-const (
-	trees, featuresPerSplit, minLeaf, seed = 40, 3, 3, 1
+const trees, featuresPerSplit, minLeaf, seed = 40, 3, 3, 1
 
-	// negligible is the share of all the SHAP magnitudes below which a feature has no effect.
-	negligible = 0.02
-)
-
-// New learns from the samples, of which there are from FewestSamples to MostSamples. It
-// drops the features that have no more effect on a first forest than shuffled ones have.
-func New(samples []Sample) *Selector {
-	samples = slices.Clone(samples)
-	for i := range samples {
-		samples[i] = samples[i].asStored()
-	}
-	effects := shadowedEffects(withFeatures(samples, func(int) bool { return true }).examples())
-	chance := max(floats.Max(effects[len(FeatureNames):]), negligible*floats.Sum(effects))
-	return withFeatures(samples, func(f int) bool { return effects[f] > chance })
-}
-
-// shadowedEffects appends to the features a shuffled copy of each, which can only fit noise, and
-// returns the sum of the SHAP magnitudes of each feature and each copy.
-func shadowedEffects(examples []model.Example) []float64 {
-	random := rand.New(rand.NewPCG(seed, 0))
-	for f := range FeatureNames {
-		for i, from := range random.Perm(len(examples)) {
-			examples[i].X = append(examples[i].X, examples[from].X[f])
-		}
-	}
-	forest, effects := grow(examples, 2*featuresPerSplit), make([]float64, 2*len(FeatureNames))
-	for _, e := range examples {
-		for _, values := range forest.SHAP(e.X) {
-			for f, value := range values {
-				effects[f] += math.Abs(value)
-			}
-		}
-	}
-	return effects
-}
-
-func grow(examples []model.Example, featuresPerSplit int) *model.Forest {
-	method := model.RandomForest(trees, featuresPerSplit)
+// Grow returns a selector's forest on some examples. Its splits see so many times the usual number of features.
+func Grow(examples []forest.Example, breadth int) *forest.Forest {
+	method := forest.RandomForest(trees, breadth*featuresPerSplit)
 	method.MinLeaf = minLeaf
 	return method.Fit(examples, seed)
 }
 
-// withFeatures puts off growing the forest, which most runs never ask.
-func withFeatures(samples []Sample, keep func(feature int) bool) *Selector {
+// New returns the selector on from FewestSamples to MostSamples, whose forest does not see the dropped
+// features. It puts off growing the forest, which most runs never ask.
+func New(samples []Sample, dropped []string) *Selector {
 	s := &Selector{samples: samples}
 	for i := range samples {
 		s.largest = max(s.largest, samples[i].Features.Size)
 	}
-	for f := range FeatureNames {
-		if keep(f) {
+	for f, name := range FeatureNames {
+		if !slices.Contains(dropped, name) {
 			s.kept = append(s.kept, f)
 		}
 	}
-	s.forest = sync.OnceValue(func() *model.Forest { return grow(s.examples(), featuresPerSplit) })
+	s.forest = sync.OnceValue(func() *forest.Forest { return Grow(s.Examples(), 1) })
 	return s
 }
 
-func (s *Selector) examples() []model.Example {
-	examples := make([]model.Example, len(s.samples))
+// Forest predicts the candidates' scores from an Input.
+func (s *Selector) Forest() *forest.Forest { return s.forest() }
+
+// Examples returns the samples as the forest sees them.
+func (s *Selector) Examples() []forest.Example {
+	examples := make([]forest.Example, len(s.samples))
 	for i := range s.samples {
-		examples[i] = model.Example{X: s.input(s.samples[i].Features), Y: s.samples[i].scores()}
+		examples[i] = forest.Example{X: s.Input(s.samples[i].Features), Y: s.samples[i].scores()}
 	}
 	return examples
 }
 
-func (s *Selector) input(f ozaki.Features) []float64 {
+// Input returns the values of the Kept features.
+func (s *Selector) Input(f ozaki.Features) []float64 {
 	values, x := Values(f), make([]float64, len(s.kept))
 	for i, feature := range s.kept {
 		x[i] = values[feature]
@@ -163,28 +135,48 @@ func (s *Selector) Largest() int { return s.largest }
 // Select implements [ozaki.Selector]. It leaves to the rule what the forest does not cover.
 func (s *Selector) Select(f ozaki.Features) ozaki.Variant {
 	switch {
+	case s.Covers(f) && s.always != ozaki.Auto:
+		return s.always
 	case s.Covers(f):
-		return Candidate(floats.MaxIdx(s.forest().Predict(s.input(f))))
+		return Candidate(floats.MaxIdx(s.forest().Predict(s.Input(f))))
 	case s.KnowsGPU():
 		return ozaki.GPURule
 	}
 	return ozaki.Rule(f.SparseSlices)
 }
 
+// WithFixed returns a selector that takes one variant wherever this one asks its forest.
+func (s *Selector) WithFixed(v ozaki.Variant) *Selector {
+	fixed := *s
+	fixed.always = v
+	return &fixed
+}
+
+// Fixed returns the variant given to WithFixed, if any.
+func (s *Selector) Fixed() (v ozaki.Variant, ok bool) { return s.always, s.always != ozaki.Auto }
+
+func (s *Selector) String() string {
+	if s.always != ozaki.Auto {
+		return fmt.Sprintf("always %v, which beat a forest on %d products", s.always, len(s.samples))
+	}
+	return fmt.Sprintf("a forest on %d products", len(s.samples))
+}
+
 // KnowsGPU reports whether the candidates include the GPU's variants.
 func (s *Selector) KnowsGPU() bool { return s.candidates() == GPUCandidates }
 
-func (s *Selector) candidates() int { return candidatesOf(s.samples) }
-
-func candidatesOf(samples []Sample) int {
-	if len(samples) == 0 {
-		return Candidates
-	}
-	return len(samples[0].Seconds)
-}
+func (s *Selector) candidates() int { return len(s.samples[0].Seconds) }
 
 // Samples returns what the selector learned from, which the caller must not change.
 func (s *Selector) Samples() []Sample { return s.samples }
+
+// Kept names the features that the forest sees.
+func (s *Selector) Kept() (names []string) {
+	for _, f := range s.kept {
+		names = append(names, FeatureNames[f])
+	}
+	return names
+}
 
 // Dropped names the features that have no effect.
 func (s *Selector) Dropped() (names []string) {

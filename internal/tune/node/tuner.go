@@ -55,7 +55,7 @@ func stages() []stage {
 	return []stage{
 		{"", 64, (*tuner).searchAll, (*tuner).reportSearches},
 		{"", 15, (*tuner).retimeAll, nil},
-		{"selector", 17, (*tuner).trainSelector, (*tuner).reportSelector},
+		{selectorPart, 17, (*tuner).trainSelector, (*tuner).reportSelector},
 		{gpuSelectorPart, 17, (*tuner).trainGPUSelector, (*tuner).reportGPUSelector},
 		{planPart, 12, (*tuner).searchPlan, (*tuner).reportPlan},
 		{"calibration", 4, (*tuner).calibrate, (*tuner).reportCalibration},
@@ -85,6 +85,9 @@ type tuner struct {
 	slowness float64
 	knobs    []*knob
 	warnings []string
+	forests  map[string]trained // by part
+	// disturbed is [search.Disturbed].
+	disturbed func(work func()) bool
 
 	planSearches []*planSearch
 	planMissed   string
@@ -103,23 +106,26 @@ func newTuner(job Job) (*tuner, error) {
 	}
 	var device *gpu.Device
 	if job.GPU {
-		if device, err = selftest.Open(0, 1); err != nil {
+		device, err = selftest.Open(0, 1)
+		if err != nil {
 			bench.Close()
 			return nil, err
 		}
 	}
 	bench.Window, bench.Log = max(bench.Window, min(job.Budget/windowsInBudget, longestWindow)), new(search.Log)
-	return &tuner{Job: job, bench: bench, device: device, node: cost.ThisNode(), slowness: 1, profile: profile.Profile{
-		Hardware: profile.ThisHardware(job.Kernels),
-		Origin: profile.Origin{
-			Node: profile.NodeName(), Date: time.Now().UTC().Truncate(time.Second),
-			Program: record.ThisProgram().Version, Objective: string(bench.Objective),
-		},
-	}}, nil
+	origin := profile.Origin{
+		Node: profile.NodeName(), Date: time.Now().UTC().Truncate(time.Second),
+		Program: record.ThisProgram().Version, Objective: string(bench.Objective),
+	}
+	return &tuner{
+		Job: job, bench: bench, device: device, profile: profile.Profile{Hardware: profile.ThisHardware(job.Kernels), Origin: origin},
+		node: cost.ThisNode(), slowness: 1, forests: map[string]trained{}, disturbed: search.Disturbed,
+	}, nil
 }
 
 func (t *tuner) close() {
-	if t.bench.Close(); t.device != nil {
+	t.bench.Close()
+	if t.device != nil {
 		if err := t.device.Close(); err != nil {
 			t.Warn(err.Error())
 		}

@@ -1,4 +1,4 @@
-package model
+package forest
 
 import (
 	"cmp"
@@ -9,33 +9,38 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A node is a leaf, or sends x to below if x[feature] ≤ threshold and else to above.
-type node struct {
-	split
-	below, above *node
-	examples     int
-	mean         []float64
+// A Node is a leaf, or sends x to Below if x[Feature] ≤ Threshold and else to Above.
+type Node struct {
+	Split
+	Below, Above *Node
+	// Examples counts those that reach the node, and Mean has their mean outputs.
+	Examples int
+	Mean     []float64
 }
 
-type split struct {
-	feature   int
-	threshold float64
+// A Split parts the examples by one feature.
+type Split struct {
+	Feature   int
+	Threshold float64
 }
 
-func (s split) isBelow(x []float64) bool { return x[s.feature] <= s.threshold }
+func (s Split) isBelow(x []float64) bool { return x[s.Feature] <= s.Threshold }
 
-func (n *node) isLeaf() bool { return n.below == nil }
+// IsLeaf reports whether the node has no children.
+func (n *Node) IsLeaf() bool { return n.Below == nil }
 
-func (n *node) next(x []float64) *node {
+// Next returns the child that x goes to.
+func (n *Node) Next(x []float64) *Node {
 	if n.isBelow(x) {
-		return n.below
+		return n.Below
 	}
-	return n.above
+	return n.Above
 }
 
-func (n *node) leafOf(x []float64) *node {
-	for !n.isLeaf() {
-		n = n.next(x)
+// LeafOf returns the leaf that x reaches.
+func (n *Node) LeafOf(x []float64) *Node {
+	for !n.IsLeaf() {
+		n = n.Next(x)
 	}
 	return n
 }
@@ -48,25 +53,26 @@ type grower struct {
 }
 
 // grow returns the tree of a sample, which it reorders.
-func (g *grower) grow(sample []*Example) *node {
-	n := &node{examples: len(sample), mean: make([]float64, len(g.left))}
+func (g *grower) grow(sample []*Example) *Node {
+	n := &Node{Examples: len(sample), Mean: make([]float64, len(g.left))}
 	for _, e := range sample {
-		floats.Add(n.mean, e.Y)
+		floats.Add(n.Mean, e.Y)
 	}
-	floats.Scale(1/float64(len(sample)), n.mean)
+	floats.Scale(1/float64(len(sample)), n.Mean)
 	if !slices.ContainsFunc(sample, func(e *Example) bool { return !slices.Equal(e.Y, sample[0].Y) }) {
 		return n
 	}
-	var found bool
-	if n.split, found = g.bestSplit(sample, n.mean); found {
-		below := partition(sample, n.split)
-		n.below, n.above = g.grow(sample[:below]), g.grow(sample[below:])
+	best, found := g.bestSplit(sample, n.Mean)
+	if found {
+		n.Split = best
+		below := partition(sample, n.Split)
+		n.Below, n.Above = g.grow(sample[:below]), g.grow(sample[below:])
 	}
 	return n
 }
 
 // bestSplit draws features until enough of them have offered a cut.
-func (g *grower) bestSplit(sample []*Example, mean []float64) (best split, found bool) {
+func (g *grower) bestSplit(sample []*Example, mean []float64) (best Split, found bool) {
 	cut := g.bestCut
 	if g.RandomCuts {
 		cut = g.randomCut
@@ -79,9 +85,10 @@ func (g *grower) bestSplit(sample []*Example, mean []float64) (best split, found
 			continue
 		}
 		if gain > bestGain {
-			best, bestGain = split{feature, threshold}, gain
+			best, bestGain = Split{feature, threshold}, gain
 		}
-		if offers++; offers == g.Features {
+		offers++
+		if offers == g.Features {
 			break
 		}
 	}
@@ -125,7 +132,7 @@ func (g *grower) randomCut(sample []*Example, feature int, mean []float64) (thre
 		low, high = min(low, e.X[feature]), max(high, e.X[feature])
 	}
 	threshold = between(low, high, g.random.Float64())
-	below := partition(sample, split{feature, threshold})
+	below := partition(sample, Split{feature, threshold})
 	for _, e := range sample[:below] {
 		g.moveLeft(e, mean)
 	}
@@ -141,7 +148,7 @@ func between(low, high, share float64) float64 {
 }
 
 // partition moves the examples below a split to the front, and counts them.
-func partition(sample []*Example, s split) (below int) {
+func partition(sample []*Example, s Split) (below int) {
 	for i, e := range sample {
 		if s.isBelow(e.X) {
 			sample[below], sample[i] = e, sample[below]

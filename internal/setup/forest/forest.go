@@ -1,7 +1,6 @@
-// Package model learns from measurements: regression trees and their ensembles, the
-// hybrid of an analytical model and extra trees, and explanations by SHAP and LIME.
-// Whatever is random follows a seed, so the same data give the same model.
-package model
+// Package forest grows regression trees and their ensembles. Whatever is random
+// follows a seed, so the same data give the same forest.
+package forest
 
 import (
 	"math/rand/v2"
@@ -36,14 +35,14 @@ func ExtraTrees(trees int) Method { return Method{Trees: trees, RandomCuts: true
 
 // A Forest predicts the mean of its trees. It is safe for concurrent use.
 type Forest struct {
-	trees             []*node
-	features, outputs int
+	Trees             []*Node
+	Features, Outputs int
 }
 
 // Fit grows a forest on at least one example.
 func (m Method) Fit(examples []Example, seed uint64) *Forest {
-	f := &Forest{features: len(examples[0].X), outputs: len(examples[0].Y)}
-	g := grower{Method: m, random: newRandom(seed), left: make([]float64, f.outputs)}
+	f := &Forest{Features: len(examples[0].X), Outputs: len(examples[0].Y)}
+	g := grower{Method: m, random: Random(seed), left: make([]float64, f.Outputs)}
 	sample := make([]*Example, len(examples))
 	for range max(m.Trees, 1) {
 		for i := range sample {
@@ -52,26 +51,27 @@ func (m Method) Fit(examples []Example, seed uint64) *Forest {
 				sample[i] = &examples[g.random.IntN(len(examples))]
 			}
 		}
-		f.trees = append(f.trees, g.grow(sample))
+		f.Trees = append(f.Trees, g.grow(sample))
 	}
 	return f
 }
 
-func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x6d6f64656c)) }
+// Random returns the numbers that a model draws from a seed.
+func Random(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x6d6f64656c)) }
 
 // Predict returns the outputs for x. A NaN counts as larger than any number.
 func (f *Forest) Predict(x []float64) []float64 {
-	return f.average(func(root *node) *node { return root.leafOf(x) })
+	return f.average(func(root *Node) *Node { return root.LeafOf(x) })
 }
 
 // Expected returns the mean outputs over the examples that the trees saw.
-func (f *Forest) Expected() []float64 { return f.average(func(root *node) *node { return root }) }
+func (f *Forest) Expected() []float64 { return f.average(func(root *Node) *Node { return root }) }
 
-func (f *Forest) average(pick func(root *node) *node) []float64 {
-	sum := make([]float64, f.outputs)
-	for _, root := range f.trees {
-		floats.Add(sum, pick(root).mean)
+func (f *Forest) average(pick func(root *Node) *Node) []float64 {
+	sum := make([]float64, f.Outputs)
+	for _, root := range f.Trees {
+		floats.Add(sum, pick(root).Mean)
 	}
-	floats.Scale(1/float64(len(f.trees)), sum)
+	floats.Scale(1/float64(len(f.Trees)), sum)
 	return sum
 }
