@@ -92,6 +92,13 @@ func (r *reader) number() int {
 	return 0
 }
 
+// rest takes all that is left, without its blanks.
+func (r *reader) rest() string {
+	text := strings.Join(r.words, "")
+	r.words = nil
+	return text
+}
+
 // list reads "(item, item)".
 func list[T any](r *reader, item func() T) []T {
 	r.expect("(")
@@ -103,9 +110,12 @@ func list[T any](r *reader, item func() T) []T {
 	return items
 }
 
-// variable reads "B" or "B(:,:)".
+// variable reads "B", "B(:,:)" or "grid%B".
 func (r *reader) variable() string {
 	name := r.name()
+	for r.take("%") {
+		name += "%" + r.name()
+	}
 	if r.take("(") {
 		for r.take(":", ",") {
 			continue

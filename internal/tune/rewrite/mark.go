@@ -26,13 +26,17 @@ type Mark struct {
 	// Callee is the mark around the procedure that a subprogram region calls.
 	// A callee's own mark is reached only so.
 	Callee *Mark
+	// Nest holds the directives in a region that fuses or splits loops.
+	Nest Nest
 
+	lastLine int
 	link     int // the number in caller or callee
 	isCallee bool
 	unrolled []string
 	values   [][]int // for each of Groups
 	changed  [][]int // the numbers in ChangeBlocks
-	inPart   bool
+	openPart *Part
+	partKind string // as in its directive
 }
 
 // A Part is a block or an alternative.
@@ -42,9 +46,14 @@ type Part struct {
 	Number int
 }
 
+// Holds reports whether a line lies in the region, or in its callee.
+func (m *Mark) Holds(at Position) bool {
+	return at.File == m.File && m.Line <= at.Line && at.Line <= m.lastLine || m.Callee != nil && m.Callee.Holds(at)
+}
+
 // AddKnob adds a knob that puts a group in single precision.
 func (m *Mark) AddKnob(name, about string) {
-	m.Knobs = append(m.Knobs, Knob{m.Name + "." + name, about, []int{1}})
+	m.Knobs = append(m.Knobs, Knob{Name: m.Name + "." + name, About: about, Values: []int{1}})
 }
 
 // Chosen returns the indices of the knobs that a setting gives a value.
@@ -114,246 +123,6 @@ func (s Setting) Check(marks []*Mark) error {
 	return nil
 }
 
-// Parse returns the regions that the directives of some files mark, each before
-// those that it holds. A variables region without ChangeVariables has no knobs yet.
-func Parse(files ...[]Directive) ([]*Mark, error) {
-	var p markParser
-	for _, directives := range files {
-		for _, d := range directives {
-			r := newReader(d)
-			if p.directive(r); len(r.words) > 0 {
-				r.want("nothing more")
-			}
-			if r.err != nil {
-				return nil, r.err
-			}
-		}
-		if len(p.open) > 0 {
-			return nil, p.top().Errorf("this %s region has no end", p.top().Kind)
-		}
-	}
-	if err := p.link(); err != nil {
-		return nil, err
-	}
-	counts, taken := map[Kind]int{}, map[string]Position{}
-	for _, m := range p.marks {
-		if counts[m.Kind]++; m.Name == "" {
-			m.Name = fmt.Sprint(m.Kind, counts[m.Kind])
-		}
-		if other, found := taken[strings.ToLower(m.Name)]; found {
-			return nil, m.Errorf("the region at %v is also named %s", other, m.Name)
-		}
-		taken[strings.ToLower(m.Name)] = m.Position
-		if err := m.makeKnobs(); err != nil {
-			return nil, err
-		}
-	}
-	return p.marks, nil
-}
-
-type markParser struct{ marks, open []*Mark }
-
-func (p *markParser) top() *Mark {
-	if len(p.open) == 0 {
-		return &Mark{}
-	}
-	return p.open[len(p.open)-1]
-}
-
-func (p *markParser) directive(r *reader) {
-	switch {
-	case r.take("install"):
-		p.region(r, false)
-	case r.take("static"):
-		p.region(r, true)
-	case r.take("MixedPrecision", "block"):
-		p.startPart(r, Blocks, r.blockNumber())
-	case r.take("end", "MixedPrecision", "block"):
-		p.endPart(r, Blocks, r.blockNumber())
-	case r.take("select", "sub", "region", "start"):
-		p.startPart(r, Select, len(p.top().Parts)+1)
-	case r.take("select", "sub", "region", "end"):
-		p.endPart(r, Select, len(p.top().Parts))
-	case r.take("MixedPrecision"):
-		m := &Mark{Region: Region{Kind: r.kind("MixedPrecision", Variables, Blocks, Subprogram)}}
-		m.readClauses(r)
-		p.start(r, m)
-	case r.take("end", "MixedPrecision"):
-		p.end(r, r.kind("MixedPrecision", Variables, Blocks, Subprogram))
-	case r.take("name"):
-		if len(p.open) == 0 || p.top().Name != "" {
-			r.fail("name must stand in a region, once")
-		}
-		p.top().Name = r.name()
-	case r.take("varied"):
-		p.top().readVaried(r)
-	case len(r.words) == 0:
-		r.fail("the directive is empty")
-	default:
-		r.fail("the directive %q is not supported", r.words[0])
-	}
-}
-
-func (r *reader) kind(after string, kinds ...Kind) Kind {
-	for _, kind := range kinds {
-		if r.take(string(kind)) {
-			return kind
-		}
-	}
-	if len(r.words) > 0 {
-		r.fail("the directive \"%s %s\" is not supported", after, r.words[0])
-	}
-	r.want("the kind of region")
-	return ""
-}
-
-func (p *markParser) region(r *reader, static bool) {
-	timing := map[bool]string{false: "install", true: "static"}[static]
-	m := &Mark{Region: Region{Kind: r.kind(timing, Unroll, Varied, Select), Static: static}}
-	if m.Kind != Select && len(r.words) > 0 && r.words[0] == "(" {
-		m.unrolled = list(r, r.name)
-	}
-	if r.take("region", "end") {
-		p.end(r, m.Kind)
-		return
-	}
-	r.expect("region", "start")
-	p.start(r, m)
-}
-
-func (p *markParser) start(r *reader, m *Mark) {
-	for _, outer := range p.open {
-		if outer.Kind == Unroll || outer.isCallee || m.isCallee || outer.Kind.Mixed() && m.Kind.Mixed() {
-			r.fail("this region cannot stand inside the %s region of line %d", outer.Kind, outer.Line)
-		}
-	}
-	if len(p.open) == maxNesting {
-		r.fail("regions are nested more than %d deep", maxNesting)
-	}
-	m.Position, m.Span, m.Body = r.Position, r.Span, Span{r.End, r.End}
-	p.marks, p.open = append(p.marks, m), append(p.open, m)
-}
-
-func (p *markParser) end(r *reader, kind Kind) {
-	switch m := p.top(); {
-	case len(p.open) == 0:
-		r.fail("no %s region is open", kind)
-	case m.Kind != kind:
-		r.fail("the %s region of line %d must end first", m.Kind, m.Line)
-	case m.inPart:
-		r.fail("the part that starts at line %d must end first", m.Parts[len(m.Parts)-1].Line)
-	default:
-		m.End, m.Body.End, p.open = r.End, r.Start, p.open[:len(p.open)-1]
-	}
-}
-
-func (p *markParser) startPart(r *reader, kind Kind, number int) {
-	switch m := p.top(); {
-	case m.Kind != kind:
-		r.fail("this directive must stand directly in a %s region", kind)
-	case m.inPart:
-		r.fail("the part that starts at line %d must end first", m.Parts[len(m.Parts)-1].Line)
-	case len(m.Parts) == maxCandidates:
-		r.fail("a region has at most %d parts", maxCandidates)
-	case m.part(number) >= 0:
-		r.fail("block %d is also at line %d", number, m.Parts[m.part(number)].Line)
-	default:
-		m.Parts, m.inPart = append(m.Parts, Part{r.Position, r.Span, number}), true
-	}
-}
-
-func (p *markParser) endPart(r *reader, kind Kind, number int) {
-	m := p.top()
-	if m.Kind != kind || !m.inPart || m.Parts[len(m.Parts)-1].Number != number {
-		r.fail("this directive ends a part that is not open")
-		return
-	}
-	m.Parts[len(m.Parts)-1].End, m.inPart = r.End, false
-}
-
-func (m *Mark) part(number int) int {
-	return slices.IndexFunc(m.Parts, func(p Part) bool { return p.Number == number })
-}
-
-func (m *Mark) readClauses(r *reader) {
-	linked := false
-	for r.take(","); len(r.words) > 0; r.take(",") {
-		switch clause := strings.ToLower(r.words[0]); {
-		case m.Kind == Variables && r.take("ChangeVariables"):
-			m.Groups = append(m.Groups, list(r, r.variable))
-		case m.Kind == Blocks && r.take("ChangeBlocks"):
-			m.changed = append(m.changed, list(r, r.blockNumber))
-		case m.Kind == Subprogram && !linked && (r.take("caller") || r.take("callee")):
-			r.expect("(")
-			m.link, m.isCallee, linked = r.number(), clause == "callee", true
-			r.expect(")")
-		case m.From == "" && r.take("ChangePrecision"):
-			r.expect("(")
-			m.From = r.name()
-			r.expect(",")
-			m.To = r.name()
-			r.expect(")")
-		default:
-			r.fail("MixedPrecision %s does not take the clause %q here", m.Kind, r.words[0])
-		}
-	}
-	if m.Kind == Subprogram && !linked {
-		r.fail("MixedPrecision subprogram needs caller(N) or callee(N)")
-	}
-}
-
-func (m *Mark) readVaried(r *reader) {
-	if m.Kind != Unroll && m.Kind != Varied {
-		r.fail("varied must stand directly in an unroll or variable region")
-	}
-	names, values := list(r, r.name), r.values()
-	for _, name := range names {
-		switch {
-		case m.varies(name):
-			r.fail("%s is varied twice", name)
-		case m.unrolled != nil && !slices.ContainsFunc(m.unrolled, func(s string) bool { return strings.EqualFold(s, name) }):
-			r.fail("the directive at line %d does not name %s", m.Line, name)
-		case len(m.Groups) == maxNesting:
-			r.fail("a region varies at most %d variables", maxNesting)
-		}
-		if r.err != nil {
-			return
-		}
-		m.Groups, m.values = append(m.Groups, []string{name}), append(m.values, values)
-	}
-}
-
-func (m *Mark) varies(name string) bool {
-	return slices.ContainsFunc(m.Groups, func(g []string) bool { return strings.EqualFold(g[0], name) })
-}
-
-// link gives each caller its callee, and takes the callees out of the marks.
-func (p *markParser) link() error {
-	callees, called := map[int]*Mark{}, map[int]bool{}
-	for _, m := range p.marks {
-		if other := callees[m.link]; m.isCallee && other != nil {
-			return m.Errorf("callee(%d) is also at %v", m.link, other.Position)
-		} else if m.isCallee {
-			callees[m.link] = m
-		} else if m.Kind == Subprogram {
-			called[m.link] = true
-		}
-	}
-	for _, m := range p.marks {
-		switch {
-		case m.Kind != Subprogram:
-		case m.isCallee && !called[m.link]:
-			return m.Errorf("no file that is being tuned has caller(%d)", m.link)
-		case callees[m.link] == nil:
-			return m.Errorf("no file that is being tuned has callee(%d)", m.link)
-		case !m.isCallee:
-			m.Callee = callees[m.link]
-		}
-	}
-	p.marks = slices.DeleteFunc(p.marks, func(m *Mark) bool { return m.isCallee })
-	return nil
-}
-
 func (m *Mark) makeKnobs() error {
 	switch m.Kind {
 	case Unroll, Varied:
@@ -374,6 +143,8 @@ func (m *Mark) makeKnobs() error {
 		return m.makeBlockKnobs()
 	case Subprogram:
 		m.AddKnob("single", "")
+	case Fusion, FusionSplit:
+		return m.checkNest()
 	}
 	return nil
 }
@@ -399,7 +170,7 @@ func (m *Mark) makeVariedKnobs() error {
 				return m.Errorf("the depths must be at least 1, and their product at most %d", maxCandidates)
 			}
 		}
-		m.Knobs = append(m.Knobs, Knob{m.Name + "." + name, about + name, values})
+		m.Knobs = append(m.Knobs, Knob{Name: m.Name + "." + name, About: about + name, Values: values})
 	}
 	return nil
 }

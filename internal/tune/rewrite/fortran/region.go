@@ -62,6 +62,8 @@ func (p *program) check(r *region) error {
 	switch r.Kind {
 	case rewrite.Unroll:
 		return p.findLoops(r)
+	case rewrite.Fusion, rewrite.FusionSplit:
+		return r.Errorf("%s is not supported", r.Kind)
 	case rewrite.Select:
 		for _, part := range r.Parts {
 			if err := p.checkBounds(r, r.within(part.Span)); err != nil {

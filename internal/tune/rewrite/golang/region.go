@@ -100,6 +100,8 @@ func (p *program) check(r *region) error {
 	switch r.Kind {
 	case rewrite.Unroll:
 		return p.findLoops(r)
+	case rewrite.Fusion, rewrite.FusionSplit:
+		return r.Errorf("%s is not supported in Go", r.Kind)
 	case rewrite.Select:
 		for _, part := range r.Parts {
 			statements, err := p.statementsIn(r, part.Span, part.Position)

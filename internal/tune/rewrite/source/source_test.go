@@ -121,9 +121,9 @@ func TestRefusalsNameTheLine(t *testing.T) {
 	const unroll, unrolled = "@install unroll (i) region start\n@varied (i) from 1 to 2\n", "@install unroll (i) region end\n"
 	const lower, lowered = "@MixedPrecision variables, ChangeVariables(b), ChangePrecision(DP, SP)\n", "@end MixedPrecision variables\n"
 	for _, c := range []struct{ fortran, golang, want string }{
-		{"@dynamic select region start\n", "=", `:6: the directive "dynamic" is not supported`},
-		{"@install LoopFusion region start\n", "=", `:6: the directive "install LoopFusion" is not supported`},
-		{"@fitting least-squares 5\n", "=", `:6: the directive "fitting" is not supported`},
+		{"@install define (n) region start\n", "=", `:6: the directive "install define" is not supported`},
+		{"", "@install LoopFusion region start\nb = 1\n@install LoopFusion region end\n", ":6: LoopFusion is not supported in Go"},
+		{"@fitting least-squares 5\n", "=", ":6: fitting must stand directly in an unroll or variable region"},
 		{unroll, "=", ":6: this unroll region has no end"},
 		{lowered, "=", ":6: no variables region is open"},
 		{"@install unroll (i) region start\n@varied (i) from 1 to 5000\n", "=", ":7: varied must give"},
