@@ -66,8 +66,11 @@ func (x Axis) Spans(s Span) iter.Seq[Span] {
 func Batches(s Span, size int) iter.Seq[Span] { return Axis{Block: size}.Spans(s) }
 
 // Steps cuts the indices below n into spans with one owner each, none wider than WidestStep.
-func (x Axis) Steps(n int) (steps []Span) {
-	for block := range x.Spans(Span{0, n}) {
+func (x Axis) Steps(n int) []Span { return x.StepsIn(Span{0, n}) }
+
+// StepsIn is Steps for the indices in s.
+func (x Axis) StepsIn(s Span) (steps []Span) {
+	for block := range x.Spans(s) {
 		for from := block.From; from < block.To; from += WidestStep {
 			steps = append(steps, Span{from, min(from+WidestStep, block.To)})
 		}
@@ -119,6 +122,11 @@ func (m Matrix[T]) On(g Grid) Matrix[T] {
 
 // T returns the transpose, on the transposed grid.
 func (m Matrix[T]) T() Matrix[T] { return Matrix[T]{m.Grid.T(), m.Cols, m.Rows, m.Local.T()} }
+
+// Window returns a submatrix on m's own storage. Its first row and its first column must start blocks of rank 0.
+func (m Matrix[T]) Window(rows, cols Span) Matrix[T] {
+	return Over(m.Grid, rows.Len(), cols.Len(), m.Rows.Block, m.Part(rows, cols))
+}
 
 // Part returns the caller's entries in the given rows and columns.
 func (m Matrix[T]) Part(rows, cols Span) view.View[T] {

@@ -29,6 +29,21 @@ func Collect[T collective.Word](x Axis, mine []T) []T {
 	return whole
 }
 
+// Diagonal returns all of a square matrix's diagonal on every rank.
+func Diagonal[T view.Number](m Matrix[T]) []T {
+	mine := make([]T, m.Local.Rows)
+	for i := range mine {
+		if k := m.Rows.Global(i); m.Cols.Owns(k) {
+			mine[i] = m.Local.At(i, m.Cols.Local(k))
+		}
+	}
+	byGridColumn := collective.AllGather(m.Grid.Across, mine)
+	for i := range mine {
+		mine[i] = byGridColumn[m.Cols.Owner(m.Rows.Global(i))][i]
+	}
+	return Collect(m.Rows, mine)
+}
+
 // Column returns all of column j on every rank.
 func Column[T view.Number](m Matrix[T], j int) []T {
 	mine := make([]T, m.Local.Rows)

@@ -20,6 +20,7 @@ type StripeShare[T view.Number] struct {
 	Sums        engine.Sums[T]
 	alpha, beta T
 	Transposed  bool // whether the lines are columns, and so the left factors of each other's terms
+	upper       bool // whether each line starts on the diagonal
 
 	group        *collective.Group
 	terms        *engine.Dots[T] // the caller's, for the whole stripe

@@ -44,6 +44,9 @@ func (s *Stripe[T]) Adapt(e engine.Engine[T], g Grid, steps []Span) iter.Seq[Spa
 // StartWith fixes the first tier, for a user that does not Adapt it.
 func (s *Stripe[T]) StartWith(tier engine.Tier) { s.tier = tier }
 
+// Tier returns the one that the next open starts with.
+func (s *Stripe[T]) Tier() engine.Tier { return s.tier }
+
 // OpenRows opens c[step, cols] with the terms a[step, inner]·b[inner, cols].
 func (s *Stripe[T]) OpenRows(e engine.Engine[T], a, b, c Matrix[T], step, inner, cols Span) {
 	s.Open(e, c.Grid.Down, c.Rows.Owner(step.From), c.Part(step, cols), s.aligner.align(e, a, step, inner), b.Part(inner, cols))
@@ -64,13 +67,26 @@ func (s *Stripe[T]) OpenAlone(e engine.Engine[T], home view.View[T]) {
 
 // Open starts the sums of a·b, the caller's terms, for the values that owner has at home.
 func (s *Stripe[T]) Open(e engine.Engine[T], g *collective.Group, owner int, home, a, b view.View[T]) {
+	s.open(e, g, owner, home, a, b, false)
+}
+
+// OpenUpper is Open for the upper triangle of a square, all of which the owner finishes.
+func (s *Stripe[T]) OpenUpper(e engine.Engine[T], g *collective.Group, owner int, home, a, b view.View[T]) {
+	s.open(e, g, owner, home, a, b, true)
+}
+
+func (s *Stripe[T]) open(e engine.Engine[T], g *collective.Group, owner int, home, a, b view.View[T], upper bool) {
 	s.home, s.owner = home, owner
-	s.StripeShare = StripeShare[T]{e: e, group: g, width: b.Cols, alpha: -1, beta: 1, terms: engine.NewDots(e, a, b), depth: a.Cols}
+	s.StripeShare = StripeShare[T]{e: e, group: g, upper: upper, width: b.Cols, alpha: -1, beta: 1, terms: engine.NewDots(e, a, b), depth: a.Cols}
 	mine := s.share(g.Rank())
 	s.First = mine.From
 
 	whole := engine.NewSums(s.tier, view.View[T]{Rows: a.Rows, Cols: b.Cols}, &s.words)
-	if s.tier != engine.NoWords {
+	switch {
+	case s.tier == engine.NoWords:
+	case upper:
+		startUpper(e, whole, a, b)
+	default:
 		e.Start(whole, a, b)
 	}
 	s.Sums = whole.ColRange(mine.From, mine.To)
@@ -78,8 +94,24 @@ func (s *Stripe[T]) Open(e engine.Engine[T], g *collective.Group, owner int, hom
 	s.dealValues()
 }
 
+// startUpper starts the sums in bands of lines, each from the diagonal on.
+func startUpper[T view.Number](e engine.Engine[T], sums engine.Sums[T], a, b view.View[T]) {
+	const height = 96
+	for band := range Batches(Span{0, a.Rows}, height) {
+		lines := sums.RowRange(band.From, band.To)
+		lines.ColRange(0, band.From).Words.Clear()
+		e.Start(lines.ColRange(band.From, b.Cols), a.RowRange(band.From, band.To), b.ColRange(band.From, b.Cols))
+	}
+}
+
 // share returns the columns that a rank finishes.
 func (s *Stripe[T]) share(rank int) Span {
+	switch {
+	case s.upper && rank == s.owner:
+		return Span{0, s.width}
+	case s.upper:
+		return Span{}
+	}
 	const unit = 8 // Shares start on cache lines.
 	size := (s.width + unit*s.group.Size() - 1) / (unit * s.group.Size()) * unit
 	return Span{min(rank*size, s.width), min((rank+1)*size, s.width)}

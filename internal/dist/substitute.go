@@ -55,6 +55,9 @@ func (l *StripeShare[T]) takeIn(factors view.View[T], into, from Span) {
 	}
 	sums := l.Sums.RowRange(into.From, into.To)
 	a, b := factors.Sub(into.From, from.From, into.Len(), from.Len()), l.Sums.Values.RowRange(from.From, from.To)
+	if l.upper {
+		sums, b = sums.ColRange(into.From, b.Cols), b.ColRange(into.From, b.Cols)
+	}
 	if l.Transposed && scalar.IsComplex[T]() && l.e.Arithmetic() == arith.Ordered {
 		// The one step whose factors do not commute.
 		sums.Values, a, b = sums.Values.T(), b.T(), a.T()

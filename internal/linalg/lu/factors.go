@@ -33,6 +33,21 @@ func (f *Factors[T]) Solve(e engine.Engine[T], b dist.Matrix[T]) {
 	Solve(e, f.LU.On(b.Grid), f.Pivots, b)
 }
 
+// Determinant returns that of the matrix which was factored.
+func (f *Factors[T]) Determinant() linalg.Determinant {
+	swaps := 0
+	for k, pivot := range f.Pivots {
+		if pivot != k {
+			swaps++
+		}
+	}
+	factors := dist.Diagonal(f.LU)
+	if swaps%2 == 1 {
+		factors = append(factors, -1)
+	}
+	return linalg.Product(factors)
+}
+
 // Growth implements [linalg.Factors].
 func (f *Factors[T]) Growth(e engine.Engine[T]) float64 {
 	kernels, largest := e.Options().Kernels, 0.0

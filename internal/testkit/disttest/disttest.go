@@ -92,8 +92,13 @@ func (r Rank) Deal(whole oracle.Matrix) dist.Matrix[float64] { return Deal(r, wh
 
 // Deal is the method of that name, for any number type.
 func Deal[T view.Number](r Rank, whole view.View[T]) dist.Matrix[T] {
+	return DealAs(r, oracle.RowMajor, whole)
+}
+
+// DealAs is Deal with a layout for the rank's part.
+func DealAs[T view.Number](r Rank, layout oracle.Layout, whole view.View[T]) dist.Matrix[T] {
 	m := dist.Over(r.Grid, whole.Rows, whole.Cols, r.Block, view.View[T]{})
-	m.Local = oracle.Place(oracle.RowMajor, partOf(whole, m))
+	m.Local = oracle.Place(layout, partOf(whole, m))
 	return m
 }
 

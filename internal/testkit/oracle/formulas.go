@@ -134,6 +134,39 @@ func Getrs[T view.Number](arith Arithmetic, lu view.View[T], pivots []int, b vie
 	return Clone(Trsm(arith, lu.ReverseRows().ReverseCols(), false, 1, y.ReverseRows()).ReverseRows())
 }
 
+// Potrf returns a with its lower triangle factored, and the first column whose pivot is not positive, or −1.
+// That pivot stays on the diagonal, and the rest of the triangle from its column on is zero.
+func Potrf[T view.Number](arith Arithmetic, a view.View[T]) (l view.View[T], failed int) {
+	l, failed = Clone(a), -1
+	for k := range a.Rows {
+		conjugates := Build(1, k, func(_, p int) T { return Conj(l.At(k, p)) }).Data
+		for i := k; i < a.Rows; i++ {
+			if failed >= 0 {
+				l.Set(i, k, 0)
+				continue
+			}
+			v := Eliminate(arith, 1, l.At(i, k), row(l, i, k), conjugates)
+			switch pivot, _ := Parts(v); {
+			case i > k:
+				v = Divide(v, l.At(k, k))
+			case pivot > 0:
+				v = From[T](math.Sqrt(pivot), 0) // For the root of a float32, rounding twice is rounding once.
+			default:
+				v, failed = result[T](pivot, 0), k
+			}
+			l.Set(i, k, v)
+		}
+	}
+	return l, failed
+}
+
+// Potrs returns the solution for the result of Potrf.
+func Potrs[T view.Number](arith Arithmetic, l, b view.View[T]) view.View[T] {
+	upper := Build(l.Rows, l.Rows, func(i, j int) T { return Conj(l.At(j, i)) })
+	y := Trsm(arith, l, false, 1, b)
+	return Clone(Trsm(arith, upper.ReverseRows().ReverseCols(), false, 1, y.ReverseRows()).ReverseRows())
+}
+
 // Refinement is the outcome for one right-hand side.
 type Refinement struct {
 	// Steps counts the corrections applied.

@@ -1,0 +1,99 @@
+package cholesky
+
+import (
+	"math"
+
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+)
+
+// diagonal factors the diagonal block of a step, whose columns it holds as lines. It keeps its storage.
+type diagonal[T view.Number] struct {
+	stripe            dist.Stripe[T]
+	lines, conjugates view.Buffer[T]
+	requests          []int
+}
+
+// factor overwrites the lower triangle of block, which lies on one rank of a group. Each rank has
+// some of the earlier columns of the block's rows, and their conjugates. It returns the conjugate of the
+// result on the owner, which is the triangle to solve with for the rows below.
+func (d *diagonal[T]) factor(e engine.Engine[T], g *collective.Group, owner int, block, earlier, conjugates view.View[T]) view.View[T] {
+	n := earlier.Rows
+	lines, triangle := d.lines.Matrix(n, n), d.conjugates.Matrix(n, n).T()
+	if g.Rank() != owner {
+		d.stripe.OpenUpper(e, g, owner, lines, conjugates, earlier.T())
+		d.stripe.Close()
+		return view.View[T]{}
+	}
+	copyLower(e, lines.T(), block)
+	for k := 0; scalar.IsComplex[T]() && k < n; k++ {
+		// The imaginary terms cancel exactly, which no bound could certify beside a zero.
+		re, _ := scalar.Parts(lines.At(k, k))
+		lines.Set(k, k, scalar.From[T](re, re))
+	}
+	if !scalar.IsComplex[T]() {
+		triangle = lines.T()
+	}
+	d.stripe.OpenUpper(e, g, owner, lines, conjugates, earlier.T())
+	d.stripe.Transposed = true
+	positive := true
+	d.stripe.Sweep(triangle, dist.Span{0, n}, func(k int) {
+		positive = positive && d.finishColumn(e, k, triangle)
+		if scalar.IsComplex[T]() {
+			engine.CopyConjugate(e, triangle.Sub(k, k, n-k, 1).T(), lines.Sub(k, k, 1, n-k))
+		}
+	})
+	d.stripe.Close()
+	copyLower(e, block, lines.T())
+	return triangle
+}
+
+// finishColumn reports whether the pivot is positive.
+func (d *diagonal[T]) finishColumn(e engine.Engine[T], k int, triangle view.View[T]) bool {
+	s := &d.stripe
+	line := s.Sums.RowRange(k, k+1).ColRange(k, triangle.Rows)
+	d.requests = d.requests[:0]
+	for _, col := range s.Certify(line) {
+		d.requests = append(d.requests, s.Request(k, k+col))
+	}
+	s.CountCertified(line.Values.Cols - len(d.requests))
+	if len(d.requests) > 0 {
+		s.Settle(d.requests, triangle.ColRange(0, k))
+	}
+	column := line.Values.Row(0)
+	pivot, _ := scalar.Parts(column[0])
+	if !(pivot > 0) {
+		column[0] = scalar.Canonical(scalar.From[T](pivot, 0))
+		return false
+	}
+	column[0] = scalar.From[T](math.Sqrt(pivot), 0) // For the root of a float32, rounding twice is rounding once.
+	e.Divide(column[1:], column[0])
+	return true
+}
+
+// positivePivots returns how many leading columns of a diagonal block were factored.
+func positivePivots[T view.Number](triangle view.View[T]) int {
+	for k := range triangle.Rows {
+		if pivot, _ := scalar.Parts(triangle.At(k, k)); !(pivot > 0) {
+			return k
+		}
+	}
+	return triangle.Rows
+}
+
+// copyLower copies the lower triangle of a square.
+func copyLower[T view.Number](e engine.Engine[T], dst, src view.View[T]) {
+	const width = 8
+	for strip := range dist.Batches(dist.Span{0, src.Rows}, width) {
+		below := src.Rows - strip.To
+		e.Copy(dst.Sub(strip.To, strip.From, below, strip.Len()), src.Sub(strip.To, strip.From, below, strip.Len()))
+		for i := strip.From; i < strip.To; i++ {
+			for j := strip.From; j <= i; j++ {
+				dst.Set(i, j, src.At(i, j))
+			}
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package cholesky
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+)
+
+// NotHermitianError is the first entry of the lower triangle, row by row, that is not the conjugate of its mirror image.
+type NotHermitianError struct {
+	Row, Column   int // from 0
+	Entry, Mirror complex128
+	Complex       bool
+}
+
+func (e *NotHermitianError) Error() string {
+	i, j := e.Row+1, e.Column+1
+	switch {
+	case !e.Complex:
+		return fmt.Sprintf("the matrix is not symmetric: entry (%d, %d) is %v, but entry (%d, %d) is %v", i, j, real(e.Entry), j, i, real(e.Mirror))
+	case i == j:
+		return fmt.Sprintf("the matrix is not Hermitian: entry (%d, %d) is %v, which is not real", i, j, e.Entry)
+	}
+	return fmt.Sprintf("the matrix is not Hermitian: entry (%d, %d) is %v, but entry (%d, %d) is %v, not its conjugate", i, j, e.Entry, j, i, e.Mirror)
+}
+
+// CheckHermitian implements algorithm. Two NaNs count as equal, and so do zeros of either sign.
+func (algorithmOf[T]) CheckHermitian(e engine.Engine[T], a dist.Matrix[T]) error {
+	const tileRows = 64
+	n := a.Rows.Len
+	firsts := slices.Repeat([]int{math.MaxInt}, e.Team().Size()) // by worker, as row·n + column
+	tiles := make([]view.Buffer[T], e.Team().Size())
+	for step, mirror := range dist.Mirrors(e, a, func(step dist.Span) dist.Span { return a.Rows.From(step.From) }) {
+		column, top := a.Part(a.Rows.From(step.From), step), a.Rows.Local(step.From)
+		e.Team().ForRanges(column.Rows, tileRows, func(worker, from, to int) {
+			tile := tiles[worker].Matrix(to-from, step.Len())
+			e.Serial(worker).Copy(tile, mirror.RowRange(from, to))
+			for place := from; place < to; place++ {
+				i := a.Rows.Global(top + place)
+				j := firstMismatch(column.RowRange(place, place+1), tile.Row(place-from))
+				if j >= 0 && step.From+j <= i {
+					firsts[worker] = min(firsts[worker], i*n+step.From+j)
+				}
+			}
+		})
+	}
+	first := collective.Min(a.Grid.All, slices.Min(firsts))
+	if first == math.MaxInt {
+		return nil
+	}
+	i, j := first/n, first%n
+	entry, mirror := dist.Column(a, j)[i], dist.Column(a, i)[j]
+	return &NotHermitianError{i, j, complex(scalar.Parts(entry)), complex(scalar.Parts(mirror)), scalar.IsComplex[T]()}
+}
+
+// firstMismatch returns the first column in which a row is not the conjugate of mirror, or −1.
+func firstMismatch[T view.Number](row view.View[T], mirror []T) int {
+	at := row.Offset
+	for j, y := range mirror {
+		if x := row.Data[at]; x != scalar.Conj(y) && (x == x || y == y) {
+			return j
+		}
+		at += row.ColStride
+	}
+	return -1
+}
