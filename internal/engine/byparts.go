@@ -25,7 +25,7 @@ type partsWorkspace[T view.Number, R kernel.Real] struct {
 	rotated           view.Buffer[R]
 	words             view.Buffer[float64]
 	openParts         []int
-	partSums          partSums[T, R]
+	exactSum          exactSum[T]
 }
 
 // As variables, these keep each package that calls New from compiling the engines again.

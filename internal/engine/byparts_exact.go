@@ -1,9 +1,8 @@
 package engine
 
 import (
-	"encoding/binary"
-
 	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
 )
@@ -41,7 +40,9 @@ func (e *byParts[T, R]) scaleExactly(beta, c T) T {
 	if isReal(beta) {
 		return scaleExactly(beta, c)
 	}
-	return e.clearedSum().round(1, beta, c)
+	sum := sums.NewExact[T]()
+	sum.AddScaled(beta, c)
+	return sum.Round()
 }
 
 // certifyParts certifies each part of some values on its own, and appends the indices of the parts that it leaves.
@@ -97,87 +98,4 @@ func (e *byParts[T, R]) mixParts(values []T, words matrix, alpha, beta T) matrix
 		set.AddScaled(&total, betaIm, rotated, zeros)
 	}
 	return total
-}
-
-// partSums is the ExactSum of a byParts engine. A real type uses only re.
-type partSums[T view.Number, R kernel.Real] struct {
-	e      *byParts[T, R]
-	re, im exactSum
-	x, y   [512]float64
-}
-
-// ExactSum implements Engine.
-func (e *byParts[T, R]) ExactSum() ExactSum[T] { return e.clearedSum() }
-
-func (e *byParts[T, R]) clearedSum() *partSums[T, R] {
-	s := &e.partSums
-	s.e = e
-	s.re.reset(e.double.core)
-	s.im.reset(e.double.core)
-	return s
-}
-
-func (s *partSums[T, R]) AddDot(x, y []T) {
-	for width := scalar.Width[T](); len(x) > 0; {
-		n := min(len(x), len(s.x)/width)
-		left, right := s.x[:width*n], s.y[:width*n]
-		s.e.widen(view.Dense(left, 1, len(left)), view.Dense(x, 1, n))
-		s.e.widen(view.Dense(right, 1, len(right)), view.Dense(y, 1, n))
-		x, y = x[n:], y[n:]
-		if width == 1 {
-			s.re.AddDot(left, right)
-			continue
-		}
-		// The real part is the dot product with y's conjugate, and the imaginary part with i times that.
-		for p := 1; p < len(right); p += 2 {
-			right[p] = -right[p]
-		}
-		s.re.AddDot(left, right)
-		s.e.options.Kernels.Rotate(right, right)
-		s.im.AddDot(left, right)
-	}
-}
-
-func (s *partSums[T, R]) AppendWire(b []byte) []byte {
-	start := len(b)
-	b = s.im.AppendWire(s.re.AppendWire(append(b, 0, 0)))
-	binary.LittleEndian.PutUint16(b[start:], uint16(len(b)-start))
-	return b
-}
-
-func (s *partSums[T, R]) MergeWire(wire []byte) {
-	s.re.MergeWire(wire[2:])
-	s.im.MergeWire(wire[2+WireLength(wire[2:]):])
-}
-
-func (s *partSums[T, R]) Finish(alpha, beta, c T) T {
-	s.re.count()
-	return s.round(alpha, beta, c)
-}
-
-func (s *partSums[T, R]) round(alpha, beta, c T) T {
-	alphaRe, alphaIm := scalar.Parts(alpha)
-	betaRe, betaIm := scalar.Parts(beta)
-	cRe, cIm := scalar.Parts(c)
-	if alphaIm != 0 {
-		s.re.other, s.im.other = s.im.total, s.re.total
-	}
-	part := func(sum *exactSum, own, opposite, sign float64) float64 {
-		sum.affine(alphaRe, betaRe, own)
-		if alphaIm != 0 {
-			must(sum.other.Scale(sign * alphaIm))
-			sum.total.Merge(&sum.other)
-		}
-		if betaIm != 0 {
-			sum.total.AddProduct(sign*betaIm, opposite)
-		}
-		if scalar.IsSingle[T]() {
-			return float64(sum.total.Float32())
-		}
-		return sum.total.Float64()
-	}
-	if !scalar.IsComplex[T]() {
-		return scalar.From[T](part(&s.re, cRe, 0, 0), 0)
-	}
-	return scalar.From[T](part(&s.re, cRe, cIm, -1), part(&s.im, cIm, cRe, 1))
 }

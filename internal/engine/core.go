@@ -25,7 +25,7 @@ type workspace[T kernel.Real] struct {
 	factors, gathered      view.Buffer[T]
 	rowMeasures            rowMeasures
 	adder                  adder
-	sum                    exactSum
+	sum                    exactSum[float64]
 }
 
 // newCore returns a core that must be reset before use.

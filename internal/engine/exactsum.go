@@ -1,85 +1,67 @@
 package engine
 
 import (
-	"encoding/binary"
-
 	"github.com/idem/idem/accum"
+	"github.com/idem/idem/internal/arith/sums"
+	"github.com/idem/idem/internal/base/view"
 )
 
-// exactSum is the ExactSum for float64.
-type exactSum struct {
-	method       Method
-	tiers        *Tiers
-	total, other accum.Accumulator
-	expansion    accum.Expansion
+// exactSum is the ExactSum of every engine: a [sums.Exact] that follows the method, and counts its entries.
+type exactSum[T view.Number] struct {
+	sums.Exact[T]
+	held   bool
+	method Method
+	tiers  *Tiers
 }
 
 // ExactSum implements Engine.
-func (e *Float64) ExactSum() ExactSum[float64] {
-	e.sum.reset(e.core)
-	return &e.sum
+func (e *Float64) ExactSum() ExactSum[float64] { return e.sum.cleared(e.core) }
+
+// ExactSum implements Engine.
+func (e *byParts[T, R]) ExactSum() ExactSum[T] { return e.exactSum.cleared(e.double.core) }
+
+func (s *exactSum[T]) cleared(e *core[float64]) *exactSum[T] {
+	if s.held {
+		s.Release()
+	}
+	*s = exactSum[T]{sums.NewExact[T](), true, e.options.Method, e.tiers}
+	return s
 }
 
-func (s *exactSum) reset(e *core[float64]) {
-	s.method, s.tiers = e.options.Method, e.tiers
-	s.total.Reset()
-}
-
-func (s *exactSum) AddDot(x, y []float64) {
+func (s *exactSum[T]) AddDot(x, y []T) {
 	switch s.method {
 	case Superaccumulator:
-		for p, factor := range x {
-			s.total.AddProduct(factor, y[p])
-		}
+		s.AddDotBy(addEachProduct, x, y, false)
 	case Expansions:
-		s.expansion.AddDot(x, y)
-		s.expansion.FlushTo(&s.total)
+		s.AddDotBy(addByExpansions, x, y, false)
 	default:
-		s.total.AddDot(x, y)
+		s.Exact.AddDot(x, y, false)
 	}
 }
 
-func (s *exactSum) AppendWire(b []byte) []byte {
-	start := len(b)
-	b, err := s.total.AppendBinary(append(b, 0, 0))
-	must(err)
-	binary.LittleEndian.PutUint16(b[start:], uint16(len(b)-start))
-	return b
+func addEachProduct(total *accum.Accumulator, x, y []float64) {
+	for p, factor := range x {
+		total.AddProduct(factor, y[p])
+	}
+}
+
+func addByExpansions(total *accum.Accumulator, x, y []float64) {
+	var expansion accum.Expansion
+	expansion.AddDot(x, y)
+	expansion.FlushTo(total)
 }
 
 // WireLength returns the length of the encoded ExactSum that wire starts with.
-func WireLength(wire []byte) int { return int(binary.LittleEndian.Uint16(wire)) }
+func WireLength(wire []byte) int { return sums.WireLength(wire) }
 
-func (s *exactSum) MergeWire(wire []byte) {
-	must(s.other.UnmarshalBinary(wire[2:WireLength(wire)]))
-	s.total.Merge(&s.other)
-}
-
-func (s *exactSum) count() {
+func (s *exactSum[T]) Finish(alpha, beta, c T) T {
 	if s.method == Expansions {
 		s.tiers.Expansion++
 	} else {
 		s.tiers.Superaccumulator++
 	}
-}
-
-func (s *exactSum) Finish(alpha, beta, c float64) float64 {
-	s.count()
-	s.affine(alpha, beta, c)
-	return s.total.Float64()
-}
-
-// affine turns the sum into alpha·sum + beta·c.
-func (s *exactSum) affine(alpha, beta, c float64) {
-	if alpha != 1 {
-		must(s.total.Scale(alpha))
-	}
-	s.total.AddProduct(beta, c)
-}
-
-// must guards calls that fail only on a sum scaled twice or a damaged message.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
+	s.Scale(alpha)
+	s.AddScaled(beta, c)
+	s.held = false
+	return s.Round()
 }

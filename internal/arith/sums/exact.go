@@ -107,9 +107,15 @@ func scale(a *accum.Accumulator, factor float64) {
 }
 
 // AddDot adds Σ x·y, with x conjugated if conj.
-func (e Exact[T]) AddDot(x, y []T, conj bool) {
+func (e Exact[T]) AddDot(x, y []T, conj bool) { e.AddDotBy((*accum.Accumulator).AddDot, x, y, conj) }
+
+// A DotMethod adds a real dot product to a superaccumulator.
+type DotMethod func(total *accum.Accumulator, x, y []float64)
+
+// AddDotBy is AddDot by a given method.
+func (e Exact[T]) AddDotBy(add DotMethod, x, y []T, conj bool) {
 	if !scalar.IsComplex[T]() {
-		e.AddDotOfParts(x, y)
+		e.addParts(add, x, y)
 		return
 	}
 	sign := 1.0
@@ -124,19 +130,21 @@ func (e Exact[T]) AddDot(x, y []T, conj bool) {
 			re, im := scalar.Parts(entry)
 			xs[2*p], xs[2*p+1] = re, -sign*im
 		}
-		e.re.AddDot(xs, ys)
+		add(&e.re, xs, ys)
 		for p := 0; p < len(xs); p += 2 {
 			xs[p], xs[p+1] = -xs[p+1], xs[p]
 		}
-		e.im.AddDot(xs, ys)
+		add(&e.im, xs, ys)
 	}
 }
 
 // AddDotOfParts adds the dot product of x and y, taken as real vectors, to the real part.
-func (e Exact[T]) AddDotOfParts(x, y []T) {
+func (e Exact[T]) AddDotOfParts(x, y []T) { e.addParts((*accum.Accumulator).AddDot, x, y) }
+
+func (e Exact[T]) addParts(add DotMethod, x, y []T) {
 	for from, step := 0, widenedAtOnce(x); from < len(x); from += step {
 		to := min(from+step, len(x))
-		e.re.AddDot(widened(&e.x, x[from:to]), widened(&e.y, y[from:to]))
+		add(&e.re, widened(&e.x, x[from:to]), widened(&e.y, y[from:to]))
 	}
 }
 
