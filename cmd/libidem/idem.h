@@ -38,7 +38,8 @@ enum {
 	IDEM_UNSUPPORTED = 7, /* by this build or release of the library */
 	IDEM_FORKED = 8,      /* the caller is a child of fork(); nothing was done */
 	IDEM_MPI_FAILED = 9,  /* the ranks may be out of step: call MPI_Abort */
-	IDEM_INTERNAL = 10    /* a fault in idem; in a distributed call, the same holds */
+	IDEM_INTERNAL = 10,   /* a fault in idem; in a distributed call, the same holds */
+	IDEM_NOT_POSITIVE_DEFINITE = 11
 };
 
 /* Describes this thread's latest failure. The text lasts until its next one. */
@@ -149,6 +150,31 @@ int idem_dgesv(int layout, int n, int nrhs, double *a, int lda, int *ipiv, doubl
 int idem_cgesv(int layout, int n, int nrhs, void *a, int lda, int *ipiv, void *b, int ldb, int *info,
 	const idem_options *options);
 int idem_zgesv(int layout, int n, int nrhs, void *a, int lda, int *ipiv, void *b, int ldb, int *info,
+	const idem_options *options);
+
+/* Cholesky's factor of one triangle. info is as for getrf, with IDEM_NOT_POSITIVE_DEFINITE. */
+int idem_spotrf(int layout, int uplo, int n, float *a, int lda, int *info, const idem_options *options);
+int idem_dpotrf(int layout, int uplo, int n, double *a, int lda, int *info, const idem_options *options);
+int idem_cpotrf(int layout, int uplo, int n, void *a, int lda, int *info, const idem_options *options);
+int idem_zpotrf(int layout, int uplo, int n, void *a, int lda, int *info, const idem_options *options);
+
+int idem_spotrs(int layout, int uplo, int n, int nrhs, const float *a, int lda, float *b, int ldb,
+	const idem_options *options);
+int idem_dpotrs(int layout, int uplo, int n, int nrhs, const double *a, int lda, double *b, int ldb,
+	const idem_options *options);
+int idem_cpotrs(int layout, int uplo, int n, int nrhs, const void *a, int lda, void *b, int ldb,
+	const idem_options *options);
+int idem_zpotrs(int layout, int uplo, int n, int nrhs, const void *a, int lda, void *b, int ldb,
+	const idem_options *options);
+
+/* potrf and then, if every pivot is positive, potrs. It does not refine. */
+int idem_sposv(int layout, int uplo, int n, int nrhs, float *a, int lda, float *b, int ldb, int *info,
+	const idem_options *options);
+int idem_dposv(int layout, int uplo, int n, int nrhs, double *a, int lda, double *b, int ldb, int *info,
+	const idem_options *options);
+int idem_cposv(int layout, int uplo, int n, int nrhs, void *a, int lda, void *b, int ldb, int *info,
+	const idem_options *options);
+int idem_zposv(int layout, int uplo, int n, int nrhs, void *a, int lda, void *b, int ldb, int *info,
 	const idem_options *options);
 
 /* The generated declarations end here. */

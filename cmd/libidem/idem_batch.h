@@ -6,7 +6,7 @@
  * for each member. The others have one value for all with IDEM_BATCH_FIXED, and one for each
  * with IDEM_BATCH_VARIABLE. A member gets the bits of the single call.
  *
- * info is null, or gets for each member 0, or the column of its first zero pivot, or minus
+ * info is null, or gets for each member 0, or the column of its first bad pivot, or minus
  * the position of its bad argument. Such a member is left as it is: in a fixed batch so are
  * all, and in a variable one the others run. -1 is a fault of the whole call. The status is
  * IDEM_BAD_ARGUMENT if any entry is negative, or else IDEM_SINGULAR if any is positive.
@@ -200,6 +200,50 @@ int idem_cgesv_batch(int layout, const int *n, const int *nrhs, void *const *a, 
 
 int idem_zgesv_batch(int layout, const int *n, const int *nrhs, void *const *a, const int *lda,
 	int *const *ipiv, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_spotrf_batch(int layout, const int *uplo, const int *n, float *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options);
+
+int idem_dpotrf_batch(int layout, const int *uplo, const int *n, double *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options);
+
+int idem_cpotrf_batch(int layout, const int *uplo, const int *n, void *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options);
+
+int idem_zpotrf_batch(int layout, const int *uplo, const int *n, void *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options);
+
+int idem_spotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const float *const *a,
+	const int *lda, float *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_dpotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const double *const *a,
+	const int *lda, double *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_cpotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_zpotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_sposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, float *const *a,
+	const int *lda, float *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_dposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, double *const *a,
+	const int *lda, double *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_cposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options);
+
+int idem_zposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
 	const idem_options *options);
 
 #ifdef __cplusplus

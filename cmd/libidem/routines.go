@@ -36,7 +36,9 @@ func goRoutine(routine, layout C.int, arguments unsafe.Pointer, info *C.int, opt
 		if err := cabi.Calls[routine](o, cblas.Layout(layout), addresses); err != nil {
 			return err
 		}
-		return passInfo(info, addresses.Int(len(parameters)))
+		code := addresses.Int(len(parameters))
+		put(info, C.int(code))
+		return cabi.PivotError(cabi.Listed[routine], code)
 	})
 }
 

@@ -85,6 +85,62 @@ int idem_zgesv(int layout, int n, int nrhs, void *a, int lda, int *ipiv, void *b
 	return SINGLE(159, info, &n, &nrhs, a, &lda, ipiv, b, &ldb);
 }
 
+int idem_spotrf(int layout, int uplo, int n, float *a, int lda, int *info, const idem_options *options) {
+	return SINGLE(160, info, UPLO(uplo), &n, a, &lda);
+}
+
+int idem_dpotrf(int layout, int uplo, int n, double *a, int lda, int *info, const idem_options *options) {
+	return SINGLE(161, info, UPLO(uplo), &n, a, &lda);
+}
+
+int idem_cpotrf(int layout, int uplo, int n, void *a, int lda, int *info, const idem_options *options) {
+	return SINGLE(162, info, UPLO(uplo), &n, a, &lda);
+}
+
+int idem_zpotrf(int layout, int uplo, int n, void *a, int lda, int *info, const idem_options *options) {
+	return SINGLE(163, info, UPLO(uplo), &n, a, &lda);
+}
+
+int idem_spotrs(int layout, int uplo, int n, int nrhs, const float *a, int lda, float *b, int ldb,
+	const idem_options *options) {
+	return SINGLE(164, NULL, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_dpotrs(int layout, int uplo, int n, int nrhs, const double *a, int lda, double *b, int ldb,
+	const idem_options *options) {
+	return SINGLE(165, NULL, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_cpotrs(int layout, int uplo, int n, int nrhs, const void *a, int lda, void *b, int ldb,
+	const idem_options *options) {
+	return SINGLE(166, NULL, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_zpotrs(int layout, int uplo, int n, int nrhs, const void *a, int lda, void *b, int ldb,
+	const idem_options *options) {
+	return SINGLE(167, NULL, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_sposv(int layout, int uplo, int n, int nrhs, float *a, int lda, float *b, int ldb, int *info,
+	const idem_options *options) {
+	return SINGLE(168, info, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_dposv(int layout, int uplo, int n, int nrhs, double *a, int lda, double *b, int ldb, int *info,
+	const idem_options *options) {
+	return SINGLE(169, info, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_cposv(int layout, int uplo, int n, int nrhs, void *a, int lda, void *b, int ldb, int *info,
+	const idem_options *options) {
+	return SINGLE(170, info, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
+int idem_zposv(int layout, int uplo, int n, int nrhs, void *a, int lda, void *b, int ldb, int *info,
+	const idem_options *options) {
+	return SINGLE(171, info, UPLO(uplo), &n, &nrhs, a, &lda, b, &ldb);
+}
+
 int idem_sgemm_batch(int layout, const int *transa, const int *transb, const int *m, const int *n,
 	const int *k, const float *alpha, const float *const *a, const int *lda, const float *const *b,
 	const int *ldb, const float *beta, float *const *c, const int *ldc, int batch_count, int batch_opts,
@@ -347,4 +403,72 @@ int idem_zgesv_batch(int layout, const int *n, const int *nrhs, void *const *a, 
 	int *const *ipiv, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
 	const idem_options *options) {
 	return BATCH(159, n, nrhs, a, lda, ipiv, b, ldb);
+}
+
+int idem_spotrf_batch(int layout, const int *uplo, const int *n, float *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options) {
+	return BATCH(160, uplo, n, a, lda);
+}
+
+int idem_dpotrf_batch(int layout, const int *uplo, const int *n, double *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options) {
+	return BATCH(161, uplo, n, a, lda);
+}
+
+int idem_cpotrf_batch(int layout, const int *uplo, const int *n, void *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options) {
+	return BATCH(162, uplo, n, a, lda);
+}
+
+int idem_zpotrf_batch(int layout, const int *uplo, const int *n, void *const *a, const int *lda,
+	int batch_count, int batch_opts, int *info, const idem_options *options) {
+	return BATCH(163, uplo, n, a, lda);
+}
+
+int idem_spotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const float *const *a,
+	const int *lda, float *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(164, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_dpotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const double *const *a,
+	const int *lda, double *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(165, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_cpotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(166, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_zpotrs_batch(int layout, const int *uplo, const int *n, const int *nrhs, const void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(167, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_sposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, float *const *a,
+	const int *lda, float *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(168, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_dposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, double *const *a,
+	const int *lda, double *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(169, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_cposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(170, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+int idem_zposv_batch(int layout, const int *uplo, const int *n, const int *nrhs, void *const *a,
+	const int *lda, void *const *b, const int *ldb, int batch_count, int batch_opts, int *info,
+	const idem_options *options) {
+	return BATCH(171, uplo, n, nrhs, a, lda, b, ldb);
 }

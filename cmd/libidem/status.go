@@ -14,6 +14,7 @@ import (
 	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/cabi"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/solvers"
 )
@@ -66,6 +67,8 @@ func statusOf(err error) C.int {
 		return C.IDEM_INTERNAL
 	case has[host.Shortage](err):
 		return C.IDEM_NO_MEMORY
+	case has[*cholesky.NotPositiveError](err):
+		return C.IDEM_NOT_POSITIVE_DEFINITE
 	case zeroPivotOf(err) > 0:
 		return C.IDEM_SINGULAR
 	case errors.Is(err, solvers.ErrNotFinite), has[*refine.NotFiniteError](err):

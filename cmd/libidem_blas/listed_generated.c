@@ -1514,3 +1514,59 @@ void zgesv_(const int *n, const int *nrhs, void *a, const int *lda, int *ipiv, v
 	int *info) {
 	LAPACK(LISTED + 159, n, nrhs, a, lda, ipiv, b, ldb);
 }
+
+void spotrf_(const char *uplo, const int *n, float *a, const int *lda, int *info) {
+	LAPACK(LISTED + 160, uplo, n, a, lda);
+}
+
+void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info) {
+	LAPACK(LISTED + 161, uplo, n, a, lda);
+}
+
+void cpotrf_(const char *uplo, const int *n, void *a, const int *lda, int *info) {
+	LAPACK(LISTED + 162, uplo, n, a, lda);
+}
+
+void zpotrf_(const char *uplo, const int *n, void *a, const int *lda, int *info) {
+	LAPACK(LISTED + 163, uplo, n, a, lda);
+}
+
+void spotrs_(const char *uplo, const int *n, const int *nrhs, const float *a, const int *lda, float *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 164, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void dpotrs_(const char *uplo, const int *n, const int *nrhs, const double *a, const int *lda, double *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 165, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void cpotrs_(const char *uplo, const int *n, const int *nrhs, const void *a, const int *lda, void *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 166, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void zpotrs_(const char *uplo, const int *n, const int *nrhs, const void *a, const int *lda, void *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 167, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void sposv_(const char *uplo, const int *n, const int *nrhs, float *a, const int *lda, float *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 168, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void dposv_(const char *uplo, const int *n, const int *nrhs, double *a, const int *lda, double *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 169, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void cposv_(const char *uplo, const int *n, const int *nrhs, void *a, const int *lda, void *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 170, uplo, n, nrhs, a, lda, b, ldb);
+}
+
+void zposv_(const char *uplo, const int *n, const int *nrhs, void *a, const int *lda, void *b,
+	const int *ldb, int *info) {
+	LAPACK(LISTED + 171, uplo, n, nrhs, a, lda, b, ldb);
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // Batch is many calls of a routine whose face is [signatures.Batched], in groups.
@@ -26,13 +25,13 @@ type Batch struct {
 	Groups    int
 	// Sizes counts each group's members, and has no negative entry. If it is nil, each has one.
 	Sizes []int32
-	// Info is nil, or gets for each member 0, the column of its first zero pivot, or
+	// Info is nil, or gets for each member 0, the column of its first bad pivot, or
 	// minus the position of its bad argument, where the layout is the first.
 	Info []int32
 }
 
 // Run returns an ArgumentError if nothing could run, or else the first bad group's
-// [batch.Error], or else the first singular member's [refine.ZeroPivotError].
+// [batch.Error], or else the first failed member's [PivotError].
 func (b *Batch) Run(o *engine.Options) error {
 	if b.Layout != cblas.RowMajor && b.Layout != cblas.ColMajor {
 		return cblas.ArgumentError{Name: "layout", Fault: cblas.BadFlag}
@@ -80,7 +79,7 @@ func runBatch[T view.Number](o *engine.Options, b *Batch) error {
 			err = e
 		}
 		bad, singular = cmp.Or(bad, err), cmp.Or(singular, b.passInfo(start, info))
-		if b.Routine.Result == signatures.Info {
+		if b.Routine.Result == signatures.Info && b.Routine.HasPivots() {
 			passPivots(b, groups, start, info)
 		}
 	}
@@ -174,13 +173,13 @@ func passPivots[T view.Number](b *Batch, groups []batch.Group[T], first int, inf
 	}
 }
 
-// passInfo stores the info of the members from first on, and returns the first zero pivot among them.
+// passInfo stores the info of the members from first on, and returns the first bad pivot among them.
 func (b *Batch) passInfo(first int, info []int) (singular error) {
 	for i, code := range info {
 		if code < 0 {
 			code--
 		} else if code > 0 && singular == nil {
-			singular = &refine.ZeroPivotError{Column: code - 1}
+			singular = PivotError(b.Routine, code)
 		}
 		if b.Info != nil {
 			b.Info[first+i] = int32(code)

@@ -546,4 +546,56 @@ var Calls = [...]Call{
 		store(a[7], int32(result))
 		return err
 	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // spotrf
+		result, err := typed.Float32.Potrf(o, l, cblas.Uplo(letter(a[0])), a.Int(1), Array[float32](a[2]), a.Int(3))
+		store(a[4], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // dpotrf
+		result, err := typed.Float64.Potrf(o, l, cblas.Uplo(letter(a[0])), a.Int(1), Array[float64](a[2]), a.Int(3))
+		store(a[4], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // cpotrf
+		result, err := typed.Complex64.Potrf(o, l, cblas.Uplo(letter(a[0])), a.Int(1), Array[complex64](a[2]), a.Int(3))
+		store(a[4], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // zpotrf
+		result, err := typed.Complex128.Potrf(o, l, cblas.Uplo(letter(a[0])), a.Int(1), Array[complex128](a[2]), a.Int(3))
+		store(a[4], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // spotrs
+		return typed.Float32.Potrs(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[float32](a[3]), a.Int(4), Array[float32](a[5]), a.Int(6))
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // dpotrs
+		return typed.Float64.Potrs(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[float64](a[3]), a.Int(4), Array[float64](a[5]), a.Int(6))
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // cpotrs
+		return typed.Complex64.Potrs(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[complex64](a[3]), a.Int(4), Array[complex64](a[5]), a.Int(6))
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // zpotrs
+		return typed.Complex128.Potrs(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[complex128](a[3]), a.Int(4), Array[complex128](a[5]), a.Int(6))
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // sposv
+		result, err := typed.Float32.Posv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[float32](a[3]), a.Int(4), Array[float32](a[5]), a.Int(6))
+		store(a[7], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // dposv
+		result, err := typed.Float64.Posv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[float64](a[3]), a.Int(4), Array[float64](a[5]), a.Int(6))
+		store(a[7], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // cposv
+		result, err := typed.Complex64.Posv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[complex64](a[3]), a.Int(4), Array[complex64](a[5]), a.Int(6))
+		store(a[7], int32(result))
+		return err
+	},
+	func(o *engine.Options, l cblas.Layout, a *Arguments) error { // zposv
+		result, err := typed.Complex128.Posv(o, l, cblas.Uplo(letter(a[0])), a.Int(1), a.Int(2), Array[complex128](a[3]), a.Int(4), Array[complex128](a[5]), a.Int(6))
+		store(a[7], int32(result))
+		return err
+	},
 }

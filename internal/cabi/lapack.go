@@ -3,9 +3,23 @@ package cabi
 import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/cholesky"
+	"github.com/idem/idem/internal/linalg/refine"
 )
+
+// PivotError returns the error that a routine's info means, which is nil for 0.
+func PivotError(r signatures.Routine, info int) error {
+	switch {
+	case info == 0:
+		return nil
+	case r.HasPivots():
+		return &refine.ZeroPivotError{Column: info - 1}
+	}
+	return &cholesky.NotPositiveError{Column: info - 1}
+}
 
 // Getrf is [lapack.Getrf] with LAPACK's pivots, which count from 1.
 func Getrf[T view.Number](o *engine.Options, layout cblas.Layout, m, n int, a []T, lda int, ipiv []int32) (info int, err error) {

@@ -35,7 +35,7 @@ type BLAS interface {
 // once. Like gonum's own, it takes row-major matrices and panics on a bad argument.
 type Backend struct {
 	BLAS BLAS
-	// LAPACK has idem's Dgetrf, Dgetrs, Dgetri and Dgecon. Its other routines are
+	// LAPACK has idem's Dgetrf, Dgetrs, Dgetri, Dgecon, Dpotrf and Dpotrs. Its other routines are
 	// gonum's, which call the BLAS that is installed under blas64.
 	LAPACK lapack.Float64
 }

@@ -38,6 +38,9 @@ func TestGonumLAPACKSuites(t *testing.T) {
 			"Dgetrf": func(t *testing.T) { testlapack.DgetrfTest(t, b.LAPACK) },
 			"Dgetri": func(t *testing.T) { testlapack.DgetriTest(t, b.LAPACK) },
 			"Dgetrs": func(t *testing.T) { testlapack.DgetrsTest(t, b.LAPACK) },
+			"Dpotf2": func(t *testing.T) { testlapack.Dpotf2Test(t, b.LAPACK.(testlapack.Dpotf2er)) },
+			"Dpotrf": func(t *testing.T) { testlapack.DpotrfTest(t, b.LAPACK) },
+			"Dpotrs": func(t *testing.T) { testlapack.DpotrsTest(t, b.LAPACK) },
 		}
 	})
 }

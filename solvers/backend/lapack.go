@@ -15,7 +15,7 @@ import (
 	"github.com/idem/idem/internal/linalg/refine"
 )
 
-// factorizations is gonum's LAPACK with the LU routines replaced.
+// factorizations is gonum's LAPACK with the LU and Cholesky routines replaced.
 type factorizations struct {
 	gonum.Implementation
 	o *engine.Options
@@ -40,6 +40,21 @@ func (f factorizations) Dgesv(n, nrhs int, a []float64, lda int, ipiv []int, b [
 	info, err := typed.Float64.Gesv(f.o, cblas.RowMajor, n, nrhs, a, lda, ipiv, b, ldb)
 	mustLAPACK(err)
 	return info == 0
+}
+
+func (f factorizations) Dpotrf(ul gonumblas.Uplo, n int, a []float64, lda int) (ok bool) {
+	info, err := typed.Float64.Potrf(f.o, cblas.RowMajor, ul, n, a, lda)
+	mustLAPACK(err)
+	return info == 0
+}
+
+// Dpotf2 is Dpotrf.
+func (f factorizations) Dpotf2(ul gonumblas.Uplo, n int, a []float64, lda int) (ok bool) {
+	return f.Dpotrf(ul, n, a, lda)
+}
+
+func (f factorizations) Dpotrs(ul gonumblas.Uplo, n, nrhs int, a []float64, lda int, b []float64, ldb int) {
+	mustLAPACK(typed.Float64.Potrs(f.o, cblas.RowMajor, ul, n, nrhs, a, lda, b, ldb))
 }
 
 // Dgetri is Dgetrs on the identity, in workspace of its own.

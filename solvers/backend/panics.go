@@ -24,6 +24,8 @@ func mustLAPACK(err error) {
 	switch err {
 	case cblas.ArgumentError{Name: "trans", Fault: cblas.BadFlag}:
 		panic("lapack: bad Trans")
+	case cblas.ArgumentError{Name: "uplo", Fault: cblas.BadFlag}:
+		panic("lapack: bad Uplo")
 	case cblas.ArgumentError{Name: "ipiv", Fault: cblas.Short}:
 		panic("lapack: bad length of ipiv")
 	}

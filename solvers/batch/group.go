@@ -37,6 +37,9 @@ const (
 	Getrf = Routine(inner.Getrf) // M, N, A, Pivots
 	Getrs = Routine(inner.Getrs) // TransA, N, A, Pivots, and K right-hand sides in B
 	Gesv  = Routine(inner.Gesv)  // N, A, Pivots, and K right-hand sides in B; it does not refine
+	Potrf = Routine(inner.Potrf) // Uplo, N, A
+	Potrs = Routine(inner.Potrs) // Uplo, N, A, and K right-hand sides in B
+	Posv  = Routine(inner.Posv)  // as Potrs; it factors A first, and does not refine
 )
 
 // String returns the routine's name, such as "gemm".

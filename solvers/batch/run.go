@@ -38,8 +38,8 @@ func argumentError(e inner.Error) *ArgumentError {
 // values. After any other, such as for a negative Count, nothing has run.
 //
 // info gets an entry for each member, group after group: 0 for success, minus the Position of a bad
-// argument, or the column of the first zero pivot, counting from 1. A zero pivot is no error, so Getrf
-// and Gesv need info; for other routines it may be nil. Gesv leaves a singular member's B as it was.
+// argument, or the column of the first pivot that is zero (in Cholesky, not positive), counting from 1. Such a pivot is no
+// error, so Getrf, Gesv, Potrf and Posv need info; for other routines it may be nil. Its member's B stays as it was.
 func Run[T Number](ctx context.Context, r Routine, groups []Group[T], info []int, options ...Option) error {
 	return runWith(ctx, false, r, groups, info, options)
 }
@@ -54,8 +54,8 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 	if err != nil {
 		return err
 	}
-	if info == nil && len(groups) > 0 && (r == Getrf || r == Gesv) {
-		return fmt.Errorf("%v batch: info is needed to report zero pivots", r)
+	if info == nil && len(groups) > 0 && (r == Getrf || r == Gesv || r == Potrf || r == Posv) {
+		return fmt.Errorf("%v batch: info is needed to report pivots that fail", r)
 	}
 	var threads *int
 	if s.hasThreads {

@@ -13,7 +13,7 @@ module idem
 
   integer(c_int), parameter :: IDEM_OK = 0, IDEM_BAD_ARGUMENT = 1, IDEM_NOT_FINITE = 2, IDEM_SINGULAR = 3, &
       IDEM_ILL_CONDITIONED = 4, IDEM_NOT_CONVERGED = 5, IDEM_NO_MEMORY = 6, IDEM_UNSUPPORTED = 7, IDEM_FORKED = 8, &
-      IDEM_MPI_FAILED = 9, IDEM_INTERNAL = 10
+      IDEM_MPI_FAILED = 9, IDEM_INTERNAL = 10, IDEM_NOT_POSITIVE_DEFINITE = 11
   integer(c_int), parameter :: IDEM_ROW_MAJOR = 101, IDEM_COL_MAJOR = 102
   integer(c_int), parameter :: IDEM_NO_TRANS = 111, IDEM_TRANS = 112, IDEM_CONJ_TRANS = 113
   integer(c_int), parameter :: IDEM_UPPER = 121, IDEM_LOWER = 122
@@ -237,6 +237,102 @@ module idem
       integer(c_int), value :: layout, n, nrhs, lda, ldb
       complex(c_double_complex), intent(inout) :: a(*), b(*)
       integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_spotrf(layout, uplo, n, a, lda, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, lda
+      real(c_float), intent(inout) :: a(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_dpotrf(layout, uplo, n, a, lda, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, lda
+      real(c_double), intent(inout) :: a(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_cpotrf(layout, uplo, n, a, lda, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, lda
+      complex(c_float_complex), intent(inout) :: a(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zpotrf(layout, uplo, n, a, lda, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, lda
+      complex(c_double_complex), intent(inout) :: a(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_spotrs(layout, uplo, n, nrhs, a, lda, b, ldb, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      real(c_float), intent(in) :: a(*)
+      real(c_float), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_dpotrs(layout, uplo, n, nrhs, a, lda, b, ldb, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      real(c_double), intent(in) :: a(*)
+      real(c_double), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_cpotrs(layout, uplo, n, nrhs, a, lda, b, ldb, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      complex(c_float_complex), intent(in) :: a(*)
+      complex(c_float_complex), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zpotrs(layout, uplo, n, nrhs, a, lda, b, ldb, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      complex(c_double_complex), intent(in) :: a(*)
+      complex(c_double_complex), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_sposv(layout, uplo, n, nrhs, a, lda, b, ldb, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      real(c_float), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_dposv(layout, uplo, n, nrhs, a, lda, b, ldb, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      real(c_double), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_cposv(layout, uplo, n, nrhs, a, lda, b, ldb, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      complex(c_float_complex), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zposv(layout, uplo, n, nrhs, a, lda, b, ldb, info, options) bind(c)
+      import
+      integer(c_int), value :: layout, uplo, n, nrhs, lda, ldb
+      complex(c_double_complex), intent(inout) :: a(*), b(*)
       integer(c_int), intent(out), optional :: info
       type(idem_options), intent(in), optional :: options
     end function

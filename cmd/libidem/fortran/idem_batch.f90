@@ -459,5 +459,125 @@ module idem_batch
       integer(c_int), intent(out), optional :: info(*)
       type(idem_options), intent(in), optional :: options
     end function
+
+    integer(c_int) function idem_spotrf_batch(layout, uplo, n, a, lda, batch_count, batch_opts, info, &
+        options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), lda(*)
+      type(c_ptr), intent(in) :: a(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_dpotrf_batch(layout, uplo, n, a, lda, batch_count, batch_opts, info, &
+        options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), lda(*)
+      type(c_ptr), intent(in) :: a(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_cpotrf_batch(layout, uplo, n, a, lda, batch_count, batch_opts, info, &
+        options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), lda(*)
+      type(c_ptr), intent(in) :: a(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zpotrf_batch(layout, uplo, n, a, lda, batch_count, batch_opts, info, &
+        options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), lda(*)
+      type(c_ptr), intent(in) :: a(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_spotrs_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_dpotrs_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_cpotrs_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zpotrs_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_sposv_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_dposv_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_cposv_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zposv_batch(layout, uplo, n, nrhs, a, lda, b, ldb, batch_count, batch_opts, &
+        info, options) bind(c)
+      import
+      integer(c_int), value :: layout, batch_count, batch_opts
+      integer(c_int), intent(in) :: uplo(*), n(*), nrhs(*), lda(*), ldb(*)
+      type(c_ptr), intent(in) :: a(*), b(*)
+      integer(c_int), intent(out), optional :: info(*)
+      type(idem_options), intent(in), optional :: options
+    end function
   end interface
 end module

@@ -61,6 +61,12 @@ static void test_lu(int form) {
 }
 
 static void test_other_routines(void) {
+	double definite[] = {4, 2, 99, 10}, indefinite[] = {1, 2, 99, 1}, solved[] = {10, 32}, kept[] = {5, 6};
+	int info[2];
+	FAILS(idem_dposv_batch(COL, INT(IDEM_LOWER), INT(2), INT(1), (double *[]){indefinite, definite}, INT(2), (double *[]){kept, solved}, INT(2), 2, FIXED, info, NULL),
+		IDEM_NOT_POSITIVE_DEFINITE, "column 2");
+	CHECK(info[0] == 2 && info[1] == 0 && kept[0] == 5 && solved[0] == 1 && solved[1] == 3);
+
 	const float triangle[] = {2, 99, 1, 4}, *t = triangle, half = 0.5f;
 	float x[] = {8, 16}, *b = x;
 	OK(idem_strsm_batch(COL, INT(IDEM_LEFT), INT(IDEM_UPPER), INT(N), INT(IDEM_NON_UNIT), INT(2), INT(1), &half, &t, INT(2), &b, INT(2), 1, FIXED, NULL, NULL));

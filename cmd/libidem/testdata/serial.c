@@ -96,6 +96,26 @@ static void test_gemm(void) {
 		FAILS(idem_##x##getrs(COL, N, 2, 1, a, 2, ipiv, c, 2, NULL), IDEM_BAD_ARGUMENT, "ipiv"); \
 	} while (0)
 
+#define TEST_CHOLESKY(x, type) \
+	do { \
+		type a[] = {4, 2, 99, 10}, b[] = {10, 32}, c[] = {6, 12}, indefinite[] = {1, 2, 99, 1}; \
+		int info = -1; \
+		OK(idem_##x##posv(COL, IDEM_LOWER, 2, 1, a, 2, b, 2, &info, NULL)); \
+		CHECK(a[0] == 2 && a[1] == 1 && a[2] == 99 && a[3] == 3 && b[0] == 1 && b[1] == 3 && info == 0); \
+		OK(idem_##x##potrs(ROW, IDEM_UPPER, 2, 1, a, 2, c, 1, NULL)); \
+		CHECK(c[0] == 1 && c[1] == 1); \
+		FAILS(idem_##x##potrf(ROW, IDEM_UPPER, 2, indefinite, 2, &info, NULL), IDEM_NOT_POSITIVE_DEFINITE, "column 2"); \
+		CHECK(info == 2 && indefinite[3] == -3); \
+		FAILS(idem_##x##potrf(COL, 0, 2, a, 2, NULL, NULL), IDEM_BAD_ARGUMENT, "uplo"); \
+	} while (0)
+
+static void test_cholesky(void) {
+	TEST_CHOLESKY(s, float);
+	TEST_CHOLESKY(d, double);
+	TEST_CHOLESKY(c, float complex);
+	TEST_CHOLESKY(z, double complex);
+}
+
 static void test_lu(void) {
 	TEST_LU(s, float);
 	TEST_LU(d, double);
@@ -203,6 +223,7 @@ int main(void) {
 	test_factors();
 	test_gemm();
 	test_lu();
+	test_cholesky();
 	test_reductions();
 	test_accumulator();
 	test_bad_arguments();

@@ -54,7 +54,7 @@ func TestWholeBatchFaults(t *testing.T) {
 		"negative count":  Run(o, Gemm, []Group[float64]{twoProducts(c), {Count: -1}}, nil, nil),
 		"too many":        Run(o, Gemm, []Group[float64]{twoProducts(c), {Count: math.MaxInt}}, nil, nil),
 		"short info":      Run(o, Gemm, []Group[float64]{twoProducts(c)}, make([]int, 1), nil),
-		"unknown routine": Run(o, Gesv+1, []Group[float64]{twoProducts(c)}, nil, nil),
+		"unknown routine": Run(o, Posv+1, []Group[float64]{twoProducts(c)}, nil, nil),
 	} {
 		if _, ofGroup := errors.AsType[Error](err); err == nil || ofGroup || slices.Max(c) != 0 {
 			t.Errorf("%s: got %v, and C is %v", name, err, c)

@@ -1,4 +1,4 @@
-// Package batch runs many BLAS or LU calls as one. Every form of batch is a list of
+// Package batch runs many BLAS or LAPACK calls as one. Every form of batch is a list of
 // groups whose members share all arguments but their storage: a fixed or strided
 // batch is one group, and a variable batch has groups of one.
 package batch

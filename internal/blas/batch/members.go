@@ -43,34 +43,46 @@ func (j *job[T]) between(at, end position) iter.Seq[run] {
 
 func (j *job[T]) do(o *engine.Options, from, to position) {
 	for run := range j.between(from, to) {
-		if j.routine == Gesv {
-			j.factorAndSolve(o, run)
-		} else if !j.bySmall(o, j.routine, run) {
-			j.callEach(o, j.routine, run)
-		}
+		j.doRun(o, j.routine, run)
 	}
 }
 
-// factorAndSolve factors a few members at a time, and solves for each run of them that has no zero pivot.
-func (j *job[T]) factorAndSolve(o *engine.Options, r run) {
+func (j *job[T]) doRun(o *engine.Options, routine Routine, r run) {
+	switch {
+	case routine == Gesv:
+		j.factorAndSolve(o, Getrf, Getrs, r)
+	case routine == Posv:
+		j.factorAndSolve(o, Potrf, Potrs, r)
+	case routine == Potrs:
+		j.solveDefinite(o, r)
+	case routine == Potrf && j.factorSmall(o, r):
+	case !j.bySmall(o, routine, r):
+		j.callEach(o, routine, r)
+	}
+}
+
+// factorAndSolve factors a few members at a time, and solves for each run of them in which no pivot failed.
+func (j *job[T]) factorAndSolve(o *engine.Options, factor, solve Routine, r run) {
 	const cachedEntries = 1 << 13
-	// Gesv reads neither M nor TransA, so its two halves get a group of their own.
-	groups, zeroPivots := [1]Group[T]{j.groups[r.group]}, [kernel.MaxMembers]int{}
+	// Gesv reads neither M nor TransA, so the two halves get a group of their own.
+	groups, info := [1]Group[T]{j.groups[r.group]}, [kernel.MaxMembers]int{}
 	g := &groups[0]
 	g.M, g.TransA = g.N, gonum.NoTrans
-	halves := job[T]{groups: groups[:], info: zeroPivots[:]}
-	chunk := min(1+cachedEntries/max(g.N, 1)/max(g.N, 1), len(zeroPivots))
+	halves := job[T]{groups: groups[:], info: info[:]}
+	chunk := min(1+cachedEntries/max(g.N, 1)/max(g.N, 1), len(info))
 	for first := 0; first < r.count; first += chunk {
 		few := run{position{member: r.member + first}, min(chunk, r.count-first)}
-		if halves.callEach(o, Getrf, few); j.info != nil {
-			copy(j.info[r.index+first:], zeroPivots[:few.count])
+		clear(info[:few.count])
+		halves.doRun(o, factor, few)
+		if j.info != nil {
+			copy(j.info[r.index+first:], info[:few.count])
 		}
 		for from, to := 0, 0; from < few.count; from = to + 1 {
-			for to = from; to < few.count && zeroPivots[to] == 0; {
+			for to = from; to < few.count && info[to] == 0; {
 				to++
 			}
-			if regular := few.part(from, to); to > from && !halves.bySmall(o, Getrs, regular) {
-				halves.callEach(o, Getrs, regular)
+			if to > from {
+				halves.doRun(o, solve, few.part(from, to))
 			}
 		}
 	}
@@ -85,12 +97,12 @@ func (j *job[T]) callEach(o *engine.Options, routine Routine, r run) {
 	}
 	for i := r.member; i < r.member+r.count; i++ {
 		member := arguments[T]{g.A.member(i, a), g.B.member(i, b), g.C.member(i, c), g.Pivots[i*s.pivots : (i+1)*s.pivots]}
-		zeroPivot, err := call(o, routine, g, &member)
+		info, err := call(o, routine, g, &member)
 		if err != nil {
 			panic(err) // The group has passed the same checks.
 		}
 		if j.info != nil {
-			j.info[r.index+i-r.member] = zeroPivot
+			j.info[r.index+i-r.member] = info
 		}
 	}
 }

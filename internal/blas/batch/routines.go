@@ -34,6 +34,9 @@ const (
 	Getrf
 	Getrs
 	Gesv
+	Potrf
+	Potrs
+	Posv
 )
 
 // signature has a routine's name, a Fortran routine with its parameters, and their names for A, B and C.
@@ -52,6 +55,7 @@ var declared = [...]signature{
 	Gemv: {"gemv", "zgemv", [3]string{"a", "x", "y"}},
 	Dot:  {"dot", "ddot", [3]string{"x", "y", "result"}}, Axpy: {"axpy", "zaxpy", [3]string{"x", "y"}},
 	Getrf: {"getrf", "dgetrf", matrices}, Getrs: {"getrs", "dgetrs", matrices}, Gesv: {"gesv", "dgesv", matrices},
+	Potrf: {"potrf", "dpotrf", matrices}, Potrs: {"potrs", "dpotrs", matrices}, Posv: {"posv", "dposv", matrices},
 }
 
 // Named returns the routine with a name, in any case of letters.
@@ -75,8 +79,8 @@ type arguments[T view.Number] struct {
 	pivots  []int
 }
 
-// call runs one member by package cblas. It returns the first zero pivot, counting from 1.
-func call[T view.Number](o *engine.Options, r Routine, g *Group[T], m *arguments[T]) (zeroPivot int, err error) {
+// call runs one member by package cblas. It returns the first pivot that failed, counting from 1.
+func call[T view.Number](o *engine.Options, r Routine, g *Group[T], m *arguments[T]) (info int, err error) {
 	l, lda, ldb, ldc := g.layout(), g.A.ld, g.B.ld, g.C.ld
 	switch r {
 	case Gemm:
@@ -117,6 +121,12 @@ func call[T view.Number](o *engine.Options, r Routine, g *Group[T], m *arguments
 		err = lapack.Getrs(o, l, g.transA(), g.N, g.K, m.a, lda, m.pivots, m.b, ldb)
 	case Gesv:
 		return lapack.Gesv(o, l, g.N, g.K, m.a, lda, m.pivots, m.b, ldb)
+	case Potrf:
+		return lapack.Potrf(o, l, g.Uplo, g.N, m.a, lda)
+	case Potrs:
+		err = lapack.Potrs(o, l, g.Uplo, g.N, g.K, m.a, lda, m.b, ldb)
+	case Posv:
+		return lapack.Posv(o, l, g.Uplo, g.N, g.K, m.a, lda, m.b, ldb)
 	}
 	return 0, err
 }
@@ -141,7 +151,7 @@ func Flops[T view.Number](r Routine, g *Group[T]) float64 {
 		products = m * n * order
 	case Syrk, Herk:
 		products = n * n * k / 2
-	case Syr2k, Her2k, Getrs:
+	case Syr2k, Her2k, Getrs, Potrs:
 		products = n * n * k
 	case Trmm, Trsm:
 		products = m * n * order / 2
@@ -153,6 +163,10 @@ func Flops[T view.Number](r Routine, g *Group[T]) float64 {
 		products = min(m, n) * min(m, n) * (max(m, n) - min(m, n)/3) / 2
 	case Gesv:
 		products = n * n * (n/3 + k)
+	case Potrf:
+		products = n * n * n / 6
+	case Posv:
+		products = n * n * (n/6 + k)
 	}
 	return 2 * products * float64(scalar.Width[T]()*scalar.Width[T]())
 }

@@ -78,7 +78,7 @@ func Loop[T view.Number](o *engine.Options, r Routine, groups []Group[T], info [
 // group, unless handle is nil. It returns the first bad group's Error; after any other error, nothing has run.
 //
 // info is nil, or gets an entry for each member: 0, minus the Position of its group's Error,
-// or the column of its first zero pivot, counting from 1.
+// or the column of its first pivot that failed, counting from 1.
 func Run[T view.Number](o *engine.Options, r Routine, groups []Group[T], info []int, handle func(Error)) error {
 	j, err := prepare(o, r, groups, info, handle)
 	if err != nil {

@@ -52,6 +52,10 @@ func newSample[T view.Number](routine Routine, seed uint64, groups, count, side 
 		for i, operand := range []*Operand[T]{&g.A, &g.B, &g.C} {
 			*operand = s.place(r, family, shapes.blocks[i], g.Count, side)
 		}
+		for i := 0; routine >= Potrf && shapes.blocks[0].span() > 0 && i < g.Count*g.N; i++ {
+			// Most members become positive definite.
+			g.A.member(i/g.N, g.A.ld*(g.N-1)+g.N)[i%g.N*(g.A.ld+1)] += 12
+		}
 		for range g.Count * shapes.pivots {
 			g.Pivots = append(g.Pivots, r.IntN(g.N))
 		}
@@ -118,6 +122,7 @@ func testRunMatchesTheLoop[T view.Number](t *testing.T) {
 
 func TestThreadsFillInfoAndPivots(t *testing.T) {
 	compareWithLoop[float64](t, optionsFor(arith.Ordered, 3), Gesv, 12, 30, 40)
+	compareWithLoop[float64](t, optionsFor(arith.Exact, 3), Posv, 12, 90, 16)
 }
 
 // compareWithLoop checks Run against the loop on an engine's method, which has no small path.

@@ -89,6 +89,11 @@ func (g *Group[T]) shapes(r Routine) (s shapes) {
 	case Getrs, Gesv:
 		*a, *b, s.pivots = g.stored(plain, n, n, lda), g.stored(plain, n, k, ldb).output(), n
 		a.written = r == Gesv
+	case Potrf:
+		*a = g.stored(plain, n, n, lda).output()
+	case Potrs, Posv:
+		*a, *b = g.stored(plain, n, n, lda), g.stored(plain, n, k, ldb).output()
+		a.written = r == Posv
 	}
 	for i := range s.blocks {
 		if b := &s.blocks[i]; b.written && b.lines > 0 && b.length > 0 {

@@ -55,7 +55,7 @@ const (
 	Rotation
 	// Index is a place in a vector, which cblas counts from 0, or −1.
 	Index
-	// Info is 0, or the first zero pivot counting from 1. LAPACK has it as a last argument.
+	// Info is 0, or the first pivot that failed, counting from 1. LAPACK has it as a last argument.
 	Info
 )
 
@@ -133,6 +133,9 @@ func (r Routine) Callee() string {
 	}
 	return "typed." + [...]string{"Float32", "Float64", "Complex64", "Complex128"}[r.Type] + "." + r.Function
 }
+
+// HasPivots reports whether the routine reads or writes row swaps.
+func (s *Signature) HasPivots() bool { return s.Position("ipiv") > 0 }
 
 // Position returns the place of the named parameter in Fortran, counting from 1, or 0 if there is none.
 func (s *Signature) Position(name string) int {

@@ -73,4 +73,7 @@ var table = []Signature{
 	{"Getrf", 1, LAPACK, lettered("getrf"), []Parameter{m, n, out(a), lda, out(ipiv)}, Info, Batched | Single},
 	{"Getrs", 1, LAPACK, lettered("getrs"), []Parameter{trans, n, nrhs, a, lda, ipiv, out(b), ldb}, None, Batched | Single},
 	{"Gesv", 1, LAPACK, lettered("gesv"), []Parameter{n, nrhs, out(a), lda, out(ipiv), out(b), ldb}, Info, Batched | Single},
+	{"Potrf", 1, LAPACK, lettered("potrf"), []Parameter{uplo, n, out(a), lda}, Info, Batched | Single},
+	{"Potrs", 1, LAPACK, lettered("potrs"), []Parameter{uplo, n, nrhs, a, lda, out(b), ldb}, None, Batched | Single},
+	{"Posv", 1, LAPACK, lettered("posv"), []Parameter{uplo, n, nrhs, out(a), lda, out(b), ldb}, Info, Batched | Single},
 }

@@ -56,6 +56,9 @@ type Routines[T view.Number] struct {
 	Getrf func(o *engine.Options, layout cblas.Layout, m, n int, a []T, lda int, ipiv []int) (info int, err error)
 	Getrs func(o *engine.Options, layout cblas.Layout, t cblas.Transpose, n, nrhs int, a []T, lda int, ipiv []int, b []T, ldb int) error
 	Gesv  func(o *engine.Options, layout cblas.Layout, n, nrhs int, a []T, lda int, ipiv []int, b []T, ldb int) (info int, err error)
+	Potrf func(o *engine.Options, layout cblas.Layout, ul cblas.Uplo, n int, a []T, lda int) (info int, err error)
+	Potrs func(o *engine.Options, layout cblas.Layout, ul cblas.Uplo, n, nrhs int, a []T, lda int, b []T, ldb int) error
+	Posv  func(o *engine.Options, layout cblas.Layout, ul cblas.Uplo, n, nrhs int, a []T, lda int, b []T, ldb int) (info int, err error)
 
 	// Batch is [batch.Run], and BatchLoop is [batch.Loop].
 	Batch, BatchLoop func(o engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error
@@ -121,6 +124,7 @@ func routines[T view.Number]() Routines[T] {
 		Syr2k: cblas.Syr2k[T], Trmm: cblas.Trmm[T], Trsm: cblas.Trsm[T], Gemmtr: cblas.Gemmtr[T],
 
 		Getrf: lapack.Getrf[T], Getrs: lapack.Getrs[T], Gesv: lapack.Gesv[T],
+		Potrf: lapack.Potrf[T], Potrs: lapack.Potrs[T], Posv: lapack.Posv[T],
 
 		Batch: func(o engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error {
 			return batch.Run(&o, r, groups, info, handle)

@@ -14,7 +14,7 @@ const batchHeaderHead = "/* " + notice + ` */
  * for each member. The others have one value for all with IDEM_BATCH_FIXED, and one for each
  * with IDEM_BATCH_VARIABLE. A member gets the bits of the single call.
  *
- * info is null, or gets for each member 0, or the column of its first zero pivot, or minus
+ * info is null, or gets for each member 0, or the column of its first bad pivot, or minus
  * the position of its bad argument. Such a member is left as it is: in a fixed batch so are
  * all, and in a variable one the others run. -1 is a fault of the whole call. The status is
  * IDEM_BAD_ARGUMENT if any entry is negative, or else IDEM_SINGULAR if any is positive.

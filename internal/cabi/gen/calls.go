@@ -42,7 +42,7 @@ func (r routine) goCall() string {
 	if r.Level > 1 {
 		layout, arguments = "l", append(arguments, "l")
 	}
-	if r.Level == signatures.LAPACK {
+	if r.HasPivots() {
 		callee = fmt.Sprintf("%s[%v]", r.Function, r.Type)
 	}
 	for i, p := range r.Parameters {

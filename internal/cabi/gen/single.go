@@ -29,6 +29,8 @@ var remarks = map[string]string{
 	"Gemm":  "C = alpha op(A) op(B) + beta C",
 	"Getrf": "info may be null. It gets 0 or, with IDEM_SINGULAR, the column of the first zero pivot; the factors are complete.",
 	"Gesv":  `getrf and then, unless a pivot is zero, getrs. idem_dgesv gives the bits of "idem solve --refine 0".`,
+	"Potrf": "Cholesky's factor of one triangle. info is as for getrf, with IDEM_NOT_POSITIVE_DEFINITE.",
+	"Posv":  "potrf and then, if every pivot is positive, potrs. It does not refine.",
 }
 
 // withRoutines returns idem.h with its generated part up to date.

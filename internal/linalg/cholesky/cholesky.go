@@ -29,6 +29,9 @@ func FactorColumns[T view.Number](e engine.Engine[T], a dist.Matrix[T], columns 
 	return view.Pick[algorithm[T]](algorithms).FactorColumns(e, a, columns)
 }
 
+// DefaultBlock returns the block size for a matrix of order n, on a grid whose longest side is gridSide.
+func DefaultBlock(n, gridSide int) int { return dist.DefaultBlock(4*n, gridSide) }
+
 // Solve overwrites b with the solution for the result of Factor.
 func Solve[T view.Number](e engine.Engine[T], factor dist.Matrix[T], upper bool, b dist.Matrix[T]) {
 	view.Pick[algorithm[T]](algorithms).Solve(e, factor, upper, b)

@@ -9,6 +9,8 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/small"
+	"github.com/idem/idem/internal/kernel"
 	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/testkit/disttest"
 	"github.com/idem/idem/internal/testkit/oracle"
@@ -36,6 +38,7 @@ func check[T view.Number](t *testing.T, setups []disttest.Setup, turn int, arith
 	want, failed := oracle.Potrf(arith, a)
 	conjugate := oracle.Build(a.Rows, a.Cols, func(i, j int) T { return oracle.Conj(want.At(i, j)) })
 	wantX := map[bool]view.View[T]{false: oracle.Potrs(arith, want, b), true: oracle.Potrs(arith, conjugate, b)}
+	checkSmall(t, arith, a, want, failed)
 	for i, setup := range setups {
 		upper, layout := (turn+i)%2 == 1, layouts[(turn+i)/2%2]
 		a, want := a, want
@@ -55,6 +58,22 @@ func check[T view.Number](t *testing.T, setups []disttest.Setup, turn int, arith
 		})
 	}
 	return failed
+}
+
+func checkSmall[T view.Number](t *testing.T, arith oracle.Arithmetic, a, want view.View[T], failed int) {
+	t.Helper()
+	for _, set := range oracle.Sets(t) {
+		options := small.Options{Exact: arith == oracle.Exact, Kernels: set}
+		if !cholesky.IsSmall[T](options, a.Rows) {
+			continue
+		}
+		got, want := oracle.Place(oracle.RowMajor, a), want
+		stack, declined := kernel.StackOf(got, 0), false
+		cholesky.FactorSmall(options, &stack, 1, func(int) { want, declined = a, true })
+		if err := oracle.DiffPlaced(got, want); err != nil || (arith == oracle.Ordered && declined != (failed >= 0)) {
+			t.Errorf("small, %s: declined %t, failed at %d: %v", set.Name, declined, failed, err)
+		}
+	}
 }
 
 func TestFactorAndSolveFollowTheFormulas(t *testing.T) {

@@ -30,9 +30,7 @@ func (d *diagonal[T]) factor(e engine.Engine[T], g *collective.Group, owner int,
 	}
 	copyLower(e, lines.T(), block)
 	for k := 0; scalar.IsComplex[T]() && k < n; k++ {
-		// The imaginary terms cancel exactly, which no bound could certify beside a zero.
-		re, _ := scalar.Parts(lines.At(k, k))
-		lines.Set(k, k, scalar.From[T](re, re))
+		lines.Set(k, k, certifiable(lines.At(k, k)))
 	}
 	if !scalar.IsComplex[T]() {
 		triangle = lines.T()
@@ -64,14 +62,28 @@ func (d *diagonal[T]) finishColumn(e engine.Engine[T], k int, triangle view.View
 		s.Settle(d.requests, triangle.ColRange(0, k))
 	}
 	column := line.Values.Row(0)
-	pivot, _ := scalar.Parts(column[0])
-	if !(pivot > 0) {
-		column[0] = scalar.Canonical(scalar.From[T](pivot, 0))
+	if !takeRoot(&column[0]) {
 		return false
 	}
-	column[0] = scalar.From[T](math.Sqrt(pivot), 0) // For the root of a float32, rounding twice is rounding once.
 	e.Divide(column[1:], column[0])
 	return true
+}
+
+// certifiable gives a diagonal entry an imaginary part. That part's terms cancel exactly, which no bound could certify beside a zero.
+func certifiable[T view.Number](entry T) T {
+	re, _ := scalar.Parts(entry)
+	return scalar.From[T](re, re)
+}
+
+// takeRoot drops a pivot's imaginary part, and reports whether it is positive. If so, it takes the square root.
+func takeRoot[T view.Number](pivot *T) (positive bool) {
+	re, _ := scalar.Parts(*pivot)
+	positive = re > 0
+	if positive {
+		re = math.Sqrt(re) // For the root of a float32, rounding twice is rounding once.
+	}
+	*pivot = scalar.Canonical(scalar.From[T](re, 0))
+	return positive
 }
 
 // positivePivots returns how many leading columns of a diagonal block were factored.

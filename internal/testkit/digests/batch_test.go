@@ -22,7 +22,7 @@ func (cases table) addBatches() {
 func addBatches[T view.Number](cases table) {
 	const members, largest = 19, 17
 	var pool []T
-	for routine := batch.Gemm; routine <= batch.Gesv; routine++ {
+	for routine := batch.Gemm; routine <= batch.Posv; routine++ {
 		cases["batch/"+routine.String()+"/"+matfile.TypeOf[T]().String()] = func(r results) {
 			if pool == nil {
 				pool = draw[T](r, (members+1)*largest*largest, 1)
@@ -38,6 +38,9 @@ func addBatches[T view.Number](cases table) {
 					}
 					if routine == batch.Herk || routine == batch.Her2k {
 						g.Alpha, g.Beta = 0.3, -1.7
+					}
+					if routine >= batch.Potrf {
+						makeDefinite(a, n)
 					}
 					for k := range g.Pivots {
 						g.Pivots[k] = k % n

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"reflect"
 	"slices"
+	"strings"
 
 	gonum "gonum.org/v1/gonum/blas"
 
@@ -24,6 +25,13 @@ func draw[T view.Number](r results, count int, seed uint64) []T {
 	return values
 }
 
+// makeDefinite raises the diagonals of some n×n matrices of normal entries.
+func makeDefinite[T view.Number](matrices []T, n int) {
+	for row := range len(matrices) / n {
+		matrices[row*n+row%n] += scalar.From[T](float64(n+8), 0)
+	}
+}
+
 func functions[T view.Number, R kernel.Real]() map[string]reflect.Value {
 	of := reflect.ValueOf
 	return map[string]reflect.Value{
@@ -38,6 +46,7 @@ func functions[T view.Number, R kernel.Real]() map[string]reflect.Value {
 		"Syr2k": of(cblas.Syr2k[T]), "Her2k": of(cblas.Her2k[T, R]), "Trmm": of(cblas.Trmm[T]), "Trsm": of(cblas.Trsm[T]),
 		"Axpby": of(cblas.Axpby[T]), "Gemmtr": of(cblas.Gemmtr[T]),
 		"Getrf": of(lapack.Getrf[T]), "Getrs": of(lapack.Getrs[T]), "Gesv": of(lapack.Gesv[T]),
+		"Potrf": of(lapack.Potrf[T]), "Potrs": of(lapack.Potrs[T]), "Posv": of(lapack.Posv[T]),
 	}
 }
 
@@ -109,6 +118,9 @@ func call[T view.Number, R kernel.Real](r results, routine signatures.Routine, f
 			pass(reflect.ValueOf(draw[R](r, 1, uint64(place))[0]))
 		case signatures.Array:
 			array := slices.Clone(pool[place*7:][:order*order])
+			if p.Name == "a" && strings.HasPrefix(routine.Function, "Po") {
+				makeDefinite(array, order)
+			}
 			if pass(reflect.ValueOf(array)); p.Written {
 				written = append(written, array)
 			}
