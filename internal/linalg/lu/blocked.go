@@ -9,22 +9,21 @@ import (
 	"github.com/idem/idem/internal/linalg/triangle"
 )
 
-// Factor implements algorithm.
-func (algorithmOf[T]) Factor(e engine.Engine[T], a dist.Matrix[T]) (pivots []int, zeroPivot int) {
-	order := min(a.Rows.Len, a.Cols.Len)
-	pivots = make([]int, order)
-	if order == 0 {
-		return pivots, -1
+// FactorColumns implements algorithm.
+func (algorithmOf[T]) FactorColumns(e engine.Engine[T], a dist.Matrix[T], pivots []int, columns dist.Span) (zeroPivot int) {
+	order := len(pivots)
+	if columns.Len() == 0 {
+		return -1
 	}
 	// A block below any default was asked for, and so is used.
-	if a.Grid.All.Size() == 1 && a.Rows.Block >= dist.NarrowestDefault {
+	if columns.Len() == order && a.Grid.All.Size() == 1 && a.Rows.Block >= dist.NarrowestDefault {
 		options := e.Options()
 		options.Arithmetic = e.Arithmetic()
 		if zeroPivot, done := FactorInCache(&options, e.Tiers(), a.Local, pivots); done {
-			return pivots, zeroPivot
+			return zeroPivot
 		}
 	}
-	f := &factorization[T]{a: a, steps: a.Cols.Steps(order)}
+	f := &factorization[T]{a: a, steps: a.Cols.StepsIn(columns)}
 	f.panel.pivots, f.panel.firstZero = pivots, order
 	if e.Arithmetic() == arith.Exact {
 		f.crout(e)
@@ -34,9 +33,9 @@ func (algorithmOf[T]) Factor(e engine.Engine[T], a dist.Matrix[T]) (pivots []int
 	// Each rank has seen the zero pivots of its own panels.
 	firstZero := collective.Min(a.Grid.Across, f.panel.firstZero)
 	if firstZero == order {
-		return pivots, -1
+		return -1
 	}
-	return pivots, firstZero
+	return firstZero
 }
 
 type factorization[T view.Number] struct {
@@ -97,6 +96,7 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 		right := a.Part(a.Rows.From(step.From), a.Cols.From(step.To))
 		trailing, l, u := eliminator.Step(e, a.Rows, step, triangle.Shape{Unit: true}, column, right)
 		if i == len(f.steps)-1 {
+			e.Update(trailing, l, u, nil)
 			break
 		}
 

@@ -12,7 +12,14 @@ import (
 // learns that step k swapped row k with row pivots[k], and the first column whose
 // pivot is zero, or −1.
 func Factor[T view.Number](e engine.Engine[T], a dist.Matrix[T]) (pivots []int, zeroPivot int) {
-	return view.Pick[algorithm[T]](algorithms).Factor(e, a)
+	pivots = make([]int, min(a.Rows.Len, a.Cols.Len))
+	return pivots, FactorColumns(e, a, pivots, dist.Span{0, len(pivots)})
+}
+
+// FactorColumns takes some steps of Factor, after those before them, and sets their pivots.
+// What it leaves in a depends on no layout, so the next call may have another.
+func FactorColumns[T view.Number](e engine.Engine[T], a dist.Matrix[T], pivots []int, columns dist.Span) (zeroPivot int) {
+	return view.Pick[algorithm[T]](algorithms).FactorColumns(e, a, pivots, columns)
 }
 
 // Solve overwrites b with the solution for the results of Factor.
@@ -26,7 +33,7 @@ func SolveTransposed[T view.Number](e engine.Engine[T], lu dist.Matrix[T], pivot
 }
 
 type algorithm[T view.Number] interface {
-	Factor(e engine.Engine[T], a dist.Matrix[T]) (pivots []int, zeroPivot int)
+	FactorColumns(e engine.Engine[T], a dist.Matrix[T], pivots []int, columns dist.Span) (zeroPivot int)
 	Solve(e engine.Engine[T], lu dist.Matrix[T], pivots []int, b dist.Matrix[T])
 	SolveTransposed(e engine.Engine[T], lu dist.Matrix[T], pivots []int, conjugate bool, b dist.Matrix[T])
 }

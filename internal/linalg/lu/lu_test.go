@@ -74,15 +74,16 @@ func TestLargeFactorsMatchTheUnblockedOne(t *testing.T) {
 			want = factors.Local
 			return nil
 		})
-		for _, setup := range []disttest.Setup{
+		for i, setup := range []disttest.Setup{
 			{Rows: 1, Cols: 1, Block: 1000, Threads: 2},
 			{Rows: 1, Cols: 1, Block: 64, Threads: 3},
 			{Rows: 2, Cols: 2, Block: 48, Threads: 2},
 			{Rows: 2, Cols: 2, Block: 290, Threads: 1},
 		} {
 			setup.Run(t, arith, func(r disttest.Rank) error {
-				factors := r.Deal(a)
-				lu.Factor(r.Engine, factors)
+				factors, pivots := r.Deal(a), make([]int, rows)
+				lu.FactorColumns(r.Engine, factors, pivots, dist.Span{0, 37 * i})
+				lu.FactorColumns(r.Engine, factors, pivots, dist.Span{37 * i, rows})
 				return disttest.Diff("LU", factors, want)
 			})
 		}
