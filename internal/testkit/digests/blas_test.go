@@ -12,8 +12,8 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/cblas"
-	"github.com/idem/idem/internal/blas/lapack"
 	"github.com/idem/idem/internal/blas/signatures"
+	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -32,23 +32,26 @@ func makeDefinite[T view.Number](matrices []T, n int) {
 	}
 }
 
-func functions[T view.Number, R kernel.Real]() map[string]reflect.Value {
-	of := reflect.ValueOf
-	return map[string]reflect.Value{
-		"Dot": of(cblas.Dot[T]), "Dotc": of(cblas.Dotc[T]), "Dsdot": of(cblas.Dsdot), "Sdsdot": of(cblas.Sdsdot),
-		"Nrm2": of(cblas.Nrm2[T, R]), "Asum": of(cblas.Asum[T, R]), "Iamax": of(cblas.Iamax[T]), "Swap": of(cblas.Swap[T]), "Copy": of(cblas.Copy[T]),
-		"Axpy": of(cblas.Axpy[T]), "Scal": of(cblas.Scal[T]), "RealScal": of(cblas.RealScal[T, R]), "Rot": of(cblas.Rot[T, R]), "Rotm": of(cblas.Rotm[R]),
-		"Gemv": of(cblas.Gemv[T]), "Gbmv": of(cblas.Gbmv[T]), "Hemv": of(cblas.Hemv[T]), "Hbmv": of(cblas.Hbmv[T]), "Hpmv": of(cblas.Hpmv[T]),
-		"Trmv": of(cblas.Trmv[T]), "Tbmv": of(cblas.Tbmv[T]), "Tpmv": of(cblas.Tpmv[T]),
-		"Trsv": of(cblas.Trsv[T]), "Tbsv": of(cblas.Tbsv[T]), "Tpsv": of(cblas.Tpsv[T]), "Ger": of(cblas.Ger[T]), "Gerc": of(cblas.Gerc[T]),
-		"Her": of(cblas.Her[T, R]), "Hpr": of(cblas.Hpr[T, R]), "Her2": of(cblas.Her2[T]), "Hpr2": of(cblas.Hpr2[T]),
-		"Gemm": of(cblas.Gemm[T]), "Symm": of(cblas.Symm[T]), "Hemm": of(cblas.Hemm[T]), "Syrk": of(cblas.Syrk[T]), "Herk": of(cblas.Herk[T, R]),
-		"Syr2k": of(cblas.Syr2k[T]), "Her2k": of(cblas.Her2k[T, R]), "Trmm": of(cblas.Trmm[T]), "Trsm": of(cblas.Trsm[T]),
-		"Axpby": of(cblas.Axpby[T]), "Gemmtr": of(cblas.Gemmtr[T]),
-		"Getrf": of(lapack.Getrf[T]), "Getrs": of(lapack.Getrs[T]), "Gesv": of(lapack.Gesv[T]),
-		"Potrf": of(lapack.Potrf[T]), "Potrs": of(lapack.Potrs[T]), "Posv": of(lapack.Posv[T]),
+// functionOf returns a routine from its type's table.
+func functionOf(routine signatures.Routine) reflect.Value {
+	if routine.TypeArguments == 0 {
+		return map[string]reflect.Value{"Dsdot": reflect.ValueOf(cblas.Dsdot), "Sdsdot": reflect.ValueOf(cblas.Sdsdot)}[routine.Function]
 	}
+	tables := [...]any{typed.Float32, typed.Float64, typed.Complex64, typed.Complex128}
+	return reflect.ValueOf(tables[routine.Type]).FieldByName(routine.Function)
 }
+
+// sizes are those of a call, whose matrices all have side×side entries of storage.
+type sizes struct{ side, m, n, k, nrhs int }
+
+var (
+	usualSizes = sizes{order, 13, order - 4, 9, 3}
+	otherSizes = []sizes{{15, 3, 4, 2, 1}, {order, order - 2, 5, 40, 17}, {23, 18, 21, 3, 20}}
+	hardSizes  = sizes{20, 11, 18, 5, 2}
+	// largeSizes are for the largeFunctions, whose work is then cut into pieces for threads.
+	largeSizes     = sizes{270, 260, 270, 3, 0}
+	largeFunctions = []string{"Gemv", "Hemv", "Ger", "Syrk"}
+)
 
 func (cases table) addRoutines() {
 	addRoutines[float32, float32](cases, signatures.Float32)
@@ -58,22 +61,38 @@ func (cases table) addRoutines() {
 }
 
 func addRoutines[T view.Number, R kernel.Real](cases table, t signatures.Type) {
-	byName := functions[T, R]()
-	var pool []T // from which all arrays are cut
+	pools := map[string][]T{} // from which all arrays are cut, for each kind of entries
+	poolOf := func(r results, kind string, side int) []T {
+		if pools[kind] == nil {
+			pools[kind] = operand[T](r, kind, 1, side*side+100, 1).Data
+		}
+		return pools[kind]
+	}
 	for routine := range signatures.All() {
 		if routine.Type != t {
 			continue
 		}
-		cases["blas/"+routine.Name] = func(r results) {
-			if pool == nil {
-				pool = draw[T](r, order*order+100, 1)
-			}
+		callAt := func(r results, s sizes, pool []T) {
 			for variant := range 2 {
-				call[T, R](r, routine, byName[routine.Function], pool, arith.Exact, variant)
+				call[T, R](r, routine, s, pool, arith.Exact, variant)
 				if routine.Level >= 3 {
-					call[T, R](r, routine, byName[routine.Function], pool, arith.Ordered, variant)
+					call[T, R](r, routine, s, pool, arith.Ordered, variant)
 				}
 			}
+		}
+		cases["blas/"+routine.Name] = func(r results) { callAt(r, usualSizes, poolOf(r, "normal", order)) }
+		cases["sizes/"+routine.Name] = func(r results) {
+			for _, s := range otherSizes {
+				callAt(r, s, poolOf(r, "normal", order))
+			}
+		}
+		cases["hard/"+routine.Name] = func(r results) {
+			for _, kind := range []string{"cancelling", "subnormal", "huge"} {
+				callAt(r, hardSizes, poolOf(r, kind, hardSizes.side))
+			}
+		}
+		if slices.Contains(largeFunctions, routine.Function) && !t.IsComplex() {
+			cases["large/"+routine.Name] = func(r results) { callAt(r, largeSizes, slices.Repeat(poolOf(r, "normal", order), 15)) }
 		}
 	}
 	cases["rotations/"+t.String()] = func(r results) {
@@ -93,8 +112,9 @@ func addRoutines[T view.Number, R kernel.Real](cases table, t signatures.Type) {
 }
 
 // call notes all that a routine writes or returns. The two variants differ in every flag, in layout and in increments.
-func call[T view.Number, R kernel.Real](r results, routine signatures.Routine, function reflect.Value, pool []T, arithmetic arith.Arithmetic, variant int) {
-	sizes := map[string]int{"m": 13, "n": order - 4, "k": 9, "kl": 3, "ku": 11, "nrhs": 3, "incx": 1 + variant, "incy": 1 + 2*variant, "lda": order, "ldb": order, "ldc": order}
+func call[T view.Number, R kernel.Real](r results, routine signatures.Routine, s sizes, pool []T, arithmetic arith.Arithmetic, variant int) {
+	function := functionOf(routine)
+	integers := map[string]int{"m": s.m, "n": s.n, "k": s.k, "kl": 3, "ku": 11, "nrhs": s.nrhs, "incx": 1 + variant, "incy": 1 + 2*variant, "lda": s.side, "ldb": s.side, "ldc": s.side}
 	arguments := []reflect.Value{reflect.ValueOf(new(r.options(arithmetic)))}
 	pass := func(value reflect.Value) {
 		arguments = append(arguments, value.Convert(function.Type().In(len(arguments))))
@@ -107,21 +127,22 @@ func call[T view.Number, R kernel.Real](r results, routine signatures.Routine, f
 		letters[signatures.Transpose] = "NT"
 	}
 	var written [][]T
-	pivots := make([]int, order)
+	pivots := make([]int, s.side)
 	for place, p := range routine.Parameters {
 		switch p.Kind {
 		case signatures.Integer:
-			pass(reflect.ValueOf(sizes[p.Name]))
+			pass(reflect.ValueOf(integers[p.Name]))
 		case signatures.Scalar:
 			pass(reflect.ValueOf(draw[T](r, 1, uint64(place))[0]))
 		case signatures.RealScalar:
 			pass(reflect.ValueOf(draw[R](r, 1, uint64(place))[0]))
 		case signatures.Array:
-			array := slices.Clone(pool[place*7:][:order*order])
+			array := slices.Clone(pool[place*7:][:s.side*s.side])
 			if p.Name == "a" && strings.HasPrefix(routine.Function, "Po") {
-				makeDefinite(array, order)
+				makeDefinite(array, s.side)
 			}
-			if pass(reflect.ValueOf(array)); p.Written {
+			pass(reflect.ValueOf(array))
+			if p.Written {
 				written = append(written, array)
 			}
 		case signatures.Pivots:

@@ -47,11 +47,27 @@ func (r results) must(err error) {
 // A table holds cases by name.
 type table map[string]func(results)
 
+// alike returns a case that is computed in several ways, which must all give the same bits.
+func alike[Way any](ways []Way, compute func(results, Way)) func(results) {
+	return func(r results) {
+		compute(r, ways[0])
+		for _, way := range ways[1:] {
+			other := results{r.T, sha256.New()}
+			compute(other, way)
+			if !slices.Equal(other.hash.Sum(nil), r.hash.Sum(nil)) {
+				r.Errorf("%+v gives other bits than %+v", way, ways[0])
+			}
+		}
+	}
+}
+
 func TestDigests(t *testing.T) {
 	cases, recorded := table{}, readRecorded(t)
 	cases.addSolvers()
 	cases.addRoutines()
 	cases.addBatches()
+	cases.addProducts()
+	cases.addGrids()
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		t.Run(name, func(t *testing.T) {
 			r := results{t, sha256.New()}
@@ -67,7 +83,8 @@ func TestDigests(t *testing.T) {
 	}
 	var text []byte
 	for _, name := range slices.Sorted(maps.Keys(recorded)) {
-		if text = fmt.Appendln(text, recorded[name], name); cases[name] == nil {
+		text = fmt.Appendln(text, recorded[name], name)
+		if cases[name] == nil {
 			t.Errorf("the recorded case %s is gone", name)
 		}
 	}
