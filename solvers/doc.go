@@ -2,7 +2,9 @@
 // whose bits depend only on the inputs and the [Arithmetic]: not on the CPU, the
 // threads, the ranks or the release. docs/arithmetic.md defines them.
 //
-// [Solve], [Factor], [Multiply] and [Dot] work on gonum's types in one process. Any
+// A solution is the true one, rounded once, and comes with a [Certificate]. docs/go.md is a tutorial.
+//
+// [Solve], [SolveComplex], [Factor], [Multiply] and [Dot] work on gonum's types in one process. Any
 // number of goroutines may call them at once. A [Grid] does the same for matrices
 // that are spread over ranks, and [GlobalSum], [GlobalDot] and [GlobalNorm] reduce
 // vectors that are.

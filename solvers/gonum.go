@@ -4,17 +4,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/idem/idem/internal/base/view"
-	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/solvers/internal/call"
 )
-
-// byRows returns m, or a copy whose rows are contiguous.
-func byRows(e *engine.Float64, m matrix) matrix {
-	if m.Local.ContiguousRows() {
-		return m
-	}
-	return call.CopyOf(e, m)
-}
 
 // asDense returns a matrix from dist.New, or nil if it is empty, which gonum does not allow.
 func asDense(v view.View[float64]) *mat.Dense {

@@ -4,17 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/idem/idem/comm"
+	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
@@ -73,25 +75,60 @@ func (g *Grid) check() error {
 	return nil
 }
 
-// Distributed is one rank's part of a matrix on a [Grid].
-type Distributed struct {
+// part is one rank's part of a matrix of either type.
+type part[T certify.Double] struct {
 	grid *Grid
-	m    matrix
+	m    dist.Matrix[T]
 }
+
+func newPart[T certify.Double](g *Grid, rows, cols int) (part[T], error) {
+	if err := g.check(); err != nil {
+		return part[T]{}, err
+	}
+	if rows < 0 || cols < 0 {
+		return part[T]{}, fmt.Errorf("%w: a matrix cannot be %d×%d", ErrShape, rows, cols)
+	}
+	m := dist.Over(g.grid, rows, cols, g.block, view.View[T]{})
+	if err := call.Reserve(m.Rows.Local(rows), scalar.Width[T]()*m.Cols.Local(cols)); err != nil {
+		return part[T]{}, err
+	}
+	return part[T]{g, m.Like()}, nil
+}
+
+func (p part[T]) fill(entry func(row, col int) T) {
+	for i := range p.m.Local.Rows {
+		for j := range p.m.Local.Cols {
+			p.m.Local.Set(i, j, entry(p.m.Rows.Global(i), p.m.Cols.Global(j)))
+		}
+	}
+}
+
+// shape is what the ranks must agree on about an operand.
+type shape struct {
+	grid       *Grid
+	rows, cols int
+}
+
+func (p part[T]) shape() shape { return shape{p.grid, p.m.Rows.Len, p.m.Cols.Len} }
+
+// Distributed is one rank's part of a matrix on a [Grid].
+type Distributed struct{ part[float64] }
 
 // NewMatrix returns a matrix of zeros. It does not communicate.
 func (g *Grid) NewMatrix(rows, cols int) (*Distributed, error) {
-	if err := g.check(); err != nil {
+	p, err := newPart[float64](g, rows, cols)
+	if err != nil {
 		return nil, err
 	}
-	if rows < 0 || cols < 0 {
-		return nil, fmt.Errorf("%w: a matrix cannot be %d×%d", ErrShape, rows, cols)
+	return &Distributed{p}, nil
+}
+
+// operand gives a nil matrix no grid.
+func (d *Distributed) operand() part[float64] {
+	if d == nil {
+		return part[float64]{}
 	}
-	m := dist.Over(g.grid, rows, cols, g.block, matrix{}.Local)
-	if err := call.Reserve(m.Rows.Local(rows), m.Cols.Local(cols)); err != nil {
-		return nil, err
-	}
-	return &Distributed{g, m.Like()}, nil
+	return d.part
 }
 
 // Dims returns the size of the whole matrix.
@@ -104,26 +141,20 @@ func (d *Distributed) Local() *mat.Dense { return asDense(d.m.Local) }
 func (d *Distributed) Global(i, j int) (row, col int) { return d.m.Rows.Global(i), d.m.Cols.Global(j) }
 
 // Fill sets each of the caller's entries from its place in the whole matrix.
-func (d *Distributed) Fill(entry func(row, col int) float64) {
-	for i := range d.m.Local.Rows {
-		for j := range d.m.Local.Cols {
-			d.m.Local.Set(i, j, entry(d.Global(i, j)))
-		}
-	}
-}
+func (d *Distributed) Fill(entry func(row, col int) float64) { d.fill(entry) }
 
 // run is the function run, once the ranks have agreed on what they compute.
-func (g *Grid) run(ctx context.Context, options []Option, operands []*Distributed, work func(*engine.Float64, settings) error) error {
+func (g *Grid) run(ctx context.Context, options []Option, operands []shape, work func(*engine.Float64, settings) error) error {
 	if err := g.check(); err != nil {
 		return err
 	}
 	return run(ctx, options, func(e *engine.Float64, s settings) error {
-		facts := []string{fmt.Sprint("arithmetic ", e.Arithmetic()), fmt.Sprint("precision ", refine.Precision(s.precision)), fmt.Sprint("refine ", s.steps)}
+		facts := append([]string{fmt.Sprint("arithmetic ", e.Arithmetic())}, s.Facts()...)
 		for _, d := range operands {
-			if d == nil || d.grid != g {
+			if d.grid != g {
 				return errors.New("a matrix does not belong to this grid")
 			}
-			facts = append(facts, "a matrix of "+call.ShapeOf(d.m))
+			facts = append(facts, fmt.Sprintf("a matrix of %d×%d", d.rows, d.cols))
 		}
 		agree.Same(g.grid.All, facts)
 		return work(e, s)
@@ -132,61 +163,44 @@ func (g *Grid) run(ctx context.Context, options []Option, operands []*Distribute
 
 // Multiply is like the function [Multiply].
 func (g *Grid) Multiply(ctx context.Context, alpha float64, a, b *Distributed, beta float64, c *Distributed, options ...Option) error {
-	return g.run(ctx, options, []*Distributed{a, b, c}, func(e *engine.Float64, _ settings) error {
+	return g.run(ctx, options, []shape{a.operand().shape(), b.operand().shape(), c.operand().shape()}, func(e *engine.Float64, _ settings) error {
 		return call.Multiply(e, alpha, a.m, b.m, beta, c.m)
 	})
 }
 
 // Solve is like the function [Solve], and gives the same bits.
 func (g *Grid) Solve(ctx context.Context, a, b *Distributed, options ...Option) (x *Distributed, report Report, err error) {
-	f, err := g.Factor(ctx, a, options...)
+	f, err := factorOn(ctx, g, a.operand(), b.operand().m.Cols.Len, options)
 	if err != nil {
 		return nil, Report{}, err
 	}
-	return f.Solve(ctx, b)
+	return (&DistributedFactors{g, f}).Solve(ctx, b)
 }
 
 // DistributedFactors is a factored matrix on a [Grid].
 type DistributedFactors struct {
-	grid    *Grid
-	system  refine.Solver
-	order   int
-	options []Option
+	grid     *Grid
+	factored factored
 }
 
 // Factor factors a square matrix. To save memory it keeps a itself for refinement,
 // so a must not change while the result is in use.
 func (g *Grid) Factor(ctx context.Context, a *Distributed, options ...Option) (*DistributedFactors, error) {
-	f := &DistributedFactors{grid: g, options: slices.Clone(options)}
-	err := g.run(ctx, options, []*Distributed{a}, func(e *engine.Float64, s settings) (err error) {
-		f.order = a.m.Rows.Len
-		f.system, err = factor(e, s, a.m)
-		return err
-	})
+	f, err := factorOn(ctx, g, a.operand(), solve.ManySides, options)
 	if err != nil {
 		return nil, err
 	}
-	return f, nil
+	return &DistributedFactors{g, f}, nil
 }
 
 // Solve is like [Factors.Solve].
 func (f *DistributedFactors) Solve(ctx context.Context, b *Distributed, options ...Option) (x *Distributed, report Report, err error) {
-	if f == nil || f.system == nil {
+	if f == nil || f.factored.system == nil {
 		return nil, Report{}, errNoFactors
 	}
-	x = &Distributed{grid: f.grid}
-	err = f.grid.run(ctx, slices.Concat(f.options, options), []*Distributed{b}, func(e *engine.Float64, s settings) (err error) {
-		if err = checkRightSide(f.order, b.m); err == nil {
-			x.m, report, err = solve(e, s, f.system, b.m)
-		}
-		return err
-	})
-	if !hasSolution(err) {
+	solution, report, err := solveOn(ctx, f.grid, f.factored, b.operand(), options)
+	if solution.grid == nil {
 		return nil, Report{}, err
 	}
-	if x.m.Grid.All == nil {
-		// The transport has passed on another rank's verdict, which must promise no solution here.
-		return nil, Report{}, errors.New(err.Error())
-	}
-	return x, report, err
+	return &Distributed{solution}, report, err
 }

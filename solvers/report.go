@@ -4,25 +4,56 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg"
+	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/solvers/internal/call"
 )
 
 // Report describes a solution. With several right-hand sides it gives the worst.
 type Report struct {
-	// Steps is the number of corrections applied, and Converged whether the stopping rule was met.
+	// Steps is the number of corrections applied. Converged holds if x is Rounded, or
+	// if a solve with a [Refine] below 30 met its stopping rule.
 	Steps     int
 	Converged bool
 	// BackwardError is ‖b − A·x‖∞ / (‖A‖∞·‖x‖∞ + ‖b‖∞), from an exact residual.
 	BackwardError float64
-	// ForwardError estimates the relative error of x by the size of the next correction.
+	// ForwardError bounds ‖x − A⁻¹·b‖∞ / ‖A⁻¹·b‖∞. With [NoCertificate] it is +Inf.
 	ForwardError float64
-	// PivotGrowth is the largest magnitude in U over the largest in A.
+	// PivotGrowth is the largest magnitude in U over the largest in the matrix that was factored.
 	PivotGrowth float64
-	// Condition estimates κ₁ of A with its rows, then its columns, scaled by powers of two.
+	// Condition estimates the condition number of A with its rows, then its columns, scaled by powers of two.
 	Condition float64
-	// Fallback says why a [Mixed] solve turned to float64 factors, and is empty if it did not.
+	// Fallback says why the first factors gave way to better ones, and is empty if they did not.
 	Fallback string
+	// Certificate is what ForwardError and Rounded rest on.
+	Certificate Certificate
+	// Rounded holds if x is the true solution, rounded once.
+	Rounded bool
+	// AssumedTies counts the components that lie within 2^-1200 of a tie between two floats, and were taken to lie on it.
+	AssumedTies int
+}
+
+// Certificate is the kind of evidence for a solution.
+type Certificate int
+
+const (
+	// NoCertificate comes with [ErrIllConditioned] or [ErrNotConverged].
+	NoCertificate = Certificate(solve.None)
+	// Probes bound A⁻¹ by random right-hand sides, and mislead with a chance below 2^-120.
+	Probes = Certificate(solve.Probes)
+	// Proof has no element of chance. [Prove] asks for it.
+	Proof = Certificate(solve.Proof)
+)
+
+func (c Certificate) String() string { return solve.Certificate(c).String() }
+
+func reportOf(r solve.Report) Report {
+	return Report{
+		Steps: r.Steps, Converged: r.Converged, BackwardError: r.BackwardError, ForwardError: r.ForwardError,
+		PivotGrowth: r.PivotGrowth, Condition: r.Condition, Fallback: r.Fallback,
+		Certificate: Certificate(r.Certificate), Rounded: r.Rounded, AssumedTies: r.Ties,
+	}
 }
 
 var (
@@ -30,10 +61,12 @@ var (
 	ErrShape = call.ErrShape
 	// ErrNotFinite matches errors about a NaN or an infinity in a system to solve.
 	ErrNotFinite = errors.New("not finite")
-	// ErrNotConverged matches errors that come with a solution on which refinement did not settle.
-	ErrNotConverged = refine.ErrNotConverged
-	// ErrIllConditioned matches errors that come with a solution whose Report has a Condition of 2^53 or more.
-	ErrIllConditioned = refine.ErrIllConditioned
+	// ErrNotConverged matches errors that come with an x of which nothing is known, though the matrix is not singular.
+	ErrNotConverged = solve.ErrNotConverged
+	// ErrIllConditioned matches errors that come with an x of which nothing is known, since the matrix may be singular.
+	ErrIllConditioned = solve.ErrIllConditioned
+	// ErrNotProved matches errors that come with an x that has [Probes] where [Prove] asked for more.
+	ErrNotProved = solve.ErrNotProved
 )
 
 // SingularError reports a zero pivot. No solution comes with it.
@@ -42,20 +75,15 @@ type SingularError struct {
 	Column int
 }
 
-func (e *SingularError) Error() string { return (&refine.ZeroPivotError{Column: e.Column}).Error() }
+func (e *SingularError) Error() string { return (&linalg.ZeroPivotError{Column: e.Column}).Error() }
 
 // exported replaces the solver's own error types.
 func exported(err error) error {
-	if pivot, ok := errors.AsType[*refine.ZeroPivotError](err); ok {
+	if pivot, ok := errors.AsType[*linalg.ZeroPivotError](err); ok {
 		return &SingularError{Column: pivot.Column}
 	}
-	if entry, ok := errors.AsType[*refine.NotFiniteError](err); ok {
+	if entry, ok := errors.AsType[*certify.NotFiniteError](err); ok {
 		return fmt.Errorf("%w: %s", ErrNotFinite, entry.Error())
 	}
 	return err
-}
-
-// hasSolution reports whether a solve that returned err has set x.
-func hasSolution(err error) bool {
-	return err == nil || errors.Is(err, ErrNotConverged) || errors.Is(err, ErrIllConditioned)
 }

@@ -140,7 +140,7 @@ func TestErrors(t *testing.T) {
 			solvers.Multiply(ctx, 1, square, ones, 0, dense(oracle.Filled(3, 3, 0))), solvers.Multiply(ctx, 1, square, ones, 0, nil),
 		},
 		solvers.ErrNotFinite:      {solve(dense(oracle.Filled(3, 3, math.NaN())), ones), solve(square, dense(oracle.Filled(3, 1, math.Inf(1))))},
-		solvers.ErrIllConditioned: {solve(mat.NewDense(2, 2, []float64{1, 1, 1, 1 + 0x1p-52}), mat.NewVecDense(2, []float64{1, 2}))},
+		solvers.ErrIllConditioned: {solve(mat.NewDense(5, 5, []float64{4, 0, 0, -4, -4, -1, -7, 5, -1, -1, 3, -1, 1, -3, -5, 0, -6, 4, -2, 0, -2, 3, -2, 3, 4}), mat.NewVecDense(5, nil))},
 		solvers.ErrNotConverged:   {solve(mat.NewDense(1, 1, []float64{1e-300}), mat.NewDense(1, 1, []float64{1e300}))},
 	} {
 		for i, err := range errs {

@@ -70,7 +70,7 @@ func goPdgesv(handle C.uintptr_t, n, nrhs C.int, a C.struct_array, ipiv *C.int, 
 //export goPdsolve
 func goPdsolve(handle C.uintptr_t, n, nrhs C.int, a, b C.struct_array, report *C.idem_report, options C.input_options) C.int {
 	return withEngine(handle, options, func(e *engine.Float64, g dist.Grid, s settings) error {
-		r, err := scalapack.Solve(e, g, s.precision, s.steps, int(n), int(nrhs), arrayOf(a), arrayOf(b))
+		r, err := scalapack.Solve(e, g, s.solving, int(n), int(nrhs), arrayOf(a), arrayOf(b))
 		return fillReport(report, r, err)
 	}, clearReport(report))
 }

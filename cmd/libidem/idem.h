@@ -39,7 +39,8 @@ enum {
 	IDEM_FORKED = 8,      /* the caller is a child of fork(); nothing was done */
 	IDEM_MPI_FAILED = 9,  /* the ranks may be out of step: call MPI_Abort */
 	IDEM_INTERNAL = 10,   /* a fault in idem; in a distributed call, the same holds */
-	IDEM_NOT_POSITIVE_DEFINITE = 11
+	IDEM_NOT_POSITIVE_DEFINITE = 11,
+	IDEM_NOT_PROVED = 12  /* x and the report are set, with probes in place of the proof asked for */
 };
 
 /* Describes this thread's latest failure. The text lasts until its next one. */
@@ -59,6 +60,7 @@ enum { IDEM_LEFT = 141, IDEM_RIGHT = 142 };
 enum { IDEM_EXACT = 1, IDEM_ORDERED = 2 };
 enum { IDEM_DOUBLE = 1, IDEM_MIXED = 2 };
 enum { IDEM_NO_REFINEMENT = -1 };
+enum { IDEM_NO_CERTIFICATE = 0, IDEM_PROBES = 1, IDEM_PROOF = 2 };
 
 /*
  * A field that is 0 takes its default, and a null pointer takes them all. Later
@@ -68,28 +70,33 @@ typedef struct idem_options {
 	size_t size;
 	int arithmetic; /* default: $IDEM_ARITH, else IDEM_EXACT */
 	int threads;    /* to 4096, and changes no bit; default: $IDEM_NUM_THREADS, else one to a CPU */
-	int precision;  /* of a refined solve's factors; default: IDEM_DOUBLE */
-	int refine;     /* the most corrections, or IDEM_NO_REFINEMENT; default: 30 */
+	int precision;  /* of a solve's first factors; default: by the sizes */
+	int refine;     /* below 30, the most corrections, or IDEM_NO_REFINEMENT; default: until x is certain */
+	int prove;      /* 1 asks a solve for a proof */
+	int reserved;
 } idem_options;
 
-#define IDEM_OPTIONS_INIT {sizeof(idem_options), 0, 0, 0, 0}
+#define IDEM_OPTIONS_INIT {sizeof(idem_options), 0, 0, 0, 0, 0, 0}
 
-/* ---- Solving, with refinement and a report ---- */
+/* ---- Solving, with a certificate and a report ---- */
 
 /* With several right-hand sides, each figure is the worst. */
 typedef struct idem_report {
 	size_t size;
 	int steps;             /* corrections applied */
-	int converged;         /* 1 if the stopping rule was met */
+	int converged;         /* 1 if x is rounded_once, or if a capped refinement met its stopping rule */
 	int zero_pivot;        /* the column, with IDEM_SINGULAR */
-	int fell_back;         /* 1 if IDEM_MIXED turned to double factors */
+	int fell_back;         /* 1 if the first factors gave way to better ones */
 	double backward_error; /* |b - A x| / (|A| |x| + |b|) in the infinity norm, from an exact residual */
-	double forward_error;  /* estimates the relative error of x */
+	double forward_error;  /* bounds the relative error of x in that norm; infinite with no certificate */
 	double pivot_growth;   /* the largest magnitude in U over the largest in A */
-	double condition;      /* estimates that of A, with its rows and columns scaled, in the 1-norm */
+	double condition;      /* estimates that of A, with its rows and columns scaled */
+	int certificate;       /* IDEM_PROBES, IDEM_PROOF or IDEM_NO_CERTIFICATE */
+	int rounded_once;      /* 1 if x is the true solution, rounded once */
+	int64_t assumed_ties;  /* components within 2^-1200 of a tie, which were taken to lie on it */
 } idem_report;
 
-#define IDEM_REPORT_INIT {sizeof(idem_report), 0, 0, 0, 0, 0, 0, 0, 0}
+#define IDEM_REPORT_INIT {sizeof(idem_report), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}
 
 /* Solves A X = B, with the bits of "idem solve". x may be b. The report may be null. */
 int idem_dsolve(int layout, int n, int nrhs, const double *a, int lda, const double *b, int ldb, double *x, int ldx,
@@ -103,6 +110,13 @@ int idem_dfactor(int layout, int n, const double *a, int lda, idem_factors **fac
 
 /* Gives the bits of idem_dsolve. The options' defaults are those given to idem_dfactor. */
 int idem_dsolve_factored(const idem_factors *factors, int layout, int nrhs, const double *b, int ldb, double *x, int ldx,
+	idem_report *report, const idem_options *options);
+
+/* The same for a complex system. Factors solve only in the type that they were made in. */
+int idem_zsolve(int layout, int n, int nrhs, const void *a, int lda, const void *b, int ldb, void *x, int ldx,
+	idem_report *report, const idem_options *options);
+int idem_zfactor(int layout, int n, const void *a, int lda, idem_factors **factors, const idem_options *options);
+int idem_zsolve_factored(const idem_factors *factors, int layout, int nrhs, const void *b, int ldb, void *x, int ldx,
 	idem_report *report, const idem_options *options);
 
 /* A null pointer is ignored. */

@@ -13,18 +13,21 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/cabi"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/setup/env"
 )
 
-// largestStruct tells a later release's struct from one that was never initialised.
-const largestStruct = 1024
+const (
+	// These are the sizes of the structs in the first release.
+	leastOptions, leastReport = unsafe.Offsetof(C.idem_options{}.prove), unsafe.Offsetof(C.idem_report{}.certificate)
+	// largestStruct tells a later release's struct from one that was never initialised.
+	largestStruct = 1024
+)
 
 // settings are the options of one call, with their defaults filled in.
 type settings struct {
 	cabi.Settings
-	precision refine.Precision
-	steps     int
+	solving solve.Options
 }
 
 func settingsOf(options C.input_options) (settings, error) {
@@ -32,18 +35,18 @@ func settingsOf(options C.input_options) (settings, error) {
 	if err != nil {
 		return settings{}, err
 	}
-	return settings{Settings: environment, steps: refine.DefaultSteps}.with(options)
+	solving := solve.Defaults()
+	solving.ArithmeticGiven = environment.ArithmeticGiven
+	return settings{environment, solving}.with(options)
 }
 
 func (s settings) with(options C.input_options) (settings, error) {
-	o := (*C.idem_options)(options)
-	if o == nil {
+	if options == nil {
 		return s, nil
 	}
-	if o.size != C.sizeof_idem_options {
-		if err := checkLaterOptions(o); err != nil {
-			return s, err
-		}
+	o, err := inThisRelease((*C.idem_options)(options))
+	if err != nil {
+		return s, err
 	}
 	switch {
 	case o.arithmetic < 0 || o.arithmetic > C.IDEM_ORDERED:
@@ -54,32 +57,41 @@ func (s settings) with(options C.input_options) (settings, error) {
 		return s, fmt.Errorf("options: threads is %d, not from 0 to %d", o.threads, env.MaxThreads)
 	case o.refine < C.IDEM_NO_REFINEMENT:
 		return s, fmt.Errorf("options: cannot refine for %d steps", o.refine)
+	case o.prove < 0 || o.prove > 1:
+		return s, fmt.Errorf("options: prove is %d, not 0 or 1", o.prove)
 	}
+	s.solving.Prove = s.solving.Prove || o.prove == 1
 	if o.arithmetic != 0 {
+		s.solving.ArithmeticGiven = true
 		s.Arithmetic = arith.Exact + arith.Arithmetic(o.arithmetic-C.IDEM_EXACT)
 	}
 	if o.precision != 0 {
-		s.precision = refine.Double + refine.Precision(o.precision-C.IDEM_DOUBLE)
+		s.solving.Precision = solve.Double + solve.Precision(o.precision-C.IDEM_DOUBLE)
 	}
 	if o.threads != 0 {
 		s.Threads = int(o.threads)
 	}
 	if o.refine != 0 {
-		s.steps = max(int(o.refine), 0)
+		s.solving.Steps = max(int(o.refine), 0)
 	}
 	return s, nil
 }
 
-// checkLaterOptions accepts a later release's options if they leave its new fields at their defaults.
-func checkLaterOptions(o *C.idem_options) error {
-	if o.size < C.sizeof_idem_options || o.size > largestStruct {
-		return fmt.Errorf("options: size is %d: start from IDEM_OPTIONS_INIT", o.size)
+// inThisRelease reads any release's options. A later one must leave its new fields at their defaults.
+func inThisRelease(given *C.idem_options) (o C.idem_options, err error) {
+	if uintptr(given.size) < leastOptions || given.size > largestStruct {
+		return o, fmt.Errorf("options: size is %d: start from IDEM_OPTIONS_INIT", given.size)
 	}
-	later := unsafe.Slice((*byte)(unsafe.Pointer(o)), o.size)[C.sizeof_idem_options:]
-	if slices.Max(later) != 0 {
-		return unsupported("options: a field is set that release %s does not know", C.IDEM_VERSION)
+	bytes := bytesOf(given, given.size)
+	known := copy(bytesOf(&o, C.size_t(unsafe.Offsetof(o.reserved))), bytes)
+	if slices.ContainsFunc(bytes[known:], func(b byte) bool { return b != 0 }) {
+		return o, unsupported("options: a field is set that release %s does not know", C.IDEM_VERSION)
 	}
-	return nil
+	return o, nil
+}
+
+func bytesOf[T C.idem_options | C.idem_report](p *T, size C.size_t) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(p)), size)
 }
 
 // engineOptions serves the calls that do not refine.
@@ -96,21 +108,26 @@ func clearReport(report *C.idem_report) error {
 	if report == nil {
 		return nil
 	}
-	if report.size < C.sizeof_idem_report || report.size > largestStruct {
+	if uintptr(report.size) < leastReport || report.size > largestStruct {
 		return fmt.Errorf("report: size is %d: start from IDEM_REPORT_INIT", report.size)
 	}
-	clear(unsafe.Slice((*byte)(unsafe.Pointer(report)), report.size)[C.sizeof_size_t:])
+	clear(bytesOf(report, report.size)[C.sizeof_size_t:])
 	return nil
 }
 
 // fillReport describes the outcome of a solve, and passes its error on.
-func fillReport(report *C.idem_report, r refine.Report, err error) error {
-	if report != nil {
-		report.steps, report.converged = C.int(r.Steps), truth(r.Converged)
-		report.zero_pivot, report.fell_back = C.int(zeroPivotOf(err)), truth(r.Fallback != "")
-		report.backward_error, report.forward_error = C.double(r.BackwardError), C.double(r.ForwardError)
-		report.pivot_growth, report.condition = C.double(r.PivotGrowth), C.double(r.Condition)
+func fillReport(report *C.idem_report, r solve.Report, err error) error {
+	if report == nil {
+		return err
 	}
+	whole := C.idem_report{
+		size: report.size, steps: C.int(r.Steps), converged: truth(r.Converged),
+		zero_pivot: C.int(zeroPivotOf(err)), fell_back: truth(r.Fallback != ""),
+		backward_error: C.double(r.BackwardError), forward_error: C.double(r.ForwardError),
+		pivot_growth: C.double(r.PivotGrowth), condition: C.double(r.Condition),
+		certificate: C.int(r.Certificate), rounded_once: truth(r.Rounded), assumed_ties: C.int64_t(r.Ties),
+	}
+	copy(bytesOf(report, report.size), bytesOf(&whole, C.sizeof_idem_report))
 	return err
 }
 

@@ -3,20 +3,22 @@
 #include "_cgo_export.h"
 #include "guard.h"
 
-int idem_dsolve(int layout, int n, int nrhs, const double *a, int lda, const double *b, int ldb, double *x, int ldx,
-	idem_report *report, const idem_options *options) {
-	return GO(goSolve(layout, n, nrhs, a, lda, b, ldb, x, ldx, report, options));
-}
+#define SOLVES(letter, type, parts) \
+	int idem_##letter##solve(int layout, int n, int nrhs, const type *a, int lda, const type *b, int ldb, type *x, int ldx, \
+		idem_report *report, const idem_options *options) { \
+		return GO(goSolve(parts, layout, n, nrhs, a, lda, b, ldb, x, ldx, report, options)); \
+	} \
+	int idem_##letter##factor(int layout, int n, const type *a, int lda, idem_factors **factors, const idem_options *options) { \
+		if (factors) *factors = NULL; \
+		return GO(goFactor(parts, layout, n, a, lda, (uintptr_t *)factors, options)); \
+	} \
+	int idem_##letter##solve_factored(const idem_factors *factors, int layout, int nrhs, const type *b, int ldb, type *x, int ldx, \
+		idem_report *report, const idem_options *options) { \
+		return GO(goSolveFactored(parts, (uintptr_t)factors, layout, nrhs, b, ldb, x, ldx, report, options)); \
+	}
 
-int idem_dfactor(int layout, int n, const double *a, int lda, idem_factors **factors, const idem_options *options) {
-	if (factors) *factors = NULL;
-	return GO(goFactor(layout, n, a, lda, (uintptr_t *)factors, options));
-}
-
-int idem_dsolve_factored(const idem_factors *factors, int layout, int nrhs, const double *b, int ldb, double *x, int ldx,
-	idem_report *report, const idem_options *options) {
-	return GO(goSolveFactored((uintptr_t)factors, layout, nrhs, b, ldb, x, ldx, report, options));
-}
+SOLVES(d, double, 1)
+SOLVES(z, void, 2)
 
 int idem_factors_free(idem_factors *factors) { return factors ? GO(goFreeFactors((uintptr_t)factors)) : IDEM_OK; }
 

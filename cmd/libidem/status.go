@@ -14,9 +14,10 @@ import (
 	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/cabi"
+	"github.com/idem/idem/internal/linalg"
+	"github.com/idem/idem/internal/linalg/certify"
 	"github.com/idem/idem/internal/linalg/cholesky"
-	"github.com/idem/idem/internal/linalg/refine"
-	"github.com/idem/idem/solvers"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 // statusError is an error that names its own status.
@@ -71,22 +72,21 @@ func statusOf(err error) C.int {
 		return C.IDEM_NOT_POSITIVE_DEFINITE
 	case zeroPivotOf(err) > 0:
 		return C.IDEM_SINGULAR
-	case errors.Is(err, solvers.ErrNotFinite), has[*refine.NotFiniteError](err):
+	case has[*certify.NotFiniteError](err):
 		return C.IDEM_NOT_FINITE
-	case errors.Is(err, solvers.ErrIllConditioned):
+	case errors.Is(err, solve.ErrIllConditioned):
 		return C.IDEM_ILL_CONDITIONED
-	case errors.Is(err, solvers.ErrNotConverged):
+	case errors.Is(err, solve.ErrNotConverged):
 		return C.IDEM_NOT_CONVERGED
+	case errors.Is(err, solve.ErrNotProved):
+		return C.IDEM_NOT_PROVED
 	}
 	return C.IDEM_BAD_ARGUMENT
 }
 
 // zeroPivotOf returns the column, from 1, that an error finds singular, or else 0.
 func zeroPivotOf(err error) int {
-	if singular, ok := errors.AsType[*solvers.SingularError](err); ok {
-		return singular.Column + 1
-	}
-	if singular, ok := errors.AsType[*refine.ZeroPivotError](err); ok {
+	if singular, ok := errors.AsType[*linalg.ZeroPivotError](err); ok {
 		return singular.Column + 1
 	}
 	return 0
@@ -96,7 +96,7 @@ func zeroPivotOf(err error) int {
 func passInfo(to *C.int, info int) error {
 	put(to, C.int(info))
 	if info > 0 {
-		return &refine.ZeroPivotError{Column: info - 1}
+		return &linalg.ZeroPivotError{Column: info - 1}
 	}
 	return nil
 }

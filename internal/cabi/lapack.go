@@ -6,8 +6,8 @@ import (
 	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg"
 	"github.com/idem/idem/internal/linalg/cholesky"
-	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // PivotError returns the error that a routine's info means, which is nil for 0.
@@ -16,7 +16,7 @@ func PivotError(r signatures.Routine, info int) error {
 	case info == 0:
 		return nil
 	case r.HasPivots():
-		return &refine.ZeroPivotError{Column: info - 1}
+		return &linalg.ZeroPivotError{Column: info - 1}
 	}
 	return &cholesky.NotPositiveError{Column: info - 1}
 }

@@ -21,6 +21,8 @@ import (
 // Settings are the choices that the environment may make.
 type Settings struct {
 	Arithmetic arith.Arithmetic
+	// ArithmeticGiven holds unless Arithmetic is the default for want of a choice.
+	ArithmeticGiven bool
 	// Threads is from 1 to env.MaxThreads, or 0 for the node's default.
 	Threads int
 }
@@ -34,7 +36,7 @@ var Environment = sync.OnceValues(func() (Settings, error) {
 	arithmetic, errArithmetic := env.Arithmetic()
 	threads, errThreads := env.Threads()
 	_, errProfile := profile.Default()
-	return Settings{arithmetic, threads}, cmp.Or(errArithmetic, errThreads, errProfile)
+	return Settings{arithmetic, env.Arith.Text() != "", threads}, cmp.Or(errArithmetic, errThreads, errProfile)
 })
 
 // refresh shows Go what the program has set since it loaded the library.

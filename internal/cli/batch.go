@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/idem/idem/internal/job"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 func (s *session) batchCommand() *cobra.Command {
@@ -62,12 +64,18 @@ func (s *session) batchTrsmCommand() *cobra.Command {
 func (s *session) batchSolveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "solve A [B] -o X",
-		Short: "Solve A·X = B for each member, with no refinement; B defaults to ones",
+		Short: "Solve A·X = B for each member, and check it; B defaults to ones",
 		Args:  arguments(1, 2),
 	}
+	var steps int
 	s.makeComputation(cmd, func(_ *settings, args []string, output string) (computation, error) {
-		return job.BatchSolve{A: args[0], B: optional(args, 1), Output: output}, nil
+		if steps != 0 && steps < solve.DefaultSteps {
+			return nil, fmt.Errorf("--refine: a batch takes 0, or %d to certify each member, not %d", solve.DefaultSteps, steps)
+		}
+		return job.BatchSolve{A: args[0], B: optional(args, 1), Output: output, Certify: steps > 0}, nil
 	})
+	cmd.Flags().IntVar(&steps, "refine", 0, "`N` = 30 gives each member's true solution, rounded once; 0 gives that of gesv")
+	cmd.Flag("refine").Annotations = map[string][]string{noOption: {}}
 	return writesStack(cmd)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/matgen"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/kernel"
 	"github.com/idem/idem/internal/testkit/oracle"
@@ -94,9 +95,9 @@ func TestBatchNamesSingularMembers(t *testing.T) {
 	}
 	wantFile(t, "x.npy", npy("3, 3, 1", nan, nan, nan, 0.5, 0.25, 0.125, nan, nan, nan))
 	for _, arith := range []string{"exact", "ordered"} {
-		idem("batch solve hidden.npy --no-output --arith "+arith).want(t, exitUntrusted, "member 2 of 2: singular")
+		idem("batch solve hidden.npy --no-output --arith "+arith).want(t, exitUntrusted, "member 2 of 2: ", "singular")
 	}
-	idem("batch solve gen:hilbert:30x16x16 --no-output --ranks 4").want(t, exitUntrusted, "9, 10 and 20 more of 30: singular to working precision")
+	idem("batch solve gen:hilbert:30x16x16 --no-output --ranks 4").want(t, exitUntrusted, "9, 10 and 20 more of 30: X is not to be trusted")
 	idem("batch solve gen:hilbert:2x8x8 --no-output").want(t, exitDone)
 	idem("batch solve gen:hilbert:2x8x8:complex64 --no-output").want(t, exitUntrusted)
 	idem("batch solve scaled.npy --no-output").want(t, exitDone)
@@ -104,6 +105,38 @@ func TestBatchNamesSingularMembers(t *testing.T) {
 	wantFile(t, "x.npy", npy("1, 2, 1", 2, 1))
 	idem("batch trsm tiny.npy b.npy --no-output").want(t, exitUntrusted, "member 1 of 1: singular, with a zero on the diagonal")
 	idem("batch trsm tiny.npy b.npy --no-output --diag unit").want(t, exitDone)
+}
+
+func TestBatchChecksAndCertifiesItsMembers(t *testing.T) {
+	const n = 60
+	growth, ramp := oracle.Wilkinson(n), oracle.Build(n, 1, func(i, _ int) float64 { return float64(i+1) / 10 })
+	inFolder(t, map[string]string{
+		"a.npy": npy("2, 2, 2", 2, 1, 1, 1, 2, 1e20, 1, 1), "b.npy": npy("2, 2, 1", 3, 2, 1e20, 2), "refine.yaml": "version: 1\nrefine: 5\n",
+		"growth.npy": npy("1, 60, 60", growth.Data...), "ramp.npy": npy("60,", ramp.Data...),
+		"singular.npy": npy("1, 5, 5", 4, 0, 0, -4, -4, -1, -7, 5, -1, -1, 3, -1, 1, -3, -5, 0, -6, 4, -2, 0, -2, 3, -2, 3, 4),
+	})
+	idem("batch solve a.npy b.npy -o x.npy --config refine.yaml").want(t, exitUntrusted, "member 2 of 2: X is not to be trusted")
+	wantFile(t, "x.npy", npy("2, 2, 1", 1, 1, 0, 1))
+	idem("batch solve a.npy b.npy -o x.npy --refine 30 --ranks 2").want(t, exitDone)
+	wantFile(t, "x.npy", npy("2, 2, 1", 1, 1, 1, 1))
+	idem("batch solve growth.npy ramp.npy --no-output").want(t, exitUntrusted)
+	idem("batch solve growth.npy ramp.npy -o x.npy --refine 30").want(t, exitDone)
+	wantFile(t, "x.npy", npy("1, 60, 1", oracle.RoundSolution[float64](oracle.Solve(growth, ramp)).Data...))
+	for _, flags := range []string{"", "--arith ordered", "--refine 30"} {
+		idem("batch solve singular.npy --no-output "+flags).want(t, exitUntrusted, "singular")
+	}
+	idem("batch solve a.npy --no-output --refine 3").wantRefusal(t, "a batch takes 0, or 30")
+}
+
+func TestBatchCertifiesSinglePrecision(t *testing.T) {
+	inFolder(t, nil)
+	generator, err := matgen.New("hilbert", 6, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := oracle.Build(6, 6, func(i, j int) float32 { return float32(generator.At(i, j)) })
+	want := oracle.RoundSolution[float32](oracle.Solve(a, oracle.Column[float32](1, 1, 1, 1, 1, 1)))
+	idem("batch solve gen:hilbert:1x6x6:float32 --no-output --refine 30").want(t, exitDone, digestOf(string(matfile.LittleEndian(want.Data))))
 }
 
 func TestBatchOfEmptyThings(t *testing.T) {

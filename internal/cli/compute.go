@@ -21,7 +21,7 @@ type computation interface {
 func (s *session) solveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "solve A [B] -o X",
-		Short:   "Solve A·X = B, where B defaults to ones",
+		Short:   "Solve A·X = B for the true solution, rounded once; B defaults to ones",
 		Example: "  idem solve A.mtx b.mtx -o x.npy --ranks 4\n  idem solve gen:normal:2000 gen:normal:2000x3:2 --no-output --json",
 		Args:    arguments(1, 2),
 	}
@@ -29,7 +29,7 @@ func (s *session) solveCommand() *cobra.Command {
 		solve := settled.solve
 		solve.A, solve.B, solve.Output = args[0], optional(args, 1), output
 		return solve, nil
-	}, "refine", "precision", "max-backward-error", "max-forward-error", planOption, deviceOption)
+	}, proveOption, "refine", "precision", "max-backward-error", "max-forward-error", planOption, deviceOption)
 	return cmd
 }
 

@@ -115,7 +115,7 @@ func TestSolvesThatEndWith3(t *testing.T) {
 		status      record.Status
 	}{
 		{"zero.npy", "column 2", record.Singular},
-		{"gen:hilbert:20 --refine 0", "not to be trusted", record.Untrusted},
+		{"gen:hilbert:100", "not to be trusted", record.Untrusted},
 		{"small.npy large.npy", "not to be trusted", record.Untrusted},
 		{"gen:normal:20 --max-backward-error 1e-25", "backward error", record.ToleranceMissed},
 		{"gen:normal:20 --config tight.yaml", "misses the tolerance 1e-25", record.ToleranceMissed},
@@ -177,7 +177,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 		"solve a.npy --block -4":                    "--block: want a whole number",
 		"solve a.npy --refine -1":                   "--refine: want a whole number",
 		"solve a.npy --arith fast":                  "unknown arithmetic",
-		"solve a.npy --precision half":              "use double or mixed",
+		"solve a.npy --precision half":              "use one of double, mixed, auto",
 		"solve a.npy --max-forward-error nan":       "finite tolerance",
 		"solve a.npy --config key.yaml":             `key.yaml:3: unknown key "blocks"`,
 		"solve a.npy --config value.yaml --block 2": "value.yaml:2: block: want a whole number",

@@ -7,7 +7,7 @@ import (
 
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/engine/gpu"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 const deviceOption, cpuDevice, gpuDevice = "device", "cpu", "gpu"
@@ -34,7 +34,7 @@ func (s *settings) settleDevice(cmd *cobra.Command) error {
 		return fmt.Errorf("%s: there is no model of a GPU's time", from.place)
 	case s.Arithmetic == arith.Exact && !s.Method.UsesGPU():
 		return fmt.Errorf("%s: the method %v runs only on the CPU", from.place, s.Method)
-	case s.solve.Precision == refine.Mixed:
+	case s.solve.Precision == solve.Mixed:
 		return fmt.Errorf("%s: the GPU takes only float64, and mixed precision factors in float32", from.place)
 	}
 	return nil

@@ -68,13 +68,15 @@ func TestPredictAsksForWhatTheJobChecks(t *testing.T) {
 
 func TestPredictFollowsTheSettings(t *testing.T) {
 	withModels(t, map[string]string{"A.mtx": market("coordinate real general|20000 20000 1|1 1 2")})
-	const solve, gemm = "solve gen:normal:20000 --threads 1", "gemm gen:normal:20000 gen:normal:20000 --threads 1"
+	const byDefault, gemm = "solve gen:normal:20000 --threads 1", "gemm gen:normal:20000 gen:normal:20000 --threads 1"
+	const solve = byDefault + " --arith exact"
 	for _, c := range []struct {
 		base, other string
 		low, high   float64
 	}{
-		{solve, solve + " --arith ordered", 0.4, 0.6}, {solve, solve + " --ranks 4", 0.25, 0.35}, {solve, solve + " --method superacc", 30, 60},
-		{solve, "solve A.mtx gen:normal:20000x500 --threads 1", 1.5, 2.5}, {solve, "lu gen:normal:40000 --threads 1", 7, 9},
+		{byDefault, byDefault + " --precision mixed", 1, 1}, {solve, byDefault + " --precision double", 0.4, 0.6},
+		{solve, solve + " --ranks 4", 0.25, 0.35}, {solve, solve + " --method superacc", 30, 60},
+		{solve, "solve A.mtx gen:normal:20000x500 --threads 1 --arith exact", 1.5, 2.5}, {solve, "lu gen:normal:40000 --threads 1", 7, 9},
 		{gemm + " --method ozaki", gemm + " --slices 2", 0.24, 0.26}, {gemm, gemm + " --ranks 4096", 1.0 / 4096, 0.01},
 	} {
 		if ratio := predicted(t, c.other).Seconds.Compute / predicted(t, c.base).Seconds.Compute; ratio < c.low || ratio > c.high {

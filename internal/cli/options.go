@@ -10,7 +10,7 @@ import (
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/setup/env"
 	"github.com/idem/idem/internal/setup/plan"
 )
@@ -24,6 +24,8 @@ const (
 
 	automatic = "auto"
 	none      = "none"
+
+	proveOption = "prove"
 )
 
 // An option is a flag that a config, and perhaps the environment, can set too.
@@ -56,16 +58,18 @@ var options = []option{
 			s.Threads, err = env.ParseThreads(text)
 			return err
 		}},
-	{"refine", "", strconv.Itoa(refine.DefaultSteps), "take at most `N` steps of refinement",
-		func(s *settings, text string) error { return parseWhole(&s.solve.Refine, text, 0, maxRefine) }},
-	{"precision", "", "double", "the `precision` of the factors: double, or mixed for float32 where the data allow",
+	{"refine", "", strconv.Itoa(solve.DefaultSteps), "below 30, take at most `N` steps of refinement; else refine until every bit is certain",
+		func(s *settings, text string) error { return parseWhole(&s.solve.Steps, text, 0, maxRefine) }},
+	{"precision", "", automatic, "the `precision` of the first factors: auto, double, or mixed for float32",
 		func(s *settings, text string) (err error) {
-			s.solve.Precision, err = refine.ParsePrecision(text)
+			s.solve.Precision, err = solve.ParsePrecision(text)
 			return err
 		}},
+	{proveOption, "", "false", "prove the solution, with no element of chance, or exit with 3",
+		func(s *settings, text string) error { return parseSwitch(&s.solve.Prove, text) }},
 	{"max-backward-error", "", none, "exit with 3 if the backward error exceeds `E`",
 		func(s *settings, text string) error { return parseTolerance(&s.solve.MaxBackwardError, text) }},
-	{"max-forward-error", "", none, "exit with 3 if the estimated forward error exceeds `E`",
+	{"max-forward-error", "", none, "exit with 3 if the bound on the forward error exceeds `E`",
 		func(s *settings, text string) error { return parseTolerance(&s.solve.MaxForwardError, text) }},
 	{slicesOption, "", allSlices, "trade accuracy for time: keep `D` Ozaki slices", parseSlices},
 	{productErrorOption, "", none, "keep the fewest Ozaki slices whose error bound is within `E`", parseProductError},
@@ -75,6 +79,18 @@ var options = []option{
 func parseWhole(into *int, text string, least, most int) (err error) {
 	*into, err = parse.Whole(text, least, most)
 	return err
+}
+
+func parseSwitch(into *bool, text string) error {
+	switch text {
+	case "true", "yes", "on":
+		*into = true
+	case "false", "no", "off":
+		*into = false
+	default:
+		return fmt.Errorf("want true or false, not %.40q", text)
+	}
+	return nil
 }
 
 // parseCountOrAuto stores 0 for auto.

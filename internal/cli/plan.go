@@ -11,7 +11,7 @@ import (
 	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/setup/plan"
 )
 
@@ -88,12 +88,19 @@ func (s *settings) followForSolve(cmd *cobra.Command, from source, p *plan.Plan)
 			return err
 		}
 	}
-	if s.sources["arith"].precedence > from.precedence {
+	overruled := s.sources["arith"].precedence > from.precedence
+	if overruled {
 		p.Solves = s.Arithmetic
 	}
-	if p.Precision, p.Factors, p.Refine = s.solve.Precision, s.Arithmetic, s.solve.Refine; p.Precision == refine.Mixed {
+	p.Precision, p.Factors, p.Refine = s.solve.Precision, s.Arithmetic, s.solve.Steps
+	if p.Precision == solve.Auto && overruled {
+		p.Precision = solve.Double
+	}
+	if p.Precision == solve.Mixed {
 		p.Solves = p.Factors
 	}
+	p.Normalize()
+	s.solve.Precision, s.solve.ArithmeticGiven = p.Precision, p.Precision != solve.Auto
 	return nil
 }
 

@@ -18,7 +18,6 @@ import (
 	"github.com/idem/idem/internal/data/matgen"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/linalg/refine"
 	"github.com/idem/idem/internal/setup/profile"
 	"github.com/idem/idem/internal/tune/cost"
 	"github.com/idem/idem/internal/tune/node/calibration"
@@ -145,7 +144,11 @@ func describeJob(settled *settings, work predictable, footprint job.Footprint, t
 		j.Operation, j.Output = cost.Factor, storageOf(w.Output)
 		addInput(&j, w.A, footprint.A)
 	case job.Solve:
-		j.Operation, j.Mixed, j.Refine = cost.Solve, w.Precision == refine.Mixed, w.Refine
+		single, arithmetic := w.First(settled.Arithmetic, false, b.Rows, b.Cols)
+		j.Operation, j.Mixed, j.Refine = cost.Solve, single, w.Steps
+		if arithmetic == arith.Ordered {
+			j.Method = cost.Ordered
+		}
 		addInput(&j, w.A, footprint.A)
 		addInput(&j, w.B, b)
 		j.Output = storageOf(w.Output)

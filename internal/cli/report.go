@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 // reportRows returns a run's record as people read it.
@@ -22,31 +24,18 @@ func reportRows(run *record.Record) (rows []string) {
 	if s.Block > 0 { // A batch has no blocks, and no grid.
 		layout += fmt.Sprintf(" as %s, block %d", s.Grid, s.Block)
 	}
-	rows = append(rows,
-		"arithmetic\t"+s.Arith,
-		fmt.Sprintf("layout\t%s, %s a rank, %s", layout, count(s.Threads, "thread", "threads"), s.ISA))
+	if run.Accuracy == nil || !run.Accuracy.Rounded { // No arithmetic has a part in the true solution.
+		rows = append(rows, "arithmetic\t"+s.Arith)
+	}
+	rows = append(rows, fmt.Sprintf("layout\t%s, %s a rank, %s", layout, count(s.Threads, "thread", "threads"), s.ISA))
 	if run.GPUWork != nil {
 		rows = append(rows, fmt.Sprintf("GPU\t%s, for %.3g multiply-adds", s.GPU, *run.GPUWork))
 	}
 	if s.Plan != "" {
 		rows = append(rows, "plan\t"+s.Plan)
 	}
-	if a := run.Accuracy; a != nil {
-		if a.Fallback != "" {
-			rows = append(rows, fmt.Sprintf("precision\t%s, fell back to double: %s", s.Precision, a.Fallback))
-		} else if s.Precision != "double" {
-			rows = append(rows, "precision\t"+s.Precision)
-		}
-		steps := count(a.Steps, "step", "steps")
-		if a.Converged {
-			steps += ", converged"
-		}
-		rows = append(rows,
-			"refinement\t"+steps,
-			fmt.Sprintf("backward error\t%.2g", a.BackwardError),
-			fmt.Sprintf("forward error\t%.2g (estimate)", a.ForwardError),
-			fmt.Sprintf("pivot growth\t%.3g", a.PivotGrowth),
-			fmt.Sprintf("condition\t%.2g (estimate)", a.Condition))
+	if run.Accuracy != nil {
+		rows = append(rows, accuracyRows(run.Accuracy)...)
 	}
 	rows = append(rows, ozakiRows(run)...)
 	if t := run.Tiers; t != (record.Tiers{}) {
@@ -57,4 +46,54 @@ func reportRows(run *record.Record) (rows []string) {
 	return append(rows,
 		fmt.Sprintf("time\t%.3f s: read %.3f, compute %.3f, write %.3f", t.Total, t.Read, t.Compute, t.Write),
 		"digest\t"+run.Digest)
+}
+
+func accuracyRows(a *record.Accuracy) []string {
+	factors, steps := a.Factors, count(a.Steps, "step", "steps")
+	if a.Fallback != "" {
+		factors += " (" + a.Fallback + ")"
+	}
+	if a.Converged {
+		steps += ", converged"
+	}
+	forward := fmt.Sprintf("at most %.2g", roundedUp(float64(a.ForwardError)))
+	if a.Certificate == solve.None.String() {
+		forward = "unknown"
+	}
+	return []string{
+		"solution\t" + knowledgeOf(a),
+		"forward error\t" + forward,
+		fmt.Sprintf("backward error\t%.2g", a.BackwardError),
+		fmt.Sprintf("condition\t%.2g (estimate)", a.Condition),
+		fmt.Sprintf("pivot growth\t%.3g", a.PivotGrowth),
+		"factors\t" + cmp.Or(factors, "none"),
+		"refinement\t" + steps,
+	}
+}
+
+// knowledgeOf says in plain words what is known of a solution.
+func knowledgeOf(a *record.Accuracy) string {
+	claim := "within the forward error of the true one"
+	if a.Rounded {
+		claim = "the true one, rounded once"
+	}
+	if a.AssumedTies > 0 {
+		claim += fmt.Sprintf(", with %s within 2^-1200 of a tie taken for one", count(a.AssumedTies, "component", "components"))
+	}
+	switch a.Certificate {
+	case solve.Proof.String():
+		return claim + "; proved"
+	case solve.Probes.String():
+		return claim + "; certified by probes, but for a chance of 2^-120"
+	}
+	return "not to be trusted: it has no certificate"
+}
+
+// roundedUp returns a number that is still a bound when it is printed with two digits.
+func roundedUp(bound float64) float64 {
+	printed, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", bound), 64)
+	if printed >= bound {
+		return bound
+	}
+	return bound * 1.05
 }

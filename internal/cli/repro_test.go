@@ -19,7 +19,7 @@ func TestReproOnFiles(t *testing.T) {
 	inFolder(t, map[string]string{"a.npy": npy("2, 2", 0, 1, 2, 0), "b.npy": npy("2,", 3, 4), "zero.npy": npy("1,", 0)})
 	idem("repro a.npy b.npy --rank-counts 1,6").want(t, exitDone,
 		"6 2x3 1 "+digestOf(littleEndian(2.0, 3))[:16]+" "+digestOf(littleEndian(8.0, 3))[:16], "plain floating point: the same bits on all 4")
-	idem("repro gen:hilbert:20 --rank-counts 2").want(t, exitDone, "warning:", "not to be trusted")
+	idem("repro gen:hilbert:100 --rank-counts 2").want(t, exitDone, "warning:", "not to be trusted")
 	idem("repro zero.npy").want(t, exitUntrusted, "column 1")
 	idem("repro a.npy zero.npy").wantRefusal(t, "equally many rows")
 	idem("repro --rank-counts 1,,2").wantRefusal(t, "--rank-counts")

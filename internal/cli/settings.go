@@ -42,11 +42,18 @@ const (
 	byFlag
 )
 
+// noOption marks a flag that only shares its name with an option, so that no config sets it.
+const noOption = "no option"
+
 // addOptions gives cmd the named options, and --config.
 func addOptions(cmd *cobra.Command, names ...string) {
 	cmd.Flags().SortFlags = false
 	for _, o := range options {
-		if slices.Contains(names, o.name) {
+		switch {
+		case !slices.Contains(names, o.name):
+		case o.name == proveOption:
+			cmd.Flags().Bool(o.name, false, o.usage)
+		default:
 			cmd.Flags().String(o.name, o.fallback, o.usage)
 		}
 	}
@@ -65,6 +72,7 @@ func (s *session) settle(cmd *cobra.Command) (*settings, error) {
 			return nil, err
 		}
 	}
+	settled.solve.ArithmeticGiven = settled.sources["arith"].precedence > byDefault
 	if err := settled.settleOzaki(cmd); err != nil {
 		return nil, err
 	}
@@ -110,6 +118,9 @@ func (s *settings) resolve(cmd *cobra.Command, o option, fromConfig map[string]s
 	fallback := source{byDefault, "--" + o.name, o.fallback}
 	sources := []source{fallback, cmp.Or(fromConfig[o.name], fallback)}
 	flag := cmd.Flags().Lookup(o.name)
+	if flag != nil && flag.Annotations[noOption] != nil {
+		flag = nil
+	}
 	switch text := o.env.Text(); {
 	case flag == nil:
 		sources = append(sources, fallback)
@@ -127,6 +138,9 @@ func (s *settings) resolve(cmd *cobra.Command, o option, fromConfig map[string]s
 	}
 	if flag == nil {
 		return nil
+	}
+	if o.name == proveOption {
+		return flag.Value.Set(strconv.FormatBool(s.solve.Prove))
 	}
 	return flag.Value.Set(s.sources[o.name].text)
 }

@@ -72,7 +72,7 @@ func FuzzOptions(f *testing.F) {
 				if strings.Contains(err.Error(), "\n") {
 					t.Fatalf("%s: not one line: %q", o.name, err)
 				}
-			} else if min(s.Grid.Rows, s.Grid.Cols, s.ranks, s.Block, s.Threads, s.solve.Refine) < 0 || max(s.Grid.Ranks(), s.ranks) > maxRanks {
+			} else if min(s.Grid.Rows, s.Grid.Cols, s.ranks, s.Block, s.Threads, s.solve.Steps) < 0 || max(s.Grid.Ranks(), s.ranks) > maxRanks {
 				t.Fatalf("%s: %q gave %+v", o.name, text, s)
 			}
 		}

@@ -1,10 +1,8 @@
 package dist
 
 import (
-	"encoding/binary"
-
 	"github.com/idem/idem/accum"
-	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/engine"
 )
@@ -13,14 +11,14 @@ import (
 // caller has n of them, and add takes in some of those, on any thread.
 func Accumulate(e engine.Engine[float64], g *collective.Group, n int, add func(sum *accum.Accumulator, from, to int)) *accum.Accumulator {
 	const grain = 1 << 17
-	sums := make([]accum.Accumulator, e.Team().Size())
+	partial := make([]accum.Accumulator, e.Team().Size())
 	e.Team().ForRanges(n, grain, func(worker, from, to int) {
-		add(&sums[worker], from, to)
+		add(&partial[worker], from, to)
 		e.Progress(to - from)
 	})
-	total := &sums[0]
-	for worker := 1; worker < len(sums); worker++ {
-		total.Merge(&sums[worker])
+	total := &partial[0]
+	for worker := 1; worker < len(partial); worker++ {
+		total.Merge(&partial[worker])
 	}
 	MergeAll(g, total)
 	return total
@@ -32,29 +30,18 @@ func MergeAll(g *collective.Group, total *accum.Accumulator) {
 		return
 	}
 	message := collective.AlignedBytes(frameBytes)
-	frame(message, total)
+	sums.AppendFrame(message[:0], total)
 	var other accum.Accumulator
 	collective.AllReduce(g, message, func(into, theirs []byte) {
-		unframe(&other, theirs)
+		sums.ReadFrame(&other, theirs)
 		total.Merge(&other)
-		frame(into, total)
+		sums.AppendFrame(into[:0], total)
 	})
-	unframe(total, message)
+	sums.ReadFrame(total, message)
 }
 
 // frameBytes holds a length and the longest encoding of an accumulator.
 const frameBytes = 816
-
-func frame(message []byte, sum *accum.Accumulator) {
-	wire, _ := sum.AppendBinary(message[2:2]) // It cannot fail.
-	binary.LittleEndian.PutUint16(message, uint16(len(wire)))
-}
-
-func unframe(sum *accum.Accumulator, message []byte) {
-	if err := sum.UnmarshalBinary(message[2:][:binary.LittleEndian.Uint16(message)]); err != nil {
-		abort.Fail(err)
-	}
-}
 
 // Dot returns the dot product of two vectors that are cut alike among a group, rounded once.
 func Dot(e engine.Engine[float64], g *collective.Group, x, y []float64) float64 {

@@ -69,7 +69,7 @@ func (b *batchRun) judge(mine faults, cause string) {
 		if b.Singular == nil {
 			b.Status = record.Untrusted
 		}
-		messages = append(messages, fmt.Sprintf("%s of %d: singular to working precision, or overflowing, so X is not to be trusted there", named(b.Untrusted), b.result.Members))
+		messages = append(messages, fmt.Sprintf("%s of %d: X is not to be trusted there: it is wrong, or the matrix is singular to working precision", named(b.Untrusted), b.result.Members))
 	}
 	b.Message = strings.Join(messages, "; ")
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/linalg"
 	"github.com/idem/idem/internal/linalg/lu"
-	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // LU is the job P·A = L·U. An empty Output or Pivots means no such file.
@@ -31,7 +31,7 @@ func (f LU) Run(r *Rank) *record.Record {
 	short, long := float64(min(a.Rows.Len, a.Cols.Len)), float64(max(a.Rows.Len, a.Cols.Len))
 	l.compute(short*short*(long/2-short/6), func() { pivots, zeroPivot = lu.Factor(r.engine, a) })
 	if zeroPivot >= 0 {
-		l.Status, l.Message = record.Singular, (&refine.ZeroPivotError{Column: zeroPivot}).Error()
+		l.Status, l.Message = record.Singular, (&linalg.ZeroPivotError{Column: zeroPivot}).Error()
 	}
 	return l.finish(matrixResult(l, "LU", f.Output, in.Shape, a), result{
 		record.Matrix{Role: "P", Name: f.Pivots, Rows: len(pivots), Cols: 1, Digest: matfile.DigestIndices(pivots)},

@@ -10,22 +10,17 @@ import (
 
 // RunBesidePlain is Run, but also returns, on rank 0, the digest of Aᵀ·(A·x) for
 // the first column x of the solution, as ordinary parallel code computes it on
-// the same layout. There is none without a solution.
+// the same layout. There is none without a real solution.
 func (s Solve) RunBesidePlain(r *Rank) (run *record.Record, plainDigest string) {
-	run, a, x := s.run(r)
-	if run.Status == record.Singular {
-		return run, ""
-	}
-	mine := make([]float64, x.Local.Rows)
-	if x.Local.Cols > 0 {
-		for place := range mine {
-			mine[place] = x.Local.At(place, 0)
+	run = s.run(r, func(a, x matrix) {
+		if x.Cols.Len == 0 {
+			return
 		}
-	}
-	collective.Broadcast(x.Grid.Across, mine, 0)
-	y := plainProduct(a.T(), plainProduct(a, dist.Collect(x.Rows, mine)))
-	// With one block, all of y lies on rank 0.
-	return run, distio.Digest(r.io, dist.Over(a.Grid, len(y), 1, max(len(y), 1), view.Dense(y, len(y), 1)))
+		y := plainProduct(a.T(), plainProduct(a, dist.Column(x, 0)))
+		// With one block, all of y lies on rank 0.
+		plainDigest = distio.Digest(r.io, dist.Over(a.Grid, len(y), 1, max(len(y), 1), view.Dense(y, len(y), 1)))
+	})
+	return run, plainDigest
 }
 
 // plainProduct returns a·x on every rank. Each rank sums its own terms in floating

@@ -137,13 +137,15 @@ func (r *Rank) probe(path string) {
 }
 
 // tuneBlock lets the profiles settle the block size of a job that factors in float64.
-func (r *Rank) tuneBlock(a matfile.Shape) {
+func (r *Rank) tuneBlock(a matfile.Shape) { r.tuneBlockFor(r.Arithmetic, a) }
+
+func (r *Rank) tuneBlockFor(arithmetic arith.Arithmetic, a matfile.Shape) {
 	switch n := max(a.Rows, a.Cols); {
 	case r.Block > 0:
 	case r.standsIn():
-		r.Block = lu.PreferredBlock(r.engine, max(r.Grid.Rows, r.Grid.Cols), n)
+		r.Block = lu.PreferredBlock(r.engine.In(arithmetic), max(r.Grid.Rows, r.Grid.Cols), n)
 	default:
-		r.Block = lu.Block(r.engine, r.io.Grid, n)
+		r.Block = lu.Block(r.engine.In(arithmetic), r.io.Grid, n)
 	}
 }
 

@@ -9,129 +9,147 @@ import (
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg"
+	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 // Solve is the job A·X = B. An empty B means ones, and an empty Output no file.
 type Solve struct {
 	A, B, Output string
-	Refine       int
-	Precision    refine.Precision
+	solve.Options
 	// A tolerance that is nil cannot be missed.
 	MaxBackwardError, MaxForwardError *record.Number
 }
 
 // Run returns the record, whose status is the same on every rank.
-func (s Solve) Run(r *Rank) *record.Record {
-	run, _, _ := s.run(r)
-	return run
-}
+func (s Solve) Run(r *Rank) *record.Record { return s.run(r, nil) }
 
-func (s Solve) run(r *Rank) (run *record.Record, a, x matrix) {
-	l, substituting := r.startLog("solve"), r.engine
+// run shows a real system and its solution, if it has one, to inspect, unless that is nil.
+func (s Solve) run(r *Rank, inspect func(a, x matrix)) *record.Record {
+	l := r.startLog("solve")
 	if r.Plan != nil {
-		substituting = r.engine.In(r.Plan.Solves).(*engine.Float64)
 		s.MaxForwardError = cmp.Or(s.MaxForwardError, new(record.Number(r.Plan.MaxError)))
 	}
-	l.Settings.Refine, l.Settings.Precision = &s.Refine, s.Precision.String()
+	l.Settings.Refine, l.Settings.Precision, l.Settings.Prove = &s.Steps, s.Precision.String(), s.Prove
 	l.Settings.MaxBackwardError, l.Settings.MaxForwardError = s.MaxBackwardError, s.MaxForwardError
-	inA := r.io.Open(s.A)
+	inA := r.io.OpenAny(s.A)
 	defer inA.Close()
 	inB := s.openRightSide(r, inA.Shape.Rows)
 	defer inB.Close()
-	s.checkShapes(inA.Shape, inB.Shape)
+	shape := s.checkInputs(r, inA, inB)
 	r.probe(s.Output)
-	r.reserveBytes(fmt.Sprintf("solving a %v system", inA.Shape), s.footprint(r, inA.Shape, inB.Shape).RankBytes)
-	a, b := load[float64](l, "A", inA), load[float64](l, "B", inB)
-	x = b.Like()
+	r.reserveBytes(fmt.Sprintf("solving a %v system", inA.Shape), s.footprint(r, shape).RankBytes)
+	if shape.Type == matfile.Complex128 {
+		return solveIn[complex128](s, l, inA, inB, shape, nil)
+	}
+	return solveIn(s, l, inA, inB, shape, inspect)
+}
 
-	var report refine.Report
+func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape matfile.Shape, inspect func(a, x dist.Matrix[T])) *record.Record {
+	r, substituting := l.rank, l.rank.engine
+	if r.Plan != nil {
+		substituting = r.engine.In(r.Plan.Solves).(*engine.Float64)
+	}
+	a, x := load[T](l, "A", inA), load[T](l, "B", inB)
+	var report solve.Report
 	var err error
-	n := float64(inA.Shape.Rows)
-	l.compute(n*n*(n/3+float64(inB.Shape.Cols)*float64(1+2*min(s.Refine, 2))), func() {
-		var system refine.Solver
-		if system, err = s.Precision.Factor(r.engine, a); err == nil {
-			report, err = system.Solve(substituting, b, x, s.Refine)
+	const passesPerSide = 6
+	n, parts := float64(shape.Rows), float64(shape.Type.Parts())
+	l.compute(parts*parts*n*n*(n/3+passesPerSide*float64(shape.Cols)), func() {
+		var system *solve.System
+		system, err = solve.Factor(r.engine, a, shape.Cols, s.Options)
+		if err == nil {
+			report, err = solve.With(substituting, system, x, x, s.Goal)
 		}
 	})
-	if l.Status, l.Message = s.judge(report, err); l.Status == record.Singular {
-		return l.finish(), a, x
+	l.Status, l.Message = s.judge(report, err)
+	if l.Status == record.Singular {
+		return l.finish()
 	}
 	l.Accuracy = &record.Accuracy{
-		Steps: report.Steps, Converged: report.Converged,
+		Certificate: report.Certificate.String(), Rounded: report.Rounded, AssumedTies: report.Ties,
+		Factors: report.Factors, Fallback: report.Fallback, Steps: report.Steps, Converged: report.Converged,
 		BackwardError: record.Number(report.BackwardError), ForwardError: record.Number(report.ForwardError),
 		PivotGrowth: record.Number(report.PivotGrowth), Condition: record.Number(report.Condition),
-		Fallback: report.Fallback,
 	}
-	return l.finish(matrixResult(l, "X", s.Output, inB.Shape, x)), a, x
+	run := l.finish(matrixResult(l, "X", s.Output, shape, x))
+	if inspect != nil {
+		inspect(a, x)
+	}
+	return run
 }
 
 // Order returns the order of the system, from the headers of its inputs.
-func (s Solve) Order(r *Rank) int {
-	a, _ := s.shapes(r)
-	return a.Rows
-}
+func (s Solve) Order(r *Rank) int { return s.solutionShape(r).Rows }
 
 // Footprint reads only the headers of the inputs.
-func (s Solve) Footprint(r *Rank) Footprint {
-	a, b := s.shapes(r)
-	return s.footprint(r, a, b)
-}
+func (s Solve) Footprint(r *Rank) Footprint { return s.footprint(r, s.solutionShape(r)) }
 
-func (s Solve) footprint(r *Rank, a, b matfile.Shape) Footprint {
-	// Beside A and B there are the factors, X, and refinement's residuals and corrections.
-	shapes := []matfile.Shape{a, a, b, b, b, b}
-	if s.Precision == refine.Mixed {
-		// A fallback holds the float32 factors too, and its own columns of B and X.
-		shapes = append(shapes, matfile.Shape{Rows: a.Rows, Cols: a.Cols / 2}, b, b)
-	} else {
-		r.tuneBlock(a)
+// footprint takes the shape of X, which overwrites B.
+func (s Solve) footprint(r *Rank, x matfile.Shape) Footprint {
+	a := matfile.Shape{Rows: x.Rows, Cols: x.Rows, Type: x.Type}
+	single, arithmetic := s.First(r.Arithmetic, r.GPU, x.Rows, x.Cols)
+	if !single && x.Type == matfile.Float64 {
+		r.tuneBlockFor(arithmetic, a)
 	}
-	return r.footprint(0, shapes...)
+	r.footprint(0, a, x) // This settles the block size.
+	entries := float64(dist.Share(a.Rows, r.Block, r.Grid.Rows, 0)) * float64(dist.Share(a.Cols, r.Block, r.Grid.Cols, 0))
+	return r.footprint(s.Workspace(x.Rows, x.Cols, x.Type.Parts(), entries), a, x)
 }
 
-func (s Solve) shapes(r *Rank) (a, b matfile.Shape) {
-	inA := r.io.Open(s.A)
-	inA.Close()
+func (s Solve) solutionShape(r *Rank) matfile.Shape {
+	inA := r.io.OpenAny(s.A)
+	defer inA.Close()
 	inB := s.openRightSide(r, inA.Shape.Rows)
-	inB.Close()
-	s.checkShapes(inA.Shape, inB.Shape)
-	return inA.Shape, inB.Shape
+	defer inB.Close()
+	return s.checkInputs(r, inA, inB)
 }
 
-func (s Solve) checkShapes(a, b matfile.Shape) {
+// checkInputs returns the shape of X, which is complex128 if an input is complex, and else float64.
+func (s Solve) checkInputs(r *Rank, inA, inB *distio.Input) matfile.Shape {
+	a, b := inA.Shape, inB.Shape
+	x := b
+	x.Type = matfile.Float64.Common(a.Type).Common(b.Type)
+	inA.RequireMatrix(x.Type)
+	inB.RequireMatrix(x.Type)
+	r.requireGPUTakes(x.Type)
 	if a.Rows != a.Cols {
 		refuse(fmt.Errorf("%s is %v, but a system to solve must be square", s.A, a))
 	}
 	if b.Rows != a.Rows {
 		refuse(fmt.Errorf("%s is %v, but %s is %v: they need equally many rows", s.A, a, s.B, b))
 	}
+	return x
 }
 
 func (s Solve) openRightSide(r *Rank, rows int) *distio.Input {
 	if s.B == "" {
 		return r.io.Formula("", matfile.Shape{Rows: rows, Cols: 1, Vector: true}, func(int, int) float64 { return 1 })
 	}
-	return r.io.Open(s.B)
+	return r.io.OpenAny(s.B)
 }
 
 // judge returns how the solve ended, or fails the job if it was given no system.
-func (s Solve) judge(report refine.Report, err error) (record.Status, string) {
-	if entry, ok := errors.AsType[*refine.NotFiniteError](err); ok {
+func (s Solve) judge(report solve.Report, err error) (record.Status, string) {
+	if entry, ok := errors.AsType[*certify.NotFiniteError](err); ok {
 		refuse(fmt.Errorf("%s: %w", map[string]string{"A": s.A, "B": s.B}[entry.Matrix], err))
 	}
-	switch _, zeroPivot := errors.AsType[*refine.ZeroPivotError](err); {
+	switch _, zeroPivot := errors.AsType[*linalg.ZeroPivotError](err); {
 	case zeroPivot:
 		return record.Singular, err.Error()
-	case errors.Is(err, refine.ErrNotConverged), errors.Is(err, refine.ErrIllConditioned):
+	case errors.Is(err, solve.ErrNotConverged), errors.Is(err, solve.ErrIllConditioned):
 		return record.Untrusted, err.Error() + "; x is not to be trusted"
+	case errors.Is(err, solve.ErrNotProved):
+		return record.Unproved, err.Error()
 	case err != nil:
 		abort.Fail(err)
 	case misses(report.BackwardError, s.MaxBackwardError):
 		return record.ToleranceMissed, fmt.Sprintf("the backward error %.3g misses the tolerance %g", report.BackwardError, *s.MaxBackwardError)
 	case misses(report.ForwardError, s.MaxForwardError):
-		return record.ToleranceMissed, fmt.Sprintf("the estimated forward error %.3g misses the tolerance %g", report.ForwardError, *s.MaxForwardError)
+		return record.ToleranceMissed, fmt.Sprintf("the bound %.3g on the forward error misses the tolerance %g", report.ForwardError, *s.MaxForwardError)
 	}
 	return record.OK, ""
 }

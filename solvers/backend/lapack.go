@@ -12,7 +12,7 @@ import (
 	"github.com/idem/idem/internal/blas/typed"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/condition"
 )
 
 // factorizations is gonum's LAPACK with the LU and Cholesky routines replaced.
@@ -96,7 +96,7 @@ func (f factorizations) Dgecon(norm lapack.MatrixNorm, n int, a []float64, lda i
 	}
 	e := engine.NewFloat64(*f.o)
 	defer e.Close()
-	return 1 / refine.Condition(e, dist.Over(dist.Alone(), n, n, dist.DefaultBlock(n, 1), lu), anorm, norm == lapack.MaxRowSum)
+	return 1 / condition.Estimate(e, dist.Over(dist.Alone(), n, n, dist.DefaultBlock(n, 1), lu), anorm, norm == lapack.MaxRowSum)
 }
 
 func need(ok bool, complaint string) {

@@ -13,7 +13,7 @@ module idem
 
   integer(c_int), parameter :: IDEM_OK = 0, IDEM_BAD_ARGUMENT = 1, IDEM_NOT_FINITE = 2, IDEM_SINGULAR = 3, &
       IDEM_ILL_CONDITIONED = 4, IDEM_NOT_CONVERGED = 5, IDEM_NO_MEMORY = 6, IDEM_UNSUPPORTED = 7, IDEM_FORKED = 8, &
-      IDEM_MPI_FAILED = 9, IDEM_INTERNAL = 10, IDEM_NOT_POSITIVE_DEFINITE = 11
+      IDEM_MPI_FAILED = 9, IDEM_INTERNAL = 10, IDEM_NOT_POSITIVE_DEFINITE = 11, IDEM_NOT_PROVED = 12
   integer(c_int), parameter :: IDEM_ROW_MAJOR = 101, IDEM_COL_MAJOR = 102
   integer(c_int), parameter :: IDEM_NO_TRANS = 111, IDEM_TRANS = 112, IDEM_CONJ_TRANS = 113
   integer(c_int), parameter :: IDEM_UPPER = 121, IDEM_LOWER = 122
@@ -22,18 +22,21 @@ module idem
   integer(c_int), parameter :: IDEM_EXACT = 1, IDEM_ORDERED = 2
   integer(c_int), parameter :: IDEM_DOUBLE = 1, IDEM_MIXED = 2
   integer(c_int), parameter :: IDEM_NO_REFINEMENT = -1
+  integer(c_int), parameter :: IDEM_NO_CERTIFICATE = 0, IDEM_PROBES = 1, IDEM_PROOF = 2
   integer(c_int), parameter :: IDEM_ACCUMULATOR_BYTES = 811
 
   type, bind(c) :: idem_options
-    integer(c_size_t) :: size = 24
+    integer(c_size_t) :: size = 32
     integer(c_int) :: arithmetic = 0
     integer(c_int) :: threads = 0
     integer(c_int) :: precision = 0
     integer(c_int) :: refine = 0
+    integer(c_int) :: prove = 0
+    integer(c_int) :: reserved = 0
   end type
 
   type, bind(c) :: idem_report
-    integer(c_size_t) :: size = 56
+    integer(c_size_t) :: size = 72
     integer(c_int) :: steps = 0
     integer(c_int) :: converged = 0
     integer(c_int) :: zero_pivot = 0
@@ -42,6 +45,9 @@ module idem
     real(c_double) :: forward_error = 0
     real(c_double) :: pivot_growth = 0
     real(c_double) :: condition = 0
+    integer(c_int) :: certificate = 0
+    integer(c_int) :: rounded_once = 0
+    integer(c_int64_t) :: assumed_ties = 0
   end type
 
   type, bind(c) :: idem_accumulator
@@ -79,6 +85,34 @@ module idem
       integer(c_int), value :: layout, nrhs, ldb, ldx
       real(c_double), intent(in) :: b(*)
       real(c_double), intent(inout) :: x(*)
+      type(idem_report), intent(inout), optional :: report
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zsolve(layout, n, nrhs, a, lda, b, ldb, x, ldx, report, options) bind(c)
+      import
+      integer(c_int), value :: layout, n, nrhs, lda, ldb, ldx
+      complex(c_double_complex), intent(in) :: a(*), b(*)
+      complex(c_double_complex), intent(inout) :: x(*)
+      type(idem_report), intent(inout), optional :: report
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zfactor(layout, n, a, lda, factors, options) bind(c)
+      import
+      integer(c_int), value :: layout, n, lda
+      complex(c_double_complex), intent(in) :: a(*)
+      type(c_ptr), intent(out) :: factors
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_zsolve_factored(factors, layout, nrhs, b, ldb, x, ldx, report, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: factors
+      integer(c_int), value :: layout, nrhs, ldb, ldx
+      complex(c_double_complex), intent(in) :: b(*)
+      complex(c_double_complex), intent(inout) :: x(*)
       type(idem_report), intent(inout), optional :: report
       type(idem_options), intent(in), optional :: options
     end function

@@ -14,7 +14,8 @@ static void test_solve(void) {
 	double padded[] = {0, 1, NAN, 2, 0, NAN}, b[] = {3, 4}, x[2];
 	idem_report report = IDEM_REPORT_INIT;
 	OK(idem_dsolve(ROW, 2, 1, padded, 3, b, 1, x, 1, &report, NULL));
-	CHECK(x[0] == 2 && x[1] == 3 && report.converged && report.backward_error == 0 && report.pivot_growth == 1 && report.condition == 1);
+	CHECK(x[0] == 2 && x[1] == 3 && report.converged && report.backward_error == 0 && report.pivot_growth == 1 && report.condition < 4);
+	CHECK(report.certificate == IDEM_PROBES && report.rounded_once && report.forward_error == 0);
 	OK(idem_dsolve(COL, 2, 1, padded, 3, b, 2, b, 2, NULL, NULL));
 	CHECK(b[0] == 4 && b[1] == 1.5);
 	OK(idem_dsolve(COL, 0, 1, NULL, 1, NULL, 1, NULL, 1, &report, NULL));
@@ -24,11 +25,43 @@ static void test_solve(void) {
 	FAILS(idem_dsolve(COL, 2, 1, padded, 2, b, 2, x, 2, &report, NULL), IDEM_NOT_FINITE, "row 1, column 2");
 	CHECK(report.zero_pivot == 0);
 	const double nearly[] = {1, 1, 1, 1 + 0x1p-52};
-	FAILS(idem_dsolve(COL, 2, 1, nearly, 2, ones, 2, x, 2, &report, NULL), IDEM_ILL_CONDITIONED, "working precision");
-	CHECK(x[0] == 1 && x[1] == 0 && report.condition >= 0x1p53);
+	OK(idem_dsolve(COL, 2, 1, nearly, 2, ones, 2, x, 2, &report, NULL));
+	CHECK(x[0] == 1 && x[1] == 0 && report.condition >= 0x1p52);
+	idem_options proving = IDEM_OPTIONS_INIT;
+	proving.prove = 1;
+	FAILS(idem_dsolve(COL, 2, 1, nearly, 2, ones, 2, x, 2, &report, &proving), IDEM_NOT_PROVED, "could not be proved");
+	CHECK(x[0] == 1 && x[1] == 0 && report.certificate == IDEM_PROBES);
+	OK(idem_dsolve(ROW, 2, 1, padded, 3, b, 1, x, 1, &report, &proving));
+	CHECK(report.certificate == IDEM_PROOF);
+	double singular[] = {4, 0, 0, -4, -4, -1, -7, 5, -1, -1, 3, -1, 1, -3, -5, 0, -6, 4, -2, 0, -2, 3, -2, 3, 4}, five[] = {1, 1, 1, 1, 1};
+	FAILS(idem_dsolve(ROW, 5, 1, singular, 5, five, 1, five, 1, &report, NULL), IDEM_ILL_CONDITIONED, "working precision");
+	CHECK(report.certificate == IDEM_NO_CERTIFICATE && isinf(report.forward_error));
 	const double tiny = 0x1p-1000, huge = 0x1p1000;
 	FAILS(idem_dsolve(COL, 1, 1, &tiny, 1, &huge, 1, x, 1, NULL, NULL), IDEM_NOT_CONVERGED, "not finite");
 	FAILS(idem_dsolve(COL, 1 << 22, 1, ones, 1 << 22, b, 1 << 22, x, 1 << 22, NULL, NULL), IDEM_NO_MEMORY, "memory");
+}
+
+// The structs of the first release end where these fields begin.
+static void test_first_structs(void) {
+	idem_options options = IDEM_OPTIONS_INIT;
+	idem_report report = IDEM_REPORT_INIT;
+	options.size = offsetof(idem_options, prove), options.prove = -7;
+	report.size = offsetof(idem_report, certificate), report.certificate = -7;
+	double three = 3, x;
+	OK(idem_dsolve(COL, 1, 1, &three, 1, ones, 1, &x, 1, &report, &options));
+	CHECK(x == 1.0 / 3 && report.converged && report.certificate == -7);
+}
+
+static void test_complex_solve(void) {
+	const double a[] = {0, 3, 0, 0, 1, 0, 1, 1}, b[] = {1, 0, 1, 0}, want[] = {1.0 / 6, -1.0 / 6, 0.5, -0.5};
+	double x[4], again[4];
+	idem_factors *factors;
+	OK(idem_zsolve(COL, 2, 1, a, 2, b, 2, x, 2, NULL, NULL));
+	OK(idem_zfactor(COL, 2, a, 2, &factors, NULL));
+	OK(idem_zsolve_factored(factors, COL, 1, b, 2, again, 2, NULL, NULL));
+	CHECK(SAME(x, want) && SAME(again, want));
+	FAILS(idem_dsolve_factored(factors, COL, 1, b, 2, again, 2, NULL, NULL), IDEM_BAD_ARGUMENT, "complex");
+	OK(idem_factors_free(factors));
 }
 
 static void test_factors(void) {
@@ -220,6 +253,8 @@ static void test_structs_of_a_later_release(void) {
 int main(void) {
 	CHECK(strcmp(idem_version(), IDEM_VERSION) == 0);
 	test_solve();
+	test_first_structs();
+	test_complex_solve();
 	test_factors();
 	test_gemm();
 	test_lu();

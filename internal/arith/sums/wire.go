@@ -27,11 +27,7 @@ func (e Exact[T]) AppendWire(b []byte) []byte {
 	start := len(b)
 	b = append(b, 0, 0)
 	for _, part := range e.parts() {
-		longer, err := part.AppendBinary(append(b, 0, 0))
-		if err != nil {
-			panic(err)
-		}
-		b = closeFrame(longer, len(b))
+		b = AppendFrame(b, part)
 	}
 	return closeFrame(b, start)
 }
@@ -40,12 +36,28 @@ func (e Exact[T]) AppendWire(b []byte) []byte {
 func (e Exact[T]) MergeWire(wire []byte) {
 	wire = wire[frameHeader:]
 	for _, part := range e.parts() {
-		end := WireLength(wire)
-		if err := e.fromRe.UnmarshalBinary(wire[frameHeader:end]); err != nil {
-			panic(err) // The message is damaged.
-		}
+		wire = ReadFrame(&e.fromRe, wire)
 		part.Merge(&e.fromRe)
 		e.fromRe.Reset()
-		wire = wire[end:]
 	}
 }
+
+// AppendFrame appends the frame of one part.
+func AppendFrame(b []byte, part *accum.Accumulator) []byte {
+	longer, _ := part.AppendBinary(append(b, 0, 0)) // It cannot fail.
+	return closeFrame(longer, len(b))
+}
+
+// ReadFrame sets a part to the first of some frames, and returns the others.
+func ReadFrame(part *accum.Accumulator, frames []byte) (rest []byte) {
+	end := WireLength(frames)
+	if err := part.UnmarshalBinary(frames[frameHeader:end]); err != nil {
+		panic(err) // The message is damaged.
+	}
+	return frames[end:]
+}
+
+var zeroFrame = string(AppendFrame(nil, new(accum.Accumulator)))
+
+// IsZeroFrame reports whether a frame is that of an exact zero.
+func IsZeroFrame(frame []byte) bool { return string(frame) == zeroFrame }

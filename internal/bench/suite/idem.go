@@ -5,14 +5,14 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/linalg/triangle"
 )
 
 // idemSide makes a new engine inside every timing, as a caller with one job would.
 type idemSide struct {
 	engine.Options
-	precision refine.Precision
+	solving solve.Options
 }
 
 func (s idemSide) engine() *engine.Float64 { return engine.NewFloat64(s.Options) }
@@ -26,9 +26,7 @@ func (s idemSide) multiply(a, b, c matrix) {
 func (s idemSide) solve(a, b, x matrix) {
 	e := s.engine()
 	defer e.Close()
-	system, err := s.precision.Factor(e, a)
-	failOn(err)
-	_, err = system.Solve(e, b, x, refine.DefaultSteps)
+	_, err := solve.Once(e, a, b, x, s.solving)
 	failOn(err)
 }
 

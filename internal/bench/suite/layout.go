@@ -59,7 +59,13 @@ func normal(seed uint64) entries { return generated("normal", seed) }
 
 // generated returns the entries of a kind that does not depend on the size.
 func generated(kind string, seed uint64) entries {
-	generator, err := matgen.New(kind, 1, seed) // it has entries beyond its size
+	return generatedFor(1, kind, seed) // It has entries beyond its size.
+}
+
+func illConditioned(order int) entries { return generatedFor(order, "ill-conditioned", 1) }
+
+func generatedFor(order int, kind string, seed uint64) entries {
+	generator, err := matgen.New(kind, order, seed)
 	if err != nil {
 		abort.Fail(err)
 	}

@@ -12,8 +12,6 @@ import (
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/lu"
-	"github.com/idem/idem/internal/linalg/refine"
 )
 
 // tolerance is far above a peer's relative error on these problems, and far
@@ -60,10 +58,10 @@ func (s *session) peerEntrants(p problem, threads int) []entrant {
 func (s *session) measureCase(p problem, v variant, threads int, rivals []entrant) result {
 	side := max(s.idemGrid.Down.Size(), s.idemGrid.Across.Size())
 	l := layout{grid: s.idemGrid, block: cmp.Or(s.Block, dist.DefaultBlock(p.size, side))}
-	idem := idemSide{engine.Options{Arithmetic: v.arithmetic, Method: v.method, Threads: threads, Kernels: s.kernels, Selector: s.selector}, v.precision}
-	if s.Block == 0 && p.name == solve.name && v.precision == refine.Double {
+	idem := idemSide{engine.Options{Arithmetic: v.arithmetic, Method: v.method, Threads: threads, Kernels: s.kernels, Selector: s.selector}, v.solving()}
+	if s.Block == 0 && p.peerRoutine == linearSolve.peerRoutine {
 		e := idem.engine()
-		l.block = lu.Block(e, l.grid, p.size)
+		l.block = idem.solving.Block(e, l.grid, p.size, 1)
 		e.Close()
 	}
 	own := entrant{trial: p.prepare(idem, l, p.size), layout: l}

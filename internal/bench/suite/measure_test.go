@@ -14,7 +14,7 @@ func TestOnlyARivalThatComputesIsAccepted(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.close()
-	for _, op := range []operation{gemm, solve, dot, unblockedLU, trsv} {
+	for _, op := range []operation{gemm, linearSolve, dot, unblockedLU, trsv} {
 		p, l := problem{operation: op, size: 20}, layout{grid: s.idemGrid, block: 3}
 		rival := entrant{p.prepare(idemSide{Options: engine.Options{Arithmetic: ordered.arithmetic, Threads: 1, Kernels: s.kernels}}, l, p.size), "rival", l}
 		measure := func() (err error) {

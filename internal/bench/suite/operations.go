@@ -2,6 +2,7 @@ package suite
 
 import (
 	"github.com/idem/idem/internal/bench/peer"
+	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 )
 
@@ -63,16 +64,32 @@ func gemmOf(name string, operands func(n int) (a, b entries)) operation {
 	}
 }
 
-var solve = operation{
-	name: "solve", peerRoutine: "dgesv", sizeFor: sameOrder,
-	flops: func(n float64) float64 { return 2*n*n*n/3 + 2*n*n },
-	words: squares(6),
-	prepare: func(s side, l layout, n int) trial {
-		a, restoreA := l.overwritable(n, n, normal(1))
-		x, restoreX := l.overwritable(n, 1, normal(2))
-		b := l.filled(n, 1, normal(2))
-		return trial{reset: func() { restoreA(); restoreX() }, run: func() { s.solve(a, b, x) }, result: x}
-	},
+var (
+	linearSolve         = solveOn("solve", func(int) entries { return normal(1) }, nil)
+	illConditionedSolve = solveOn("solve-ill-conditioned", illConditioned, direction)
+)
+
+func solveOn(name string, matrixOf func(n int) entries, summary func(x matrix) []float64) operation {
+	return operation{
+		name: name, peerRoutine: "dgesv", sizeFor: sameOrder, summary: summary,
+		flops: func(n float64) float64 { return 2*n*n*n/3 + 2*n*n },
+		words: squares(6),
+		prepare: func(s side, l layout, n int) trial {
+			a, restoreA := l.overwritable(n, n, matrixOf(n))
+			x, restoreX := l.overwritable(n, 1, normal(2))
+			b := l.filled(n, 1, normal(2))
+			return trial{reset: func() { restoreA(); restoreX() }, run: func() { s.solve(a, b, x) }, result: x}
+		},
+	}
+}
+
+// direction returns x over its first entry. With one tiny singular value, that is all that the peer gets right.
+func direction(x matrix) []float64 {
+	column := dist.Column(x, 0)
+	for i := len(column) - 1; i >= 0; i-- {
+		column[i] /= column[0]
+	}
+	return column
 }
 
 var unblockedLU = operation{

@@ -3,7 +3,7 @@ package suite
 import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 const clusterSuite = "cluster"
@@ -13,7 +13,17 @@ type variant struct {
 	name       string
 	arithmetic arith.Arithmetic
 	method     engine.Method
-	precision  refine.Precision
+	// byDefault leaves the first factors to the solve, and prove asks it for a proof.
+	byDefault, prove bool
+}
+
+func (v variant) solving() solve.Options {
+	o := solve.Defaults()
+	o.Prove = v.prove
+	if !v.byDefault {
+		o.Precision, o.ArithmeticGiven = solve.Double, true
+	}
+	return o
 }
 
 // problem is an operation at one size, with the variants to time on it.
@@ -26,22 +36,24 @@ type problem struct {
 func (p problem) caseName(v variant) string { return p.name + "/" + v.name }
 
 var (
-	exact   = inArithmetic(arith.Exact)
-	ordered = inArithmetic(arith.Ordered)
-	mixed   = variant{name: refine.Mixed.String(), precision: refine.Mixed}
+	exact     = inArithmetic(arith.Exact)
+	ordered   = inArithmetic(arith.Ordered)
+	byDefault = variant{name: "default", byDefault: true}
+	proved    = variant{name: "prove", byDefault: true, prove: true}
 
 	arithmetics = []variant{exact, ordered}
 	methods     = []variant{ordered, byMethod(engine.Certified), byMethod(engine.Expansions), byMethod(engine.Superaccumulator)}
 
 	suites = map[string][]problem{
-		"node":       {{gemm, 2048, arithmetics}, {solve, 4096, []variant{exact, ordered, mixed}}, {dot, 10_000_000, []variant{exact}}},
+		"node":       {{gemm, 2048, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {dot, 10_000_000, []variant{exact}}},
 		"paper":      {{gemm, 384, methods}, {unblockedLU, 512, methods}, {trsv, 4096, methods}},
+		"solve":      {{linearSolve, 4096, []variant{byDefault, proved}}, {illConditionedSolve, 4096, []variant{byDefault}}},
 		"blas":       blasSuite(),
 		"vectors":    vectorSuite(),
 		"ozaki":      ozakiSuite(),
 		batchSuite:   batchProblems(),
 		hardSuite:    hardProblems(),
-		clusterSuite: {{gemm, 4096, arithmetics}, {solve, 4096, arithmetics}},
+		clusterSuite: {{gemm, 4096, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}},
 	}
 )
 

@@ -1,13 +1,12 @@
 package scalapack
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/linalg/triangle"
 )
 
@@ -98,29 +97,17 @@ func Gesv(e *engine.Float64, g dist.Grid, n, nrhs int, a Array, ipiv *int32, b A
 	return info
 }
 
-// Solve overwrites b with the solution after at most steps corrections, and leaves a as it is.
-// Its errors are those of package linsys. One that brings no solution leaves b too.
-func Solve(e *engine.Float64, g dist.Grid, precision refine.Precision, steps, n, nrhs int, a, b Array) (refine.Report, error) {
+// Solve is [solve.Once]. It overwrites b with the solution, if there is one, and leaves a as it is.
+func Solve(e *engine.Float64, g dist.Grid, o solve.Options, n, nrhs int, a, b Array) (solve.Report, error) {
 	left, right := operand{a, "A", n, n}, operand{b, "B", n, nrhs}
-	check(g, factsOf(e, "solve", fmt.Sprint("precision ", precision), fmt.Sprint("refine ", steps)), left, right)
-	if n == 0 || nrhs == 0 {
-		return refine.Report{Converged: true}, nil
+	check(g, factsOf(e, "solve", o.Facts()...), left, right)
+	if nrhs == 0 {
+		left.rows, left.cols, right.rows = 0, 0, 0
 	}
 	w := workOn(e, g, left)
-	copies := 2.0
-	if precision == refine.Mixed {
-		copies += 0.5 // A fallback holds factors of both types.
-	}
-	w.reserve(copies, left.layout(g))
-	system, err := precision.Factor(e, w.copyOf(left.layout(g)))
-	if err != nil {
-		return refine.Report{}, err
-	}
-	w.reserve(3, right.layout(g))
-	sides := w.copyOf(right.layout(g))
-	x := sides.Like()
-	report, err := system.Solve(e, sides, x, steps)
-	if err == nil || errors.Is(err, refine.ErrNotConverged) || errors.Is(err, refine.ErrIllConditioned) {
+	x := w.copyOf(right.layout(g))
+	report, err := solve.Once(e, w.copyOf(left.layout(g)), x, x, o)
+	if solve.HasSolution(err) {
 		w.store(right.layout(g), x)
 	}
 	return report, err

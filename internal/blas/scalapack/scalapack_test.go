@@ -13,7 +13,7 @@ import (
 	"github.com/idem/idem/internal/blas/scalapack"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/testkit/disttest"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
@@ -170,11 +170,12 @@ func TestSolves(t *testing.T) {
 		for _, nrhs := range []int{1, 18} {
 			b := oracle.Normal.Matrix(2, n, nrhs)
 			plain, transposed := arith.Getrs(lu, pivots, b), solveTransposed(arith, lu, pivots, b)
-			refined, _ := arith.Refine(a, lu, pivots, b, refine.DefaultSteps)
+			const steps = 3
+			refined, _ := arith.Refine(a, lu, pivots, b, steps)
 			eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
 				left, x := place(a), []*host{place(b), place(b), place(b), place(b)}
 				ipiv := left.ipivWith(nil)
-				_, err := scalapack.Solve(r.Engine, r.Grid, refine.Double, refine.DefaultSteps, n, nrhs, left.Array, x[0].Array)
+				_, err := scalapack.Solve(r.Engine, r.Grid, solve.Options{Goal: solve.Goal{Steps: steps}}, n, nrhs, left.Array, x[0].Array)
 				scalapack.Gesv(r.Engine, r.Grid, n, nrhs, left.Array, &ipiv[0], x[1].Array)
 				scalapack.Getrs(r.Engine, r.Grid, false, n, nrhs, left.Array, &ipiv[0], x[2].Array)
 				scalapack.Getrs(r.Engine, r.Grid, true, n, nrhs, left.Array, &ipiv[0], x[3].Array)

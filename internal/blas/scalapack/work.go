@@ -1,12 +1,7 @@
 package scalapack
 
 import (
-	"errors"
-
-	"github.com/idem/idem/internal/base/abort"
-	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/base/view"
-	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
@@ -35,29 +30,10 @@ func (w work) shapeOf(l layout) matrix {
 	return m
 }
 
-// reserve fails on all ranks, with a [host.Shortage], unless each has room for some copies of l.
-func (w work) reserve(copies float64, l layout) {
-	const worthChecking = 64 << 20
-	var shortage error
-	if local := w.shapeOf(l).Local; 8*copies*float64(local.Rows)*float64(local.Cols) >= worthChecking {
-		shortage = host.Check("the workspace", 8*copies*float64(local.Rows)*float64(local.Cols))
-	}
-	err := func() (err error) {
-		defer abort.Catch(&err)
-		agree.On(w.g.All, shortage)
-		return nil
-	}()
-	if agreed, ok := errors.AsType[agree.Error](err); ok {
-		err = host.Shortage(agreed)
-	}
-	if err != nil {
-		abort.Fail(err)
-	}
-}
-
 func (w work) blank(l layout) matrix {
-	w.reserve(1, l)
-	return dist.Blank[float64](w.shapeOf(l))
+	m := w.shapeOf(l)
+	dist.Reserve(w.g, "the workspace", 8*float64(m.Local.Rows)*float64(m.Local.Cols))
+	return dist.Blank[float64](m)
 }
 
 // copyOf returns a copy of l with contiguous rows.

@@ -25,6 +25,7 @@ const (
 	OK              Status = "ok"
 	Singular        Status = "singular"
 	Untrusted       Status = "untrusted"
+	Unproved        Status = "unproved"
 	ToleranceMissed Status = "tolerance-missed"
 )
 
@@ -109,6 +110,7 @@ type Execution struct {
 	ISA              string  `json:"isa"`
 	GPU              string  `json:"gpu,omitempty"`
 	Profile          string  `json:"profile,omitempty"`
+	Prove            bool    `json:"prove,omitempty"`
 	MaxBackwardError *Number `json:"max_backward_error,omitempty"`
 	MaxForwardError  *Number `json:"max_forward_error,omitempty"`
 }
@@ -119,15 +121,21 @@ const (
 	OverMPI   = "mpi"
 )
 
-// Accuracy describes a solution. ForwardError and Condition are estimates.
+// Accuracy describes a solution. Condition is an estimate, and so is ForwardError in a record with no Certificate field.
 type Accuracy struct {
+	// Certificate is "proof", "probes" or "none".
+	Certificate string `json:"certificate,omitempty"`
+	// Rounded holds if x is the true solution, rounded once.
+	Rounded       bool   `json:"rounded_once,omitempty"`
+	AssumedTies   int    `json:"assumed_ties,omitempty"`
+	Factors       string `json:"factors,omitempty"`
 	Steps         int    `json:"refinement_steps"`
 	Converged     bool   `json:"converged"`
 	BackwardError Number `json:"backward_error"`
 	ForwardError  Number `json:"forward_error"`
 	PivotGrowth   Number `json:"pivot_growth"`
 	Condition     Number `json:"condition"`
-	// Fallback says why a mixed solve turned to float64 factors, if it did.
+	// Fallback says why the first factors gave way to better ones, if they did.
 	Fallback string `json:"fallback,omitempty"`
 }
 

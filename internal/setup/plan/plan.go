@@ -11,7 +11,7 @@ import (
 
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/parse"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 )
 
 // MostSteps bounds refinement.
@@ -20,29 +20,32 @@ const MostSteps = 1000
 // A Plan has a text like Example, which profiles and run records hold.
 type Plan struct {
 	// With Mixed precision, Factors and Solves are equal, and serve only a fallback to float64.
-	Precision       refine.Precision
+	Precision       solve.Precision
 	Factors, Solves arith.Arithmetic
 	Refine          int
 	// FewestSlices has a product keep only as many Ozaki slices as MaxError needs.
 	FewestSlices bool
-	// MaxError bounds a solve's estimated forward error, and a product's error bound.
+	// MaxError bounds a solve's forward error, and a product's error bound.
 	MaxError float64
 }
 
 // Example is the text of a plan.
 const Example = "factors=ordered,solves=exact,refine=1,slices=all,max-error=1e-10"
 
-const single, all, fewest = "single", "all", "fewest"
+const auto, single, all, fewest = "auto", "single", "all", "fewest"
 
 // Default returns the plan that gives the default bits.
 func Default(maxError float64) Plan {
-	return Plan{Factors: arith.Exact, Solves: arith.Exact, Refine: refine.DefaultSteps, MaxError: maxError}
+	return Plan{Precision: solve.Auto, Factors: arith.Exact, Solves: arith.Exact, Refine: solve.DefaultSteps, MaxError: maxError}
 }
 
 func (p Plan) String() string {
 	factors, slices := p.Factors.String(), all
-	if p.Precision == refine.Mixed {
+	switch p.Precision {
+	case solve.Mixed:
 		factors = single
+	case solve.Auto:
+		factors = auto
 	}
 	if p.FewestSlices {
 		slices = fewest
@@ -67,19 +70,35 @@ func Parse(text string) (Plan, error) {
 	if p.MaxError == 0 {
 		return p, errors.New("a plan needs its tolerance, as in max-error=1e-10")
 	}
-	if p.Precision == refine.Mixed {
-		p.Factors = p.Solves
-	}
+	p.Normalize()
 	return p, nil
+}
+
+// Normalize gives equal plans one text.
+func (p *Plan) Normalize() {
+	switch {
+	case p.Precision == solve.Mixed:
+		p.Factors = p.Solves
+	case p.Precision == solve.Auto && p.Refine < solve.DefaultSteps:
+		p.Precision = solve.Double
+	}
+}
+
+// SolveOptions returns those that the plan stands for, on an engine in the arithmetic of its Factors.
+func (p *Plan) SolveOptions() solve.Options {
+	return solve.Options{Goal: solve.Goal{Steps: p.Refine}, Precision: p.Precision, ArithmeticGiven: p.Precision != solve.Auto}
 }
 
 func (p *Plan) set(key, value string) (valid bool) {
 	var err error
 	switch key {
 	case "factors":
-		if value == single {
-			p.Precision = refine.Mixed
-		} else {
+		switch value {
+		case auto:
+		case single:
+			p.Precision = solve.Mixed
+		default:
+			p.Precision = solve.Double
 			p.Factors, err = arith.ParseArithmetic(value)
 		}
 		return err == nil

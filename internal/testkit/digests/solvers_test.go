@@ -1,8 +1,8 @@
 package digests
 
 import (
-	"errors"
 	"fmt"
+	"unsafe"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
 	"github.com/idem/idem/internal/linalg/lu"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/solvers"
 	"github.com/idem/idem/solvers/ozaki"
 )
@@ -68,6 +69,9 @@ func (cases table) addSolvers() {
 			cases["solve"+name] = func(r results) { r.solve(kind, solvers.Arithmetic(arithmetic)) }
 			cases["mixed"+name] = func(r results) { r.solve(kind, solvers.Arithmetic(arithmetic), solvers.Mixed) }
 		}
+		cases["proof/"+kind] = func(r results) { r.solve(kind, solvers.Prove(true)) }
+		cases["mixed-steps/"+kind] = func(r results) { r.solve(kind, solvers.Mixed, solvers.Refine(1)) }
+		cases["complex-solve/"+kind] = func(r results) { r.solveComplex(kind) }
 	}
 }
 
@@ -81,12 +85,28 @@ func (r results) factor(kind string, arithmetic arith.Arithmetic) {
 	r.noteIndices(pivots...)
 }
 
-// solve notes the report too, since its estimates decide between success and failure.
+// solve notes the report too, since its figures decide between success and failure.
 func (r results) solve(kind string, options ...solvers.Option) {
 	x, report, err := solvers.Solve(r.Context(), r.generate(kind, order, order, 1), r.generate("normal", order, 2, 2), options...)
-	if !errors.Is(err, solvers.ErrIllConditioned) && !errors.Is(err, solvers.ErrNotConverged) {
+	r.noteReport(report, err)
+	r.noteMatrix(x)
+}
+
+func (r results) solveComplex(kind string) {
+	const n = 23
+	complexOf := func(kind string, cols int) *mat.CDense {
+		parts := r.generate(kind, n, 2*cols, uint64(cols)).RawMatrix().Data
+		return mat.NewCDense(n, cols, unsafe.Slice((*complex128)(unsafe.Pointer(&parts[0])), n*cols))
+	}
+	x, report, err := solvers.SolveComplex(r.Context(), complexOf("normal", n), complexOf(kind, 1), solvers.Mixed)
+	r.noteReport(report, err)
+	note(r, x.RawCMatrix().Data...)
+}
+
+func (r results) noteReport(report solvers.Report, err error) {
+	if !solve.HasSolution(err) {
 		r.must(err)
 	}
-	r.noteMatrix(x)
-	note(r, float64(report.Steps), report.BackwardError, report.ForwardError, report.PivotGrowth, report.Condition)
+	r.noteIndices(report.Steps, int(report.Certificate))
+	note(r, report.BackwardError, report.ForwardError, report.PivotGrowth, report.Condition)
 }

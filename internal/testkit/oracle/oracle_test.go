@@ -9,12 +9,10 @@ import (
 	"github.com/idem/idem/internal/base/view"
 )
 
-func column(x ...float64) Matrix { return view.Dense(x, len(x), 1) }
-
 func TestGemmTellsTheArithmeticsApart(t *testing.T) {
-	a := column(0x1p53, 1, -0x1p53, 1).T()
+	a := Column[float64](0x1p53, 1, -0x1p53, 1).T()
 	for arith, want := range map[Arithmetic]float64{Exact: 11, Ordered: 9} {
-		if err := Diff(arith.Gemm(1, a, Filled(4, 1, 1), 3, column(3)), column(want)); err != nil {
+		if err := Diff(arith.Gemm(1, a, Filled(4, 1, 1), 3, Column[float64](3)), Column[float64](want)); err != nil {
 			t.Errorf("arithmetic %d: %v", arith, err)
 		}
 	}
@@ -24,7 +22,7 @@ func TestSolveWithSubnormalPivots(t *testing.T) {
 	const s = 0x1p-1030
 	for _, arith := range []Arithmetic{Exact, Ordered} {
 		lu, pivots := arith.Getrf(view.Dense([]float64{0, s, s, 0}, 2, 2))
-		err := errors.Join(Diff(lu, view.Dense([]float64{s, 0, 0, s}, 2, 2)), Diff(arith.Getrs(lu, pivots, column(s, 2*s)), column(2, 1)))
+		err := errors.Join(Diff(lu, view.Dense([]float64{s, 0, 0, s}, 2, 2)), Diff(arith.Getrs(lu, pivots, Column[float64](s, 2*s)), Column[float64](2, 1)))
 		if err != nil || !slices.Equal(pivots, []int{1, 1}) {
 			t.Errorf("arithmetic %d: pivots %v, %v", arith, pivots, err)
 		}
@@ -33,7 +31,7 @@ func TestSolveWithSubnormalPivots(t *testing.T) {
 
 // This multiple of the Hilbert matrix is made of integers, so b = a·want is exact.
 func TestRefinementRecoversAKnownSolution(t *testing.T) {
-	a, want := Build(8, 8, func(i, j int) float64 { return 360360 / float64(i+j+1) }), column(1, -2, 3, -4, 5, -6, 7, -8)
+	a, want := Build(8, 8, func(i, j int) float64 { return 360360 / float64(i+j+1) }), Column[float64](1, -2, 3, -4, 5, -6, 7, -8)
 	b := Exact.Gemm(1, a, want, 0, want)
 	for _, arith := range []Arithmetic{Exact, Ordered} {
 		lu, pivots := arith.Getrf(a)

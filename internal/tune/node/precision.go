@@ -15,7 +15,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/job"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/report"
 	"github.com/idem/idem/internal/setup/plan"
 	"github.com/idem/idem/internal/tune/ampt"
@@ -25,7 +25,7 @@ import (
 const (
 	planPart              = "plan"
 	planRuns, planRepeats = 12, 2
-	// leastPlanError is above what the default solve's estimate can be.
+	// leastPlanError is above what the default solve's bound can be.
 	leastPlanError = 1e-15
 )
 
@@ -60,7 +60,7 @@ type planSearch struct {
 }
 
 func solveStages(matrix string, order int) *planSearch {
-	steps := []int{refine.DefaultSteps, 4, 3, 2, 1, 0}
+	steps := []int{solve.DefaultSteps, 4, 3, 2, 1, 0}
 	refine := search.Parameter{Name: "refine"}
 	for _, most := range steps {
 		refine.Values = append(refine.Values, strconv.Itoa(most))
@@ -68,12 +68,15 @@ func solveStages(matrix string, order int) *planSearch {
 	return &planSearch{
 		name: "solve",
 		problem: ampt.Problem{
-			Space:  search.Space{{Name: "factors", Values: []string{"exact", "ordered", "single"}}, {Name: "solves", Values: []string{"exact", "ordered"}}, refine},
+			Space:  search.Space{{Name: "factors", Values: []string{"auto", "ordered", "single"}}, {Name: "solves", Values: []string{"exact", "ordered"}}, refine},
 			Groups: [][]int{{0, 1}},
 			// In ordered multiply-adds, over order². A step is bound by memory, and float32 factors need twice as many.
 			Model: func(p search.Point) float64 {
 				const residual = 20
 				factors, solves, usualSteps := [...]float64{2, 1, 0.5}[p[0]], [...]float64{20, 12}[p[1]], 3
+				if p[0] == 0 && p[2] == 0 {
+					factors = 1 // The default starts with ordered factors, and a capped solve with exact ones.
+				}
 				if p[0] == 2 {
 					solves, usualSteps = 6, 6
 				}
@@ -81,7 +84,7 @@ func solveStages(matrix string, order int) *planSearch {
 			},
 		},
 		run: func(r *job.Rank) (*record.Record, float64) {
-			run := job.Solve{A: matrix, Refine: r.Plan.Refine, Precision: r.Plan.Precision}.Run(r)
+			run := job.Solve{A: matrix, Options: r.Plan.SolveOptions()}.Run(r)
 			return run, float64(cmp.Or(run.Accuracy, &record.Accuracy{}).ForwardError)
 		},
 	}
@@ -192,7 +195,7 @@ func (t *tuner) reportPlan(p *report.Page) {
 	if t.profile.Plan != nil {
 		p.Paragraph(fmt.Sprintf("The plan is %v. It changes bits, so only a job with --plan tuned, or with that key in its config, follows it.", t.profile.Plan))
 	}
-	p.Paragraph(fmt.Sprintf("AMPT-GA searched on %s. The error is a solve's estimated forward error, or a product's error bound.", t.planMatrix()))
+	p.Paragraph(fmt.Sprintf("AMPT-GA searched on %s. The error is a solve's bound on the forward error, or a product's error bound.", t.planMatrix()))
 	var rows [][]string
 	for _, s := range t.planSearches {
 		row := func(step string, r ampt.Run) []string {

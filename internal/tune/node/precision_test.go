@@ -51,7 +51,7 @@ func TestThePlanKeepsItsTolerance(t *testing.T) {
 
 func TestThereMayBeNoPlan(t *testing.T) {
 	for reason, c := range map[string]Config{
-		"singular to working precision": {MaxError: 1e-6, PlanMatrix: "gen:hilbert:40"},
+		"singular to working precision": {MaxError: 1e-6, PlanMatrix: "gen:hilbert:100"},
 		"none saves the energy":         {MaxError: 1e-6, Aim: search.Aim{MaxEnergyRatio: 1e-6, IdleWatts: 1}},
 	} {
 		tn, said := planTuner(t, c)

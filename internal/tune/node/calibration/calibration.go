@@ -14,7 +14,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
-	"github.com/idem/idem/internal/linalg/refine"
+	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/setup/profile"
 	"github.com/idem/idem/internal/tune/cost"
 )
@@ -40,7 +40,7 @@ func Measure(ctx context.Context, o engine.Options, budget time.Duration) (c *pr
 	generator := normal(s.a.Rows.Len)
 	return &profile.Calibration{
 		Version: profile.CalibrationVersion, Threads: s.options.Threads,
-		Exact: s.rates(arith.Exact, refine.Double), Ordered: s.rates(arith.Ordered, refine.Double), Mixed: s.rates(arith.Ordered, refine.Mixed),
+		Exact: s.rates(arith.Exact, solve.Double), Ordered: s.rates(arith.Ordered, solve.Double), Mixed: s.rates(arith.Ordered, solve.Mixed),
 		Ozaki:            s.perMultiplyAdd(engine.Ozaki, n/2, n/2) * threads,
 		Expansions:       s.perMultiplyAdd(engine.Expansions, n/16, n) * threads,
 		Superaccumulator: s.perMultiplyAdd(engine.Superaccumulator, n/16, n) * threads,
@@ -109,14 +109,14 @@ func (s *session) perMultiplyAdd(method engine.Method, side, depth float64) floa
 	return gemmSeconds(e, s.a.Local, int(side), int(depth)) / (side * side * depth)
 }
 
-func (s *session) rates(arithmetic arith.Arithmetic, precision refine.Precision) profile.Rates {
+func (s *session) rates(arithmetic arith.Arithmetic, precision solve.Precision) profile.Rates {
 	o := s.options
 	o.Arithmetic = arithmetic
 	e := engine.NewFloat64(o)
 	defer e.Close()
 	n := s.a.Rows.Len
 	seen := cost.Observed{Order: n, Exact: arithmetic == arith.Exact, Layout: cost.Layout{Threads: o.Threads, Block: s.a.Rows.Block}}
-	if precision == refine.Mixed {
+	if precision == solve.Mixed {
 		o.Arithmetic = arith.Ordered
 		single := engine.New[float32](o)
 		defer single.Close()
@@ -125,21 +125,23 @@ func (s *session) rates(arithmetic arith.Arithmetic, precision refine.Precision)
 		seen.GEMM, seen.LU = gemmAndLU[float64](e, s.a)
 	}
 
-	var system refine.Solver
-	solve := func(columns int) {
+	var system *solve.System
+	options := solve.Defaults()
+	options.Precision, options.ArithmeticGiven = precision, true
+	substitute := func(columns int) {
 		b := dist.New[float64](s.a.Grid, n, columns, s.a.Rows.Block)
 		e.Copy(b.Local, s.a.Local.RowRange(0, columns).T())
-		_, _ = system.Solve(e, b, b.Like(), refine.DefaultSteps) // The verdict does not matter.
+		_, _ = solve.With(e, system, b, b, options.Goal) // The verdict does not matter.
 	}
 	seen.Solve = least(func() {
 		var err error
-		system, err = precision.Factor(e, s.a)
+		system, err = solve.Factor(e, s.a, 1, options)
 		if err != nil {
 			abort.Fail(err)
 		}
-		solve(1)
+		substitute(1)
 	})
-	seen.Column = least(func() { solve(columns) }) / columns
+	seen.Column = least(func() { substitute(columns) }) / columns
 	return seen.Rates()
 }
 

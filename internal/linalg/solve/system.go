@@ -1,0 +1,195 @@
+// Package solve is the one driver of a solve, for Go, C and the command. It tries factors from the fastest
+// to the best, until package certify can say what the solution is. Its functions are collective, like those
+// of package dist, and every result, figure and error is the same on all ranks and for any grid.
+package solve
+
+import (
+	"sync"
+	"time"
+
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/lu"
+)
+
+// System is a square matrix with the factors that it has needed so far. Goroutines
+// may solve with it at once, each with its own engine and grid.
+type System struct {
+	matrix *certify.Matrix // nil for order 0
+	strategy
+	// entries is the number of float64s in the caller's part of the matrix.
+	entries float64
+
+	making sync.Mutex // guards the rest
+	made   map[method]*factors
+	proof  *proof
+}
+
+type proof struct {
+	inverseNorm float64
+	err         error
+}
+
+// A worker is a System in the hands of one goroutine.
+type worker struct {
+	*certify.Checker
+	system *System
+	e      *engine.Float64
+	grid   dist.Grid
+}
+
+// Factor prepares to solve with a, for about so many right-hand sides in all. The System keeps a, which has
+// contiguous rows and must not change. A matrix with no zero pivot gives no error, even if it is singular.
+func Factor[T certify.Double](e *engine.Float64, a dist.Matrix[T], sides int, o Options) (*System, error) {
+	s := &System{strategy: o.strategy(e.Arithmetic(), a.Rows.Len, sides, e.Options().GPU != nil), made: map[method]*factors{}}
+	if a.Rows.Len == 0 {
+		return s, nil
+	}
+	s.entries = float64(scalar.Width[T]()) * float64(a.Local.Rows) * float64(a.Local.Cols)
+	var err error
+	s.matrix, err = certify.Equilibrate(e, a)
+	if err != nil {
+		return nil, err
+	}
+	_, _, err = s.workerOn(e, a.Grid).start(o.Goal)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Once is Factor and then With.
+func Once[T certify.Double](e *engine.Float64, a, b, x dist.Matrix[T], o Options) (Report, error) {
+	s, err := Factor(e, a, b.Cols.Len, o)
+	if err != nil {
+		return Report{}, err
+	}
+	return With(e, s, b, x, o.Goal)
+}
+
+// With sets x to the solution, if [HasSolution] holds for its error. b and x may be the same, and have any strides.
+func With[T certify.Double](e *engine.Float64, s *System, b, x dist.Matrix[T], g Goal) (Report, error) {
+	if err := certify.CheckFinite("B", b); err != nil {
+		return Report{}, err
+	}
+	if s.matrix == nil {
+		t := newTally()
+		t.PivotGrowth, t.Condition = 1, 1
+		return t.finish(g, nil)
+	}
+	r, err := s.workerOn(e, b.Grid).newRun(g)
+	if err != nil {
+		return Report{}, err
+	}
+	for batch := range dist.Batches(b.Cols.All(), batchWidth(b.Rows.Len)) {
+		sides := partsOf(b, batch)
+		solutions := make([][]T, len(sides))
+		for k, parts := range r.solve(sides) {
+			solutions[k] = fromParts[T](parts)
+		}
+		dist.SetColumns(x, batch.From, solutions)
+	}
+	return r.finish(g, r.proofErr)
+}
+
+// partsOf returns the parts of some whole columns.
+func partsOf[T certify.Double](m dist.Matrix[T], cols dist.Span) [][]float64 {
+	vectors := make([][]float64, cols.Len())
+	for k, column := range dist.Columns(m, cols) {
+		vectors[k] = scalar.Reals[float64](column)
+	}
+	return vectors
+}
+
+func (s *System) workerOn(e *engine.Float64, g dist.Grid) *worker {
+	return &worker{s.matrix.With(e, g), s, e, g}
+}
+
+// start returns the methods for a goal, and the place of the first whose probes pass, or else of the last.
+func (w *worker) start(g Goal) (methods []method, first int, err error) {
+	methods = w.system.methods(g, w.servesProof())
+	for first = range methods {
+		f := w.factorsBy(methods[first])
+		// A capped solve has its x from the unscaled factors, and needs later ones only for a bound.
+		if f.err != nil && (f.method.unscaled || (f.method == exactMethod && !g.isCapped())) {
+			return nil, 0, f.err
+		}
+		if f.bounded() {
+			break
+		}
+	}
+	return methods, first, nil
+}
+
+func (w *worker) servesProof() bool { return !w.IsComplex() && w.system.algorithm == lu.Algorithm }
+
+// lock waits in a way that can be abandoned, like any work.
+func (w *worker) lock() {
+	for !w.system.making.TryLock() {
+		w.e.Progress(0)
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// factorsBy returns a method's factors, which it makes and probes when they are first needed.
+func (w *worker) factorsBy(m method) *factors {
+	w.lock()
+	defer w.system.making.Unlock()
+	if f := w.system.made[m]; f != nil {
+		return f
+	}
+	f := &factors{method: m}
+	w.reserve(m)
+	switch {
+	case m.single && w.IsComplex():
+		factorAs[complex64](w, f)
+	case m.single:
+		factorAs[float32](w, f)
+	case w.IsComplex():
+		factorAs[complex128](w, f)
+	default:
+		factorAs[float64](w, f)
+	}
+	if f.err == nil {
+		f.inverse = w.Probe(w.scaledSolver(f), m.effort())
+	}
+	if !f.bounded() && !m.unscaled && m != exactMethod {
+		f.typed = nil
+		w.giveBack()
+	}
+	w.system.made[m] = f
+	return f
+}
+
+// scaledSolver solves with Â.
+func (w *worker) scaledSolver(f *factors) certify.Solver {
+	solve := f.typed.Solver(w.e, f.method.arithmetic, w.grid)
+	if f.method.unscaled {
+		return w.Scaled(solve)
+	}
+	return solve
+}
+
+// prove returns the proof's bound on Â⁻¹, which it seeks when it is first needed.
+func (w *worker) prove() *proof {
+	var exact *lu.Factors[float64]
+	if w.servesProof() {
+		f := w.factorsBy(exactMethod)
+		if f.err != nil {
+			return &proof{err: f.err}
+		}
+		exact, _ = f.typed.(factorsOf[float64]).Factors.(*lu.Factors[float64])
+	}
+	w.lock()
+	defer w.system.making.Unlock()
+	if w.system.proof == nil {
+		if exact == nil {
+			w.reserveForProof()
+		}
+		inverseNorm, err := w.Prove(exact)
+		w.system.proof = &proof{inverseNorm, err}
+	}
+	return w.system.proof
+}
