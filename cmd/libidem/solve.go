@@ -10,6 +10,7 @@ import (
 	"errors"
 	"unsafe"
 
+	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/certify"
@@ -35,7 +36,8 @@ type system struct {
 	report   *C.idem_report
 }
 
-func (solverOf[T]) Factor(s settings, layout, n C.int, a C.input, lda C.int, sides int, outlives bool) (*solve.System, error) {
+func (solverOf[T]) Factor(s settings, layout, n C.int, a C.input, lda C.int, sides int, outlives bool) (_ *solve.System, err error) {
+	defer abort.Catch(&err)
 	left, err := denseOf[T]("a", layout, n, n, unsafe.Pointer(a), lda)
 	if err != nil {
 		return nil, err
@@ -59,7 +61,8 @@ func (v solverOf[T]) CheckSides(layout, n, nrhs C.int, sides system) error {
 	return err
 }
 
-func (v solverOf[T]) Solve(s settings, factors *solve.System, layout, n, nrhs C.int, sides system) error {
+func (v solverOf[T]) Solve(s settings, factors *solve.System, layout, n, nrhs C.int, sides system) (err error) {
+	defer abort.Catch(&err)
 	b, x, err := v.sidesOf(layout, n, nrhs, sides)
 	if err != nil {
 		return err
