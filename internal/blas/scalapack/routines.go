@@ -105,8 +105,9 @@ func Solve(e *engine.Float64, g dist.Grid, o solve.Options, n, nrhs int, a, b Ar
 		left.rows, left.cols, right.rows = 0, 0, 0
 	}
 	w := workOn(e, g, left)
+	copied := w.copyOf(left.layout(g))
 	x := w.copyOf(right.layout(g))
-	report, err := solve.Once(e, w.copyOf(left.layout(g)), x, x, o)
+	report, err := solve.Once(e, copied, x, x, o)
 	if solve.HasSolution(err) {
 		w.store(right.layout(g), x)
 	}
