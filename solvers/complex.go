@@ -123,6 +123,7 @@ func (g *Grid) SolveComplex(ctx context.Context, a, b *DistributedComplex, optio
 	if err != nil {
 		return nil, Report{}, err
 	}
+	defer f.system.Close()
 	return (&DistributedComplexFactors{g, f}).Solve(ctx, b)
 }
 

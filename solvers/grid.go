@@ -174,6 +174,7 @@ func (g *Grid) Solve(ctx context.Context, a, b *Distributed, options ...Option) 
 	if err != nil {
 		return nil, Report{}, err
 	}
+	defer f.system.Close()
 	return (&DistributedFactors{g, f}).Solve(ctx, b)
 }
 

@@ -52,6 +52,7 @@ func solveOnce[T certify.Double](ctx context.Context, a, b view.View[T], options
 	if err != nil {
 		return x, report, err
 	}
+	defer f.system.Close()
 	return solveAlone(ctx, f, b, nil)
 }
 

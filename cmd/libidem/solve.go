@@ -86,6 +86,7 @@ func goSolve(parts, layout, n, nrhs C.int, a C.input, lda C.int, b C.input, ldb 
 		if err != nil {
 			return fillReport(report, solve.Report{}, err)
 		}
+		defer factors.Close()
 		return solvers[parts].Solve(s, factors, layout, n, nrhs, sides)
 	})
 }

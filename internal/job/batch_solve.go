@@ -111,6 +111,7 @@ func (m *members[T, D]) certify() {
 			m.verdicts[k] = singularMember
 			return
 		}
+		defer system.Close()
 		m.verdicts[k] = trustedMember
 		if _, err := solve.WithAlone(e, system, x, x, o.Goal); err != nil {
 			m.verdicts[k] = untrustedMember

@@ -71,6 +71,13 @@ func (b *Buffer[T]) Matrix(rows, cols int) View[T] {
 	return RowMajor(b.Slice(rows*stride), rows, cols, stride)
 }
 
+// MatrixIn is [Buffer.Matrix] for another type than the buffer's.
+func MatrixIn[T Number](b *Buffer[float64], rows, cols int) View[T] {
+	stride := strideFor[T](cols)
+	words := b.Slice(rows*stride*int(unsafe.Sizeof(T(0)))/8 + 1)
+	return RowMajor(unsafe.Slice((*T)(unsafe.Pointer(&words[0])), rows*stride), rows, cols, stride)
+}
+
 // strideFor starts long rows an odd number of cache lines apart, so that a column
 // does not crowd into a few cache sets.
 func strideFor[T Number](cols int) int {

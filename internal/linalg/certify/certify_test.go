@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/accum"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
@@ -30,7 +31,7 @@ func newFixture(t *testing.T, a, b oracle.Matrix) fixture {
 		t.Fatal(err)
 	}
 	c := m.With(e, matrix.Grid)
-	factors, _ := Copy[float64](c, true)
+	factors, _ := Copy[float64](c, true, new(view.Buffer[float64]))
 	pivots, _ := lu.Factor(e, factors)
 	return fixture{c, a, b, func(vectors [][]float64) {
 		for _, v := range vectors {
@@ -58,7 +59,7 @@ func (f fixture) round(solve Solver, inverseNorm float64) (claimed, right bool) 
 
 // inverseNorms returns ‖Â⁻¹‖∞, and the largest 2-norm of a row, which is at most ‖Â⁻¹‖₂.
 func (f fixture) inverseNorms() (byRows, longestRow float64) {
-	scaled, _ := Copy[float64](f.Checker, true)
+	scaled, _ := Copy[float64](f.Checker, true, new(view.Buffer[float64]))
 	identity := oracle.Build(f.a.Rows, f.a.Rows, func(i, j int) float64 { return float64(1 - min(1, (i-j)*(i-j))) })
 	inverse := oracle.RoundSolution[float64](oracle.Solve(scaled.Local, identity))
 	for i := range inverse.Rows {

@@ -13,6 +13,9 @@ const (
 	threshold  = 1.0 / 260
 )
 
+// longestBrief is the length of a solution beyond which float32 factors cannot shrink its residual.
+const longestBrief = 0x1p23
+
 // Inverse is what the probes found of Â⁻¹.
 type Inverse struct {
 	// Bound is at least ‖Â⁻¹‖₂, but for that chance. It is +∞ if they found none, as they do for a singular matrix.
@@ -77,6 +80,9 @@ func (c *Checker) probeRounded(solve Solver, effort Effort) (lengths []float64, 
 		for k, d := range corrections {
 			lengths[k] += norm2(d)
 			scaleEach(d, c.cols, -1, 0)
+		}
+		if effort == Brief && !(NormInf(lengths) < longestBrief) {
+			return lengths, false
 		}
 		for k, change := range c.Residuals(nil, corrections) {
 			scaleEach(change, c.rows, -1, 0)

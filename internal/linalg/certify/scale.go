@@ -173,9 +173,9 @@ func (c *Checker) scaledRows() func(worker, i int) (row []float64, factor float6
 
 // Copy returns Â rounded to T, or A itself unless scaled, and ‖Â‖₁. T is complex if A is.
 // In a float64 copy of Â, only underflow costs anything: less than 2^-670 in each part.
-func Copy[T view.Number](c *Checker, scaled bool) (copied dist.Matrix[T], norm float64) {
+func Copy[T view.Number](c *Checker, scaled bool, storage *view.Buffer[float64]) (copied dist.Matrix[T], norm float64) {
 	n := c.a.Rows.Len
-	copied = dist.Over(c.a.Grid, n, n, c.a.Rows.Block, new(view.Buffer[T]).Matrix(c.a.Local.Rows, c.a.Local.Cols/c.parts))
+	copied = dist.Over(c.a.Grid, n, n, c.a.Rows.Block, view.MatrixIn[T](storage, c.a.Local.Rows, c.a.Local.Cols/c.parts))
 	return copied, c.eachScaledRow(func(i int, row []float64, factor float64, colFactors []float64) {
 		switch into := copied.Local.Row(i); {
 		case scalar.IsSingle[T]():

@@ -38,6 +38,7 @@ func ErrorBoundAlone[T certify.Double](e *engine.Float64, a, b, x view.View[T]) 
 	if err != nil {
 		return math.Inf(1)
 	}
+	defer s.Close()
 	r, err := s.workerOn(e, dist.Alone()).newRun(Defaults().Goal)
 	if err != nil {
 		return math.Inf(1)

@@ -19,6 +19,7 @@ type factors struct {
 	err error
 	// typed is nil if there are none, or if they were of no use and have been dropped.
 	typed        anyFactors
+	storage      *storage
 	norm, growth float64 // ‖Â‖₁, and that of the pivots
 	inverse      certify.Inverse
 }
@@ -50,7 +51,7 @@ type factorsOf[T view.Number] struct {
 // factorAs factors a copy of the matrix in T.
 func factorAs[T view.Number](w *worker, f *factors) {
 	var copied dist.Matrix[T]
-	copied, f.norm = certify.Copy[T](w.Checker, !f.method.unscaled)
+	copied, f.norm = certify.Copy[T](w.Checker, !f.method.unscaled, &f.storage.Buffer)
 	e, release := engineFor[T](w.e, f.method.arithmetic)
 	defer release()
 	found, err := linalg.FactorizerOf[T](w.system.algorithm)(e, copied)

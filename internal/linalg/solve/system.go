@@ -19,12 +19,13 @@ import (
 type System struct {
 	matrix *certify.Matrix // nil for order 0
 	strategy
-	// entries is the number of float64s in the caller's part of the matrix.
-	entries float64
+	// rows and cols are those of the caller's part of the matrix, with a column for each part.
+	rows, cols int
 
 	making sync.Mutex // guards the rest
 	made   map[method]*factors
 	proof  *proof
+	spare  *storage // of factors that were of no use
 }
 
 type proof struct {
@@ -47,7 +48,7 @@ func Factor[T certify.Double](e *engine.Float64, a dist.Matrix[T], sides int, o 
 	if a.Rows.Len == 0 {
 		return s, nil
 	}
-	s.entries = float64(scalar.Width[T]()) * float64(a.Local.Rows) * float64(a.Local.Cols)
+	s.rows, s.cols = a.Local.Rows, scalar.Width[T]()*a.Local.Cols
 	var err error
 	s.matrix, err = certify.Equilibrate(e, a)
 	if err != nil {
@@ -66,6 +67,7 @@ func Once[T certify.Double](e *engine.Float64, a, b, x dist.Matrix[T], o Options
 	if err != nil {
 		return Report{}, err
 	}
+	defer s.Close()
 	return With(e, s, b, x, o.Goal)
 }
 
@@ -140,8 +142,7 @@ func (w *worker) factorsBy(m method) *factors {
 	if f := w.system.made[m]; f != nil {
 		return f
 	}
-	f := &factors{method: m}
-	w.reserve(m)
+	f := &factors{method: m, storage: w.takeStorage()}
 	switch {
 	case m.single && w.IsComplex():
 		factorAs[complex64](w, f)
@@ -156,8 +157,7 @@ func (w *worker) factorsBy(m method) *factors {
 		f.inverse = w.Probe(w.scaledSolver(f), m.effort())
 	}
 	if !f.bounded() && !m.unscaled && m != exactMethod {
-		f.typed = nil
-		w.giveBack()
+		w.system.spare, f.storage, f.typed = f.storage, nil, nil
 	}
 	w.system.made[m] = f
 	return f

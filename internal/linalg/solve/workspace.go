@@ -1,9 +1,10 @@
 package solve
 
 import (
-	"runtime/debug"
+	"sync"
 
 	"github.com/idem/idem/internal/arith"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg/lu"
@@ -42,27 +43,46 @@ func (o Options) Block(e *engine.Float64, g dist.Grid, order, sides int) int {
 	return lu.Block(e.In(arithmetic), g, order)
 }
 
-// reserve abandons the solve on all ranks unless each has room for a method's factors.
-func (w *worker) reserve(m method) {
-	bytes := 8 * w.system.entries
-	if m.single {
-		bytes /= 2
+// storage has room for double factors. Single ones touch only half of its pages, and leave it to those that follow them.
+type storage struct {
+	view.Buffer[float64]
+	entries int
+}
+
+// storages spares a series of solves the faults of fresh pages, which can take a tenth of each.
+var storages sync.Pool
+
+// takeStorage abandons the solve on all ranks unless each has the memory.
+func (w *worker) takeStorage() *storage {
+	s := w.system
+	taken, entries := s.spare, s.rows*s.cols
+	s.spare = nil
+	if taken == nil {
+		taken, _ = storages.Get().(*storage)
 	}
-	dist.Reserve(w.grid, "the factors", bytes)
+	needed := 0
+	if taken == nil || taken.entries < entries || taken.entries > 2*entries {
+		taken, needed = &storage{entries: entries}, entries
+	}
+	dist.Reserve(w.grid, "the factors", 8*float64(needed))
+	taken.Matrix(s.rows, s.cols)
+	return taken
+}
+
+// Close hands the factors' storage on to later solves. No goroutine may use the System after it. To call it is optional.
+func (s *System) Close() {
+	for _, f := range s.made {
+		if f.storage != nil {
+			storages.Put(f.storage)
+		}
+	}
+	s.made = nil
 }
 
 func (w *worker) reserveForProof() {
-	bytes := 8 * w.system.entries
+	bytes := 8 * float64(w.system.rows) * float64(w.system.cols)
 	if w.IsComplex() {
 		bytes *= 2
 	}
 	dist.Reserve(w.grid, "the factors for a proof", bytes)
-}
-
-// giveBack returns dropped factors to the system, so that the next do not stand beside them.
-func (w *worker) giveBack() {
-	const worthCollecting = 1 << 23
-	if w.system.entries >= worthCollecting {
-		debug.FreeOSMemory()
-	}
 }
