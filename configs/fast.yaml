@@ -1,4 +1,4 @@
-# A reproducible solve at the speed of an ordinary LU:
+# A reproducible solve with the speed and accuracy of an ordinary LU, and a bound on its error:
 #   idem solve A B -o X --config configs/fast.yaml
 # It serves idem lu and idem gemm too, which use only the arithmetic.
 version: 1

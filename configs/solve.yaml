@@ -2,16 +2,16 @@
 # Flags and IDEM_* variables override them. docs/command.md lists every key.
 version: 1
 
-# These define the bits of the result.
-arith: exact        # or ordered, at the speed and accuracy of an ordinary BLAS
-precision: double   # or mixed: float32 factors where the data allow, refined to the same accuracy
-refine: 30          # the most steps of refinement; 0 turns it off
+# The solution is the true one, rounded once, unless refine is below 30.
+refine: 30          # below 30, the most steps of refinement; 0 turns it off
+prove: false        # true asks for a proof in place of the probes, in about four times as long
 
 # A solution that misses a tolerance is written, and the exit code is 3.
 max-backward-error: 1.0e-15   # |b - A x| / (|A| |x| + |b|), in the infinity norm
-max-forward-error: 1.0e-12    # the estimated relative error of x
+max-forward-error: 1.0e-12    # the bound on the relative error of x
 
 # These change only the speed.
+precision: auto     # of the first factors: double, or mixed for float32
 method: auto        # or certified, fpe, superacc
 ranks: auto         # the launcher's tasks, or 1
 grid: auto          # as square as the ranks allow, or rows by columns: 2x4

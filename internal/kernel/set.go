@@ -5,7 +5,7 @@
 // on vectors of 32 bytes. One whose name ends in AVX2 leaves arm64 to its Go version.
 //
 // No kernel's choice can change a result: each either follows an IEEE formula
-// exactly or returns a rigorous bound. docs/arithmetic.md has the proofs.
+// exactly or returns a rigorous bound. docs/proofs.md has the proofs.
 package kernel
 
 //go:generate go run ./gen
