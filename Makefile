@@ -71,7 +71,7 @@ SCRIPTS = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' $(wildcard .ci bench jobs packa
 TAGGED = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build .*(mpi|cuda)' ./cmd ./comm ./examples ./internal ./solvers)))
 
 # Go knows best what is out of date.
-.PHONY: all bin/idem lib $(LIBRARIES) test lint generate bench bench-lib gpu-check tune install dist clean
+.PHONY: all bin/idem lib $(LIBRARIES) build/libidem/whole.o build/libidem_blas/whole.o test lint generate bench bench-lib gpu-check tune install dist clean
 
 all: bin/idem
 
@@ -80,30 +80,45 @@ bin/idem:
 
 lib: $(LIBRARIES)
 
-# $(call shared-library,PACKAGE,ENVIRONMENT,TAGS) builds the target, with the symbols in PACKAGE/exports.map.
+# A library is its Go part, the C functions in its folder symbols/, and the C that runs Go as a guest.
+GUEST     := internal/cabi/guest
+LIB_FLAGS := -O2 -std=gnu11 -fPIC -pthread -ffp-contract=off -fno-math-errno -Wall -I$(GUEST)
+
+# $(call library-object,NAME,COMPILER,TAGS) builds all of cmd/NAME into build/NAME/whole.o.
+define library-object
+	GO='$(GO)' CC='$(2)' LD='$(LD)' OBJCOPY='$(OBJCOPY)' packaging/go-part.sh cmd/$(1) build/$(1) '$(3)'
+	$(CC) $(LIB_FLAGS) -Icmd/$(1) -Ibuild/$(1) -r -nostdlib -o $@ cmd/$(1)/symbols/*.c $(GUEST)/*.c build/$(1)/go.o
+endef
+
+# $(call shared-library,NAME,COMPILER,INPUTS) links lib/NAME.so, with the symbols in cmd/NAME/exports.map.
+# Go's threads outlive a dlclose.
 define shared-library
-	CGO_ENABLED=1 $(2) $(GO) build -tags '$(3)' -buildmode=c-shared -o build/$(@F) \
-		-ldflags "-w -extldflags \"-Wl,-soname,$(@F).$(SOVERSION) '-Wl,--version-script=$(CURDIR)/$(1)/exports.map'\"" ./$(1)
-	install -D build/$(@F) $@.$(SOVERSION)
-	ln -sf $(@F).$(SOVERSION) $@
+	$(2) -shared -pthread -o build/$(1)/$(1).so $(3) -ldl \
+		-Wl,-soname,$(1).so.$(SOVERSION),--version-script=cmd/$(1)/exports.map,-z,nodelete,-z,now,-z,defs,-z,noexecstack
+	install -D build/$(1)/$(1).so $@.$(SOVERSION)
+	ln -sf $(1).so.$(SOVERSION) $@
 endef
 
 # NVML stays out: its binding cannot load under LD_BIND_NOW.
 LIBIDEM_TAGS = $(filter mpi,$(TAGS))
-LIBIDEM_ENV  = $(if $(LIBIDEM_TAGS),CC='$(MPICC)')
+LIBIDEM_CC   = $(if $(LIBIDEM_TAGS),$(MPICC),$(CC))
 
-lib/libidem.so:
-	$(call shared-library,cmd/libidem,$(LIBIDEM_ENV),$(LIBIDEM_TAGS))
+build/libidem/whole.o:
+	$(call library-object,libidem,$(LIBIDEM_CC),$(LIBIDEM_TAGS))
 
-lib/libidem_blas.so:
-	$(call shared-library,cmd/libidem_blas)
+lib/libidem.so: build/libidem/whole.o
+	$(call shared-library,libidem,$(LIBIDEM_CC),$<)
 
-# One object with Go's symbols made local, so that a program may hold another Go library too.
-lib/libidem.a:
-	CGO_ENABLED=1 $(LIBIDEM_ENV) $(GO) build -tags '$(LIBIDEM_TAGS)' -buildmode=c-archive -o build/archive/libidem.a ./cmd/libidem
-	$(LD) -r -d --whole-archive build/archive/libidem.a -o build/archive/idem.o
-	$(OBJCOPY) --wildcard --keep-global-symbol='idem_*' build/archive/idem.o
-	mkdir -p lib && rm -f $@ && $(AR) rcs $@ build/archive/idem.o
+# Go's symbols are made local, so that a program may hold another Go library too.
+lib/libidem.a: build/libidem/whole.o
+	$(OBJCOPY) --wildcard --keep-global-symbol='idem_*' $< build/libidem/idem.o
+	mkdir -p lib && rm -f $@ && $(AR) rcs $@ build/libidem/idem.o
+
+build/libidem_blas/whole.o:
+	$(call library-object,libidem_blas,$(CC),)
+
+lib/libidem_blas.so: build/libidem_blas/whole.o
+	$(call shared-library,libidem_blas,$(CC),$<)
 
 lib/include:
 	install -D -m 644 -t $@ cmd/libidem/idem*.h cmd/libidem/fortran/*.f90

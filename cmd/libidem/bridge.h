@@ -24,9 +24,4 @@ struct array {
 // set_message keeps a text for the calling thread.
 void set_message(const char *text);
 
-// refuse_child sets the message, and is true, in a child of fork(). There a call to Go may hang.
-int refuse_child(void);
-
-#define GO(call) (refuse_child() ? IDEM_FORKED : CABI_CALL(call))
-
 #endif

@@ -36,7 +36,7 @@ enum {
 	IDEM_NOT_CONVERGED = 5,   /* the same */
 	IDEM_NO_MEMORY = 6,
 	IDEM_UNSUPPORTED = 7, /* by this build or release of the library */
-	IDEM_FORKED = 8,      /* the caller is a child of fork(); nothing was done */
+	IDEM_FORKED = 8,      /* the factors or the grid were made before a fork(), in the parent */
 	IDEM_MPI_FAILED = 9,  /* the ranks may be out of step: call MPI_Abort */
 	IDEM_INTERNAL = 10,   /* a fault in idem; in a distributed call, the same holds */
 	IDEM_NOT_POSITIVE_DEFINITE = 11,
@@ -69,7 +69,7 @@ enum { IDEM_NO_CERTIFICATE = 0, IDEM_PROBES = 1, IDEM_PROOF = 2 };
 typedef struct idem_options {
 	size_t size;
 	int arithmetic; /* default: $IDEM_ARITH, else IDEM_EXACT */
-	int threads;    /* to 4096, and changes no bit; default: $IDEM_NUM_THREADS, else one to a CPU */
+	int threads;    /* to 4096, and changes no bit; default: $IDEM_NUM_THREADS, $OMP_NUM_THREADS, or one to a CPU */
 	int precision;  /* of a solve's first factors; default: by the sizes */
 	int refine;     /* below 30, the most corrections, or IDEM_NO_REFINEMENT; default: until x is certain */
 	int prove;      /* 1 asks a solve for a proof */

@@ -14,14 +14,9 @@ enum {
 
 enum { COLUMN_MAJOR = 102 };
 
-// An entry is goCall. It returns 0, or STOP once it has said why the program must, or the
-// position of a bad argument, where the layout is the first whether the routine has one or not.
-typedef int entry(int routine, int layout, void *arguments);
-
+// goCall returns 0, or STOP once it has said why the program must, or the position of a bad
+// argument, where the layout is the first whether the routine has one or not.
 enum { STOP = -1 };
-
-// live_entry returns the entry of a Go runtime that runs in this process.
-entry *live_entry(void);
 
 // A symbol is one exported function.
 struct symbol {

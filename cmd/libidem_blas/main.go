@@ -1,11 +1,9 @@
 //go:build linux && cgo
 
-// Libidem_blas is the drop-in BLAS, which "make lib" builds. Each symbol is a C function
+// Libidem_blas is the drop-in BLAS, which "make lib" builds. Each symbol is a C function in symbols/
 // that passes the addresses of its arguments, and the number of a routine, to goCall.
 package main
 
-// #cgo CFLAGS: -I${SRCDIR}/../../internal/cabi
-// #cgo LDFLAGS: -ldl
 // #include "bridge.h"
 import "C"
 

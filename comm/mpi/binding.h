@@ -2,6 +2,10 @@
 // arguments spare cgo its scan for Go pointers.
 
 #include <mpi.h>
+#include <stdlib.h>
+
+// allocate returns NULL where cgo's malloc would end the process.
+static inline void *allocate(size_t size) { return malloc(size); }
 
 static inline int start_send(char *data, int length, int to, int tag, MPI_Comm comm, MPI_Request *request) {
 	return MPI_Isend(data, length, MPI_BYTE, to, tag, comm, request);

@@ -14,7 +14,14 @@ func (c *communicator) StartBroadcast(buf []byte, root int) (comm.Request, error
 	if err := c.refuse(argument.Rank(c, root)); err != nil {
 		return nil, err
 	}
-	t := c.newTransfer(buf)
+	stage := c.incoming
+	if c.rank == root {
+		stage = c.outgoing
+	}
+	t, err := stage(buf)
+	if err != nil {
+		return nil, err
+	}
 	if err := c.post(t, root); err != nil {
 		return nil, err
 	}

@@ -43,6 +43,7 @@ type communicator struct {
 	rank, size int
 	freed      bool
 	idle       []*transfer
+	staging    staging
 }
 
 func newCommunicator(handle C.MPI_Comm, s settings) (comm.Comm, error) {
@@ -81,6 +82,7 @@ func (c *communicator) Free() error {
 		return errFreed
 	}
 	c.freed = true
+	c.staging.release()
 	if c.threadBound {
 		defer runtime.UnlockOSThread()
 	}

@@ -11,7 +11,7 @@
 //	func Adopt(handle int) (comm.Comm, error)
 //	func Main(body func(world comm.Comm) error)
 //
-// MPI reads and writes the caller's buffers in place, and they may be of any
-// length. A failed MPI call returns as an error. Broadcasts are only sure to
-// advance while their ranks are inside MPI.
+// Buffers may be of any length. MPI sees only copies of them, in C's memory, so
+// Go's heap is safe on networks that pin pages. A failed MPI call returns as
+// an error. Broadcasts are only sure to advance while their ranks are inside MPI.
 package mpi

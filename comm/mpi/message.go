@@ -48,13 +48,21 @@ func (c *communicator) startMessage(message []byte, to int) (sends [2]*transfer,
 		return sends, nil
 	}
 	if len(message) >= c.chunk {
-		sends[0] = c.newTransfer(binary.LittleEndian.AppendUint64(nil, uint64(len(message))))
-		if err := sends[0].send(to, lengthTag); err != nil {
+		sends[0], err = c.startSend(binary.LittleEndian.AppendUint64(nil, uint64(len(message))), to, lengthTag)
+		if err != nil {
 			return sends, err
 		}
 	}
-	sends[1] = c.newTransfer(message)
-	return sends, sends[1].send(to, messageTag)
+	sends[1], err = c.startSend(message, to, messageTag)
+	return sends, err
+}
+
+func (c *communicator) startSend(source []byte, to int, tag C.int) (*transfer, error) {
+	t, err := c.outgoing(source)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.send(to, tag)
 }
 
 func (c *communicator) receiveMessage(storage []byte, from int) ([]byte, error) {
@@ -78,12 +86,18 @@ func (c *communicator) nextLength(from int) (int, error) {
 	return int(binary.LittleEndian.Uint64(length)), err
 }
 
-func (c *communicator) receive(buffer []byte, from int, tag C.int) error {
-	for i := range c.chunkCount(buffer) {
-		chunk := c.chunkAt(buffer, i)
-		if err := check("MPI_Recv", C.receive(address(chunk), C.int(len(chunk)), C.int(from), tag, c.handle)); err != nil {
+func (c *communicator) receive(destination []byte, from int, tag C.int) error {
+	staged, err := c.staging.take(min(len(destination), c.chunk))
+	if err != nil {
+		return err
+	}
+	for i := range c.chunkCount(destination) {
+		chunk := c.chunkAt(destination, i)
+		if err := check("MPI_Recv", C.receive(address(staged), C.int(len(chunk)), C.int(from), tag, c.handle)); err != nil {
 			return err
 		}
+		copy(chunk, staged)
 	}
+	c.staging.put(staged)
 	return nil
 }

@@ -8,32 +8,45 @@ import "C"
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
 	"unsafe"
 )
 
 var errWaitedTwice = errors.New("mpi: second Wait for one broadcast")
 
-// transfer is the non-blocking MPI calls on one buffer, a chunk to each. Its
+// transfer is the non-blocking MPI calls on one staged buffer, a chunk to each. Its
 // communicator reuses it after Wait.
 type transfer struct {
-	owner     *communicator // nil while idle
-	pinner    runtime.Pinner
-	buffer    []byte
-	requests  []C.MPI_Request
-	receiving bool // the requests are receives, whose lengths Wait checks
+	owner       *communicator // nil while idle
+	buffer      []byte        // what MPI sees
+	destination []byte        // the caller's, if the bytes come in
+	requests    []C.MPI_Request
+	receiving   bool // the requests are receives, whose lengths Wait checks
 }
 
-// unfinished keeps transfers from the collector. One that failed, or that nobody
-// waits for, stays for ever: MPI may still use its buffer.
-var unfinished = struct {
-	sync.Mutex
-	transfers map[*transfer]bool
-}{transfers: make(map[*transfer]bool)}
+// outgoing returns a transfer with a copy of the caller's bytes.
+func (c *communicator) outgoing(source []byte) (*transfer, error) {
+	t, err := c.newTransfer(len(source))
+	if err == nil {
+		copy(t.buffer, source)
+	}
+	return t, err
+}
 
-func (c *communicator) newTransfer(buffer []byte) *transfer {
+// incoming returns a transfer whose Wait fills the caller's buffer.
+func (c *communicator) incoming(destination []byte) (*transfer, error) {
+	t, err := c.newTransfer(len(destination))
+	if err == nil {
+		t.destination = destination
+	}
+	return t, err
+}
+
+func (c *communicator) newTransfer(length int) (*transfer, error) {
+	buffer, err := c.staging.take(length)
+	if err != nil {
+		return nil, err
+	}
 	var t *transfer
 	if last := len(c.idle) - 1; last >= 0 {
 		t, c.idle = c.idle[last], c.idle[:last]
@@ -41,13 +54,7 @@ func (c *communicator) newTransfer(buffer []byte) *transfer {
 		t = new(transfer)
 	}
 	t.owner, t.buffer = c, buffer
-	if len(buffer) > 0 {
-		t.pinner.Pin(&buffer[0])
-	}
-	unfinished.Lock()
-	unfinished.transfers[t] = true
-	unfinished.Unlock()
-	return t
+	return t, nil
 }
 
 func (t *transfer) send(to int, tag C.int) error {
@@ -99,11 +106,9 @@ func (t *transfer) Wait() error {
 			return err
 		}
 	}
-	t.pinner.Unpin()
-	unfinished.Lock()
-	delete(unfinished.transfers, t)
-	unfinished.Unlock()
-	t.buffer, t.requests, t.receiving = nil, t.requests[:0], false
+	copy(t.destination, t.buffer)
+	c.staging.put(t.buffer)
+	*t = transfer{requests: t.requests[:0]}
 	c.idle = append(c.idle, t)
 	return nil
 }
@@ -124,7 +129,7 @@ func (s settings) chunkAt(buffer []byte, i int) []byte {
 	return rest[:min(len(rest), s.chunk)]
 }
 
-// address is nil for an empty buffer, which is not pinned.
+// address is nil for an empty buffer.
 func address(buffer []byte) *C.char {
 	if len(buffer) == 0 {
 		return nil

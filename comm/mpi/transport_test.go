@@ -5,10 +5,8 @@ package mpi_test
 import (
 	"bytes"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/mpi"
@@ -122,11 +120,6 @@ func TestMPIErrorsAreReturned(t *testing.T) {
 	}
 	if world.Rank() == 1 && (err == nil || !strings.Contains(err.Error(), "truncated") || storage[3] != 1) {
 		t.Errorf("a short buffer gave error %v and bytes %v", err, storage)
-	}
-	// The runtime panics if it collects the failed transfer with its buffer pinned.
-	for range 2 {
-		runtime.GC()
-		time.Sleep(10 * time.Millisecond)
 	}
 }
 

@@ -1,16 +1,10 @@
-//go:build linux && cgo
-
 package cabi
-
-// #include <stdlib.h>
-import "C"
 
 import (
 	"cmp"
-	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/engine"
@@ -27,26 +21,15 @@ type Settings struct {
 	Threads int
 }
 
-// Environment returns the settings in IDEM_ARITH and IDEM_NUM_THREADS at its first
-// call, and loads what IDEM_ISA and IDEM_PROFILE name.
+// Environment returns the settings that the variables give at its first call, and loads what IDEM_ISA
+// and IDEM_PROFILE name. OMP_NUM_THREADS stands in for IDEM_NUM_THREADS, up to the number of CPUs.
 var Environment = sync.OnceValues(func() (Settings, error) {
-	for _, v := range []env.Variable{env.Arith, env.NumThreads} {
-		refresh(string(v))
-	}
 	arithmetic, errArithmetic := env.Arithmetic()
 	threads, errThreads := env.Threads()
 	_, errProfile := profile.Default()
+	threads = cmp.Or(threads, min(env.OpenMPThreads(), runtime.GOMAXPROCS(0)))
 	return Settings{arithmetic, env.Arith.Text() != "", threads}, cmp.Or(errArithmetic, errThreads, errProfile)
 })
-
-// refresh shows Go what the program has set since it loaded the library.
-func refresh(name string) {
-	cName := C.CString(name)
-	defer C.free(unsafe.Pointer(cName))
-	if value := C.GoString(C.getenv(cName)); value != os.Getenv(name) {
-		_ = os.Setenv(name, value) // The name is good.
-	}
-}
 
 // made spares small calls an allocation.
 var made [arith.Ordered + 1][env.MaxThreads + 1]atomic.Pointer[engine.Options]

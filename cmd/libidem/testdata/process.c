@@ -31,8 +31,15 @@ static void *call_from_thread(void *number) {
 static void test_fork(void) {
 	pid_t child = fork();
 	if (child == 0) {
-		alarm(10);
-		FAILS(idem_dsolve(COL, ORDER, 1, a, ORDER, a, ORDER, solution, ORDER, NULL, NULL), IDEM_FORKED, "fork");
+		double x[ORDER], one = 1;
+		idem_factors *own;
+		alarm(120);
+		OK(idem_dsolve(COL, 1, 1, &one, 1, &one, 1, x, 1, NULL, NULL));
+		if (!factors) exit(0);
+		OK(idem_dfactor(COL, ORDER, a, ORDER, &own, NULL));
+		FAILS(idem_dsolve_factored(factors, COL, 1, a + 1, ORDER, x, ORDER, NULL, NULL), IDEM_FORKED, "fork");
+		OK(idem_dsolve_factored(own, COL, 1, a + 1, ORDER, x, ORDER, NULL, NULL));
+		CHECK(SAME(x, solution));
 		exit(0);
 	}
 	int status;

@@ -1,5 +1,4 @@
 // Tests what Netlib's testers leave out, in a program that links no other BLAS.
-// Its argument is the file of libidem_blas, which it replaces at the end.
 
 #define _GNU_SOURCE
 #include <complex.h>
@@ -152,7 +151,7 @@ static int in_children(int generations) {
 	return WEXITSTATUS(status);
 }
 
-static void test_threads_and_forks(const char *library) {
+static void test_threads_and_forks(void) {
 	pthread_t threads[THREADS];
 	solve(solution);
 	for (int i = 0; i < THREADS; i++) {
@@ -160,15 +159,12 @@ static void test_threads_and_forks(const char *library) {
 		CHECK(in_children(1 + i % 3) == 0);
 	}
 	for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-	CHECK(unlink(library) == 0 && fclose(fopen(library, "w")) == 0);
-	CHECK(in_children(1) == 2);
 }
 
-int main(int argc, char **argv) {
-	CHECK(argc == 2);
+int main(void) {
 	test_arithmetic();
 	test_bad_arguments();
 	test_batches();
 	test_ends_of_arrays();
-	test_threads_and_forks(argv[1]);
+	test_threads_and_forks();
 }

@@ -1,4 +1,4 @@
-// A library that calls the BLAS in its constructor, which runs before that of libidem_blas.
+// A library that calls the BLAS in its constructor, which runs before any of libidem_blas.
 
 double cblas_ddot(int n, const double *x, int incx, const double *y, int incy);
 

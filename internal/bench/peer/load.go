@@ -84,6 +84,8 @@ func OpenScaLAPACK(path string, on *BLAS) (*ScaLAPACK, error) {
 		return nil, fmt.Errorf("%s would run on a BLAS loaded earlier, and not on %s", path, on.Path)
 	}
 	s := &ScaLAPACK{contexts: map[gridShape]int32{}}
+	purego.RegisterLibFunc(&s.calloc, purego.RTLD_DEFAULT, "calloc")
+	purego.RegisterLibFunc(&s.free, purego.RTLD_DEFAULT, "free")
 	purego.RegisterLibFunc(&s.blacsGet, library, "Cblacs_get")
 	purego.RegisterLibFunc(&s.gridInit, library, "Cblacs_gridinit")
 	purego.RegisterLibFunc(&s.blacsExit, library, "Cblacs_exit")

@@ -1,6 +1,10 @@
 package peer
 
-import "github.com/idem/idem/internal/dist"
+import (
+	"unsafe"
+
+	"github.com/idem/idem/internal/dist"
+)
 
 type distributed = dist.Matrix[float64]
 
@@ -9,6 +13,10 @@ type distributed = dist.Matrix[float64]
 // must hold all those ranks, in their order.
 type ScaLAPACK struct {
 	contexts map[gridShape]int32
+	storage  []unsafe.Pointer
+
+	calloc func(count, size uintptr) unsafe.Pointer
+	free   func(unsafe.Pointer)
 
 	blacsGet  func(context, what int32, value *int32)
 	gridInit  func(context *int32, order string, rows, cols int32)
@@ -28,6 +36,25 @@ type descriptor struct {
 	rowBlock, colBlock int32
 	_, _               int32 // the grid row and column of the first block
 	columnStride       int32
+}
+
+// Zeros returns storage for a matrix, or nil if there is no room. The library hands its operands to MPI,
+// which may pin them, so they must not lie in Go's heap.
+func (s *ScaLAPACK) Zeros(words int) []float64 {
+	memory := s.calloc(uintptr(max(words, 1)), unsafe.Sizeof(float64(0)))
+	if memory == nil {
+		return nil
+	}
+	s.storage = append(s.storage, memory)
+	return unsafe.Slice((*float64)(memory), words)
+}
+
+// FreeMatrices frees all that Zeros has returned.
+func (s *ScaLAPACK) FreeMatrices() {
+	for _, memory := range s.storage {
+		s.free(memory)
+	}
+	s.storage = nil
 }
 
 // Multiply sets c to a·b, by pdgemm.
@@ -50,6 +77,7 @@ func (s *ScaLAPACK) Solve(a, b distributed) error {
 
 // Close frees the library's grids and buffers. MPI stays usable.
 func (s *ScaLAPACK) Close() {
+	s.FreeMatrices()
 	if len(s.contexts) > 0 {
 		s.blacsExit(1)
 		clear(s.contexts)

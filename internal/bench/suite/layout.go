@@ -1,9 +1,11 @@
 package suite
 
 import (
+	"errors"
 	"math"
 
 	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/bench/peer"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/data/matgen"
 	"github.com/idem/idem/internal/dist"
@@ -20,13 +22,23 @@ type layout struct {
 	grid        dist.Grid
 	block       int
 	columnMajor bool
+	// owner, if set, has the storage.
+	owner *peer.ScaLAPACK
 }
 
 func (l layout) zeros(rows, cols int) matrix {
 	if l.columnMajor {
-		return dist.New[float64](l.grid.T(), cols, rows, l.block).T()
+		l.grid, l.columnMajor = l.grid.T(), false
+		return l.zeros(cols, rows).T()
 	}
-	return dist.New[float64](l.grid, rows, cols, l.block)
+	m := dist.New[float64](l.grid, rows, cols, l.block)
+	if l.owner != nil {
+		m.Local.Data = l.owner.Zeros(len(m.Local.Data))
+		if m.Local.Data == nil {
+			abort.Fail(errors.New("no memory for ScaLAPACK's operands"))
+		}
+	}
+	return m
 }
 
 func (l layout) filled(rows, cols int, entry entries) matrix {

@@ -47,7 +47,7 @@ func (s *session) peerEntrants(p problem, threads int) []entrant {
 	}
 	s.blas.SetThreads(threads)
 	if s.scalapack == nil {
-		l := layout{s.idemGrid, p.size, true}
+		l := layout{grid: s.idemGrid, block: p.size, columnMajor: true}
 		return []entrant{{p.prepare(blasSide{s.blas}, l, p.size), p.peerRoutine, l}}
 	}
 	rival := scalapackSide{blasSide{s.blas}, s.scalapack}

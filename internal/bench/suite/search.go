@@ -10,7 +10,8 @@ var searchedBlocks = []int{64, 32, 128, 256, 512}
 func (s *session) fastestLayout(rival side, p problem) (best layout) {
 	least := math.Inf(1)
 	try := func(cols, block int) {
-		l := layout{s.gridOf(cols), block, true}
+		s.scalapack.FreeMatrices() // of the last trial
+		l := layout{s.gridOf(cols), block, true, s.scalapack}
 		t := p.prepare(rival, l, p.size)
 		if seconds := min(s.timeOnce(t), s.timeOnce(t)); seconds < least {
 			best, least = l, seconds

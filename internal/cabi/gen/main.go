@@ -48,10 +48,10 @@ func generate(root string) ([]file, error) {
 	return []file{
 		{serialPath, serial},
 		{"cmd/libidem/fortran/idem.f90", module},
-		{"cmd/libidem/routines_generated.c", sourceHead + forEach(signatures.Single, routine.singleDefinition) + forEach(signatures.Batched, routine.batchDefinition)},
+		{"cmd/libidem/symbols/routines_generated.c", sourceHead + forEach(signatures.Single, routine.singleDefinition) + forEach(signatures.Batched, routine.batchDefinition)},
 		{"cmd/libidem/idem_batch.h", batchHeaderHead + forEach(signatures.Batched, routine.batchDeclaration) + batchHeaderTail},
 		{"cmd/libidem/fortran/idem_batch.f90", batchModuleHead + forEach(signatures.Batched, routine.batchInterface) + moduleTail},
-		{"cmd/libidem_blas/listed_generated.c", dropInHead + forEach(anyFace, routine.dropInSymbols)},
+		{"cmd/libidem_blas/symbols/listed_generated.c", dropInHead + forEach(anyFace, routine.dropInSymbols)},
 		{"internal/cabi/calls_generated.go", callsHead + forEach(anyFace, routine.goCall) + "}\n"},
 	}, err
 }

@@ -10,12 +10,12 @@ import (
 
 const sourceHead = "// " + notice + `
 
-#include "_cgo_export.h"
 #include "flags.h"
-#include "guard.h"
+#include "go.h"
+#include "guest.h"
 
-#define SINGLE(routine, info, ...) GO(goRoutine(routine, layout, (const void *[]){__VA_ARGS__, &(int){0}}, info, options))
-#define BATCH(routine, ...) GO(goBatch(routine, layout, (const void *[]){__VA_ARGS__}, batch_count, batch_opts, info, options))
+#define SINGLE(routine, info, ...) GUEST_CALL(goRoutine(routine, layout, (const void *[]){__VA_ARGS__, &(int){0}}, info, options))
+#define BATCH(routine, ...) GUEST_CALL(goBatch(routine, layout, (const void *[]){__VA_ARGS__}, batch_count, batch_opts, info, options))
 `
 
 // The generated part of idem.h lies between these lines.

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bridge.h"
-#include "guard.h"
+#include "go.h"
+#include "guest.h"
 
-// The handlers are the program's. One defined here would hide them, since Go links with -Bsymbolic.
+// The handlers are the program's. One defined here would hide them.
 extern void xerbla_(const char *name, const int *position, size_t length) __attribute__((weak));
 extern void cblas_xerbla(int position, const char *name, const char *format, ...) __attribute__((weak));
 
@@ -34,9 +34,8 @@ static void report(const char *symbol, int position) {
 }
 
 int dispatch(struct symbol *symbol, int routine, int layout, const void **arguments) {
-	entry *go = live_entry();
 	count_call(symbol);
-	int position = CABI_CALL(go(routine, layout, arguments));
+	int position = GUEST_CALL(goCall(routine, layout, arguments));
 	if (position == 0) return 0;
 	if (position == STOP) exit(2);
 	position -= !symbol->has_layout;

@@ -1,7 +1,7 @@
 // These give the address of Fortran's letter for a flag of CBLAS.
 
-#ifndef CABI_FLAGS_H
-#define CABI_FLAGS_H
+#ifndef GUEST_FLAGS_H
+#define GUEST_FLAGS_H
 
 #define LETTER(flag, first, letters) ((unsigned)(flag) - (first) < sizeof letters - 1 ? &letters[(flag) - (first)] : "?")
 #define TRANSPOSE(flag) LETTER(flag, 111, "NTC")

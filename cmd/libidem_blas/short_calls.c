@@ -1,0 +1,3 @@
+#include "bridge.h"
+
+int short_calls;

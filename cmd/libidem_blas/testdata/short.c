@@ -1,0 +1,119 @@
+// Prints a digest of many short calls of each routine that C serves. Under IDEM_ISA=generic Go serves
+// them all, and the digests must be the same. Most entries have few bits and far-apart exponents, so that
+// sums lie on rounding boundaries or just beside them.
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+// With no prototypes, one loop calls all four types. Only the scalars and results of CBLAS would differ.
+typedef void routine();
+#define FOUR(s, d, c, z) extern routine s, d, c, z; static routine *const s##all[] = {s, d, c, z};
+FOUR(scopy_, dcopy_, ccopy_, zcopy_)
+FOUR(sswap_, dswap_, cswap_, zswap_)
+FOUR(sscal_, dscal_, cscal_, zscal_)
+FOUR(saxpy_, daxpy_, caxpy_, zaxpy_)
+FOUR(sgemv_, dgemv_, cgemv_, zgemv_)
+FOUR(sgemm_, dgemm_, cgemm_, zgemm_)
+routine csscal_, zdscal_, cblas_cdotu_sub, cblas_zdotu_sub, cblas_cdotc_sub, cblas_zdotc_sub, cblas_dgemm, cblas_zgemm, cblas_dgemv;
+int isamax_(), idamax_(), icamax_(), izamax_();
+float sdot_(), snrm2_(), scnrm2_();
+double ddot_(), dnrm2_(), dznrm2_();
+
+static uint64_t state = 1;
+
+static unsigned below(unsigned limit) {
+	state = state * 6364136223846793005u + 1442695040888963407u;
+	return (state >> 33) % limit;
+}
+
+enum { DENSE, BOUNDARY, NEAR_UNDERFLOW, SPECIAL, FAMILIES };
+
+static double draw(int family, bool single) {
+	static const double specials[] = {0, -0.0, INFINITY, -INFINITY, NAN, -NAN, 0x1p-1074, 0x1p-149, 0x1p1023, 0x1p127};
+	double sign = below(2) ? 1 : -1, dense = sign * (below(1 << 30) + 0x1p-30 * below(1 << 30)) * 0x1p-30;
+	int digits = single ? 24 : 53;
+	switch (family) {
+	case BOUNDARY: return sign * ldexp(1 + 2 * below(2), (int[]){0, 0, 0, 0, -digits, -digits, -digits / 2, -digits - 28, -2 * digits}[below(9)]);
+	case NEAR_UNDERFLOW: return ldexp(dense, -(int)(single ? 50 + below(30) : 390 + below(160)));
+	case SPECIAL: return below(12) ? dense : specials[below(10)];
+	}
+	return dense;
+}
+
+enum { PARTS = 1800 };
+
+typedef union {
+	float s[PARTS];
+	double d[PARTS];
+} array;
+
+static void fill(void *x, int count, int family, bool single) {
+	for (int i = 0; i < count; i++) {
+		if (single) ((float *)x)[i] = draw(family, single);
+		else ((double *)x)[i] = draw(family, single);
+	}
+}
+
+// fill_scalar mostly gives a real number.
+static void fill_scalar(double x[2], int family, bool single) {
+	double re = (double[]){1, 1, -1, 0, draw(family, single), draw(DENSE, single)}[below(6)], im = below(4) ? 0 : draw(family, single);
+	if (single) memcpy(x, (float[]){re, im}, sizeof(float[2]));
+	else x[0] = re, x[1] = im;
+}
+
+static uint64_t mix(uint64_t digest, const void *data, size_t size) {
+	for (size_t i = 0; i < size / 4; i++) {
+		uint32_t word;
+		memcpy(&word, (const char *)data + 4 * i, 4);
+		digest = (digest ^ word ^ digest >> 31) * 0x9E3779B97F4A7C15u;
+	}
+	return digest;
+}
+
+static const char *const names[] = {"copy", "swap", "scal", "real scal", "axpy", "iamax", "dot", "nrm2", "gemv", "gemm", "row-major"};
+
+static uint64_t call(int which, int type, uint64_t digest) {
+	static array a, b, c;
+	bool single = type % 2 == 0;
+	int family = below(FAMILIES), length = 1 + below(below(8) ? 6 : 290), incx = below(4) ? 1 : 3 - (int)below(5), incy = below(4) ? 1 : 2;
+	int m = 1 + below(9), n = 1 + below(9), k = 1 + below(9), ld = 9 + below(2), used = which < 8 ? 6 * length : 200;
+	const char *first = &"NTCntc"[below(6)], *second = &"NTC"[below(3)];
+	double alpha[2], beta[2], result[2] = {0};
+	fill(&a, used, family, single), fill(&b, used, family, single), fill(&c, used, family, single);
+	fill_scalar(alpha, family, single), fill_scalar(beta, family, single);
+	int (*const iamax[])() = {isamax_, idamax_, icamax_, izamax_};
+	routine *const dots[][2] = {{cblas_cdotu_sub, cblas_cdotc_sub}, {cblas_zdotu_sub, cblas_zdotc_sub}};
+	switch (which) {
+	case 0: scopy_all[type](&length, &a, &incx, &c, &incy); break;
+	case 1: sswap_all[type](&length, &a, &incx, &c, &incy); break;
+	case 2: sscal_all[type](&length, alpha, &c, &incx); break;
+	case 3: (single ? csscal_ : zdscal_)(&length, alpha, &c, &incx); break;
+	case 4: saxpy_all[type](&length, alpha, &a, &incx, &c, &incy); break;
+	case 5: *result = iamax[type](&length, &a, &incx); break;
+	case 6:
+		if (type < 2) *result = single ? sdot_(&length, &a, &incx, &b, &incy) : ddot_(&length, &a, &incx, &b, &incy);
+		else dots[type - 2][below(2)](length, &a, incx, &b, incy, result);
+		break;
+	case 7: *result = single ? (type ? scnrm2_ : snrm2_)(&length, &a, &incx) : (type > 1 ? dznrm2_ : dnrm2_)(&length, &a, &incx); break;
+	case 8: sgemv_all[type](first, &m, &n, alpha, &a, &ld, &b, (int[]){incx ? incx : 1}, beta, &c, &incy); break;
+	case 9: sgemm_all[type](first, second, &m, &n, &k, alpha, &a, &ld, &b, &ld, beta, &c, &ld); break;
+	default:
+		if (type == 3) cblas_zgemm(101, 111 + below(3), 111 + m % 3, m, n, k, alpha, &a, ld, &b, ld, beta, &c, ld);
+		if (type == 1) cblas_dgemm(101, 111 + below(3), 111 + m % 3, m, n, k, *alpha, &a, ld, &b, ld, *beta, &c, ld);
+		if (type == 1) cblas_dgemv(101, 111 + below(3), m, n, *alpha, &a, ld, &c, 1, *beta, &b, incy);
+	}
+	size_t bytes = used * (single ? sizeof(float) : sizeof(double));
+	return mix(mix(mix(mix(digest, &a, bytes), &b, bytes), &c, bytes), result, sizeof result);
+}
+
+int main(void) {
+	for (int which = 0; which < (int)(sizeof names / sizeof *names); which++)
+		for (int type = 0; type < 4; type++) {
+			uint64_t digest = 0;
+			for (int round = 0; round < 4000; round++) digest = call(which, type, digest);
+			printf("%c %s %016llx\n", "sdcz"[type], names[which], (unsigned long long)digest);
+		}
+}
