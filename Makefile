@@ -82,7 +82,7 @@ lib: $(LIBRARIES)
 
 # A library is its Go part, the C functions in its folder symbols/, and the C that runs Go as a guest.
 GUEST     := internal/cabi/guest
-LIB_FLAGS := -O2 -std=gnu11 -fPIC -pthread -ffp-contract=off -fno-math-errno -Wall -I$(GUEST)
+LIB_FLAGS := -O3 -std=gnu11 -fPIC -pthread -ffp-contract=off -fno-math-errno -Wall -Wno-psabi -I$(GUEST)
 
 # $(call library-object,NAME,COMPILER,TAGS) builds all of cmd/NAME into build/NAME/whole.o.
 define library-object

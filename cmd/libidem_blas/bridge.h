@@ -5,14 +5,19 @@
 
 #include <stddef.h>
 
-// The routines that package routines lacks. Its own follow from LISTED on.
+// The routines that package signatures lacks. Its own follow from LISTED on.
 enum {
 	ROTG_s, ROTG_d, ROTG_c, ROTG_z, ROTMG_s, ROTMG_d, CABS1_s, CABS1_d,
 	BATCH_s, BATCH_d, BATCH_c, BATCH_z, STRIDED_s, STRIDED_d, STRIDED_c, STRIDED_z,
 	LISTED
 };
 
-enum { COLUMN_MAJOR = 102 };
+enum { ROW_MAJOR = 101, COLUMN_MAJOR = 102 };
+
+// Go sets this at its first call, unless short.h's calls may not run. It lies among Go's variables,
+// so a child of fork() starts without it.
+extern int short_calls;
+enum { SHORT_EXACT = 1, SHORT_ORDERED };
 
 // goCall returns 0, or STOP once it has said why the program must, or the position of a bad
 // argument, where the layout is the first whether the routine has one or not.

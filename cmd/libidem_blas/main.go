@@ -10,11 +10,14 @@ import "C"
 import (
 	"fmt"
 	"os"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/blas/cblas"
 	"github.com/idem/idem/internal/blas/signatures"
 	"github.com/idem/idem/internal/cabi"
+	"github.com/idem/idem/internal/engine"
 )
 
 func main() {}
@@ -36,16 +39,36 @@ var unlisted = [C.LISTED]cabi.Call{
 	C.STRIDED_c: stridedGemm[complex64], C.STRIDED_z: stridedGemm[complex128],
 }
 
-var table = append(unlisted[:], cabi.Calls[:]...)
+var table = append(unlisted[:], withNetlibScal(cabi.Calls[:])...)
+
+// options is set by the first call.
+var options atomic.Pointer[engine.Options]
+
+func start() (*engine.Options, error) {
+	settings, err := cabi.Environment()
+	if err != nil {
+		return nil, err
+	}
+	o := settings.Options()
+	if o.Kernels.Name != "generic" {
+		C.short_calls = C.SHORT_EXACT + C.int(o.Arithmetic-arith.Exact)
+	}
+	options.Store(o)
+	return o, nil
+}
 
 //export goCall
 func goCall(number, layout C.int, arguments unsafe.Pointer) C.int {
-	settings, err := cabi.Environment()
-	if err == nil {
-		err = cabi.Guard(func() error {
-			return table[number](settings.Options(), cblas.Layout(layout), (*cabi.Arguments)(arguments))
-		})
-	}
+	err := cabi.Guard(func() (err error) {
+		o := options.Load()
+		if o == nil {
+			o, err = start()
+		}
+		if err != nil {
+			return err
+		}
+		return table[number](o, cblas.Layout(layout), (*cabi.Arguments)(arguments))
+	})
 	switch err := err.(type) {
 	case nil:
 		return 0

@@ -5,6 +5,7 @@
 
 #include "go.h"
 #include "guest.h"
+#include "short.h"
 
 // The handlers are the program's. One defined here would hide them.
 extern void xerbla_(const char *name, const int *position, size_t length) __attribute__((weak));
@@ -33,8 +34,18 @@ static void report(const char *symbol, int position) {
 	}
 }
 
+static bool served_in_c(int routine, int layout, const void **arguments) {
+	short_call *move = short_moves[routine], *sum = short_sums[routine];
+	if (!(move || sum) || !guest_goroutine || !short_calls) return false;
+	guest_fenv callers = guest_default_fenv();
+	bool served = (move && move(layout, arguments)) || (sum && sum(layout, arguments));
+	guest_restore_fenv(callers);
+	return served;
+}
+
 int dispatch(struct symbol *symbol, int routine, int layout, const void **arguments) {
 	count_call(symbol);
+	if (served_in_c(routine, layout, arguments)) return 0;
 	int position = GUEST_CALL(goCall(routine, layout, arguments));
 	if (position == 0) return 0;
 	if (position == STOP) exit(2);

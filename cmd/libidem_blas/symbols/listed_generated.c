@@ -2,1571 +2,1572 @@
 
 #include "bridge.h"
 #include "flags.h"
+#include "listed_generated.h"
 
 float sdot_(const int *n, const float *x, const int *incx, const float *y, const int *incy) {
 	float result = 0;
-	FORTRAN(LISTED + 0, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_sdot, n, x, incx, y, incy, &result);
 	return result;
 }
 
 float cblas_sdot(int n, const float *x, int incx, const float *y, int incy) {
 	float result = 0;
-	CBLAS1(LISTED + 0, &n, x, &incx, y, &incy, &result);
+	CBLAS1(ROUTINE_sdot, &n, x, &incx, y, &incy, &result);
 	return result;
 }
 
 double ddot_(const int *n, const double *x, const int *incx, const double *y, const int *incy) {
 	double result = 0;
-	FORTRAN(LISTED + 1, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_ddot, n, x, incx, y, incy, &result);
 	return result;
 }
 
 double cblas_ddot(int n, const double *x, int incx, const double *y, int incy) {
 	double result = 0;
-	CBLAS1(LISTED + 1, &n, x, &incx, y, &incy, &result);
+	CBLAS1(ROUTINE_ddot, &n, x, &incx, y, &incy, &result);
 	return result;
 }
 
 float _Complex cdotu_(const int *n, const void *x, const int *incx, const void *y, const int *incy) {
 	float _Complex result = 0;
-	FORTRAN(LISTED + 2, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_cdotu, n, x, incx, y, incy, &result);
 	return result;
 }
 
 void cblas_cdotu_sub(int n, const void *x, int incx, const void *y, int incy, void *result) {
-	CBLAS1(LISTED + 2, &n, x, &incx, y, &incy, result);
+	CBLAS1(ROUTINE_cdotu, &n, x, &incx, y, &incy, result);
 }
 
 double _Complex zdotu_(const int *n, const void *x, const int *incx, const void *y, const int *incy) {
 	double _Complex result = 0;
-	FORTRAN(LISTED + 3, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_zdotu, n, x, incx, y, incy, &result);
 	return result;
 }
 
 void cblas_zdotu_sub(int n, const void *x, int incx, const void *y, int incy, void *result) {
-	CBLAS1(LISTED + 3, &n, x, &incx, y, &incy, result);
+	CBLAS1(ROUTINE_zdotu, &n, x, &incx, y, &incy, result);
 }
 
 float _Complex cdotc_(const int *n, const void *x, const int *incx, const void *y, const int *incy) {
 	float _Complex result = 0;
-	FORTRAN(LISTED + 4, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_cdotc, n, x, incx, y, incy, &result);
 	return result;
 }
 
 void cblas_cdotc_sub(int n, const void *x, int incx, const void *y, int incy, void *result) {
-	CBLAS1(LISTED + 4, &n, x, &incx, y, &incy, result);
+	CBLAS1(ROUTINE_cdotc, &n, x, &incx, y, &incy, result);
 }
 
 double _Complex zdotc_(const int *n, const void *x, const int *incx, const void *y, const int *incy) {
 	double _Complex result = 0;
-	FORTRAN(LISTED + 5, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_zdotc, n, x, incx, y, incy, &result);
 	return result;
 }
 
 void cblas_zdotc_sub(int n, const void *x, int incx, const void *y, int incy, void *result) {
-	CBLAS1(LISTED + 5, &n, x, &incx, y, &incy, result);
+	CBLAS1(ROUTINE_zdotc, &n, x, &incx, y, &incy, result);
 }
 
 double dsdot_(const int *n, const float *x, const int *incx, const float *y, const int *incy) {
 	double result = 0;
-	FORTRAN(LISTED + 6, n, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_dsdot, n, x, incx, y, incy, &result);
 	return result;
 }
 
 double cblas_dsdot(int n, const float *x, int incx, const float *y, int incy) {
 	double result = 0;
-	CBLAS1(LISTED + 6, &n, x, &incx, y, &incy, &result);
+	CBLAS1(ROUTINE_dsdot, &n, x, &incx, y, &incy, &result);
 	return result;
 }
 
 float sdsdot_(const int *n, const float *alpha, const float *x, const int *incx, const float *y,
 	const int *incy) {
 	float result = 0;
-	FORTRAN(LISTED + 7, n, alpha, x, incx, y, incy, &result);
+	FORTRAN(ROUTINE_sdsdot, n, alpha, x, incx, y, incy, &result);
 	return result;
 }
 
 float cblas_sdsdot(int n, float alpha, const float *x, int incx, const float *y, int incy) {
 	float result = 0;
-	CBLAS1(LISTED + 7, &n, &alpha, x, &incx, y, &incy, &result);
+	CBLAS1(ROUTINE_sdsdot, &n, &alpha, x, &incx, y, &incy, &result);
 	return result;
 }
 
 float snrm2_(const int *n, const float *x, const int *incx) {
 	float result = 0;
-	FORTRAN(LISTED + 8, n, x, incx, &result);
+	FORTRAN(ROUTINE_snrm2, n, x, incx, &result);
 	return result;
 }
 
 float cblas_snrm2(int n, const float *x, int incx) {
 	float result = 0;
-	CBLAS1(LISTED + 8, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_snrm2, &n, x, &incx, &result);
 	return result;
 }
 
 double dnrm2_(const int *n, const double *x, const int *incx) {
 	double result = 0;
-	FORTRAN(LISTED + 9, n, x, incx, &result);
+	FORTRAN(ROUTINE_dnrm2, n, x, incx, &result);
 	return result;
 }
 
 double cblas_dnrm2(int n, const double *x, int incx) {
 	double result = 0;
-	CBLAS1(LISTED + 9, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_dnrm2, &n, x, &incx, &result);
 	return result;
 }
 
 float scnrm2_(const int *n, const void *x, const int *incx) {
 	float result = 0;
-	FORTRAN(LISTED + 10, n, x, incx, &result);
+	FORTRAN(ROUTINE_scnrm2, n, x, incx, &result);
 	return result;
 }
 
 float cblas_scnrm2(int n, const void *x, int incx) {
 	float result = 0;
-	CBLAS1(LISTED + 10, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_scnrm2, &n, x, &incx, &result);
 	return result;
 }
 
 double dznrm2_(const int *n, const void *x, const int *incx) {
 	double result = 0;
-	FORTRAN(LISTED + 11, n, x, incx, &result);
+	FORTRAN(ROUTINE_dznrm2, n, x, incx, &result);
 	return result;
 }
 
 double cblas_dznrm2(int n, const void *x, int incx) {
 	double result = 0;
-	CBLAS1(LISTED + 11, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_dznrm2, &n, x, &incx, &result);
 	return result;
 }
 
 float sasum_(const int *n, const float *x, const int *incx) {
 	float result = 0;
-	FORTRAN(LISTED + 12, n, x, incx, &result);
+	FORTRAN(ROUTINE_sasum, n, x, incx, &result);
 	return result;
 }
 
 float cblas_sasum(int n, const float *x, int incx) {
 	float result = 0;
-	CBLAS1(LISTED + 12, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_sasum, &n, x, &incx, &result);
 	return result;
 }
 
 double dasum_(const int *n, const double *x, const int *incx) {
 	double result = 0;
-	FORTRAN(LISTED + 13, n, x, incx, &result);
+	FORTRAN(ROUTINE_dasum, n, x, incx, &result);
 	return result;
 }
 
 double cblas_dasum(int n, const double *x, int incx) {
 	double result = 0;
-	CBLAS1(LISTED + 13, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_dasum, &n, x, &incx, &result);
 	return result;
 }
 
 float scasum_(const int *n, const void *x, const int *incx) {
 	float result = 0;
-	FORTRAN(LISTED + 14, n, x, incx, &result);
+	FORTRAN(ROUTINE_scasum, n, x, incx, &result);
 	return result;
 }
 
 float cblas_scasum(int n, const void *x, int incx) {
 	float result = 0;
-	CBLAS1(LISTED + 14, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_scasum, &n, x, &incx, &result);
 	return result;
 }
 
 double dzasum_(const int *n, const void *x, const int *incx) {
 	double result = 0;
-	FORTRAN(LISTED + 15, n, x, incx, &result);
+	FORTRAN(ROUTINE_dzasum, n, x, incx, &result);
 	return result;
 }
 
 double cblas_dzasum(int n, const void *x, int incx) {
 	double result = 0;
-	CBLAS1(LISTED + 15, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_dzasum, &n, x, &incx, &result);
 	return result;
 }
 
 int isamax_(const int *n, const float *x, const int *incx) {
 	int result = 0;
-	FORTRAN(LISTED + 16, n, x, incx, &result);
+	FORTRAN(ROUTINE_isamax, n, x, incx, &result);
 	return result;
 }
 
 size_t cblas_isamax(int n, const float *x, int incx) {
 	int result = 0;
-	CBLAS1(LISTED + 16, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_isamax, &n, x, &incx, &result);
 	return result ? result - 1 : 0;
 }
 
 int idamax_(const int *n, const double *x, const int *incx) {
 	int result = 0;
-	FORTRAN(LISTED + 17, n, x, incx, &result);
+	FORTRAN(ROUTINE_idamax, n, x, incx, &result);
 	return result;
 }
 
 size_t cblas_idamax(int n, const double *x, int incx) {
 	int result = 0;
-	CBLAS1(LISTED + 17, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_idamax, &n, x, &incx, &result);
 	return result ? result - 1 : 0;
 }
 
 int icamax_(const int *n, const void *x, const int *incx) {
 	int result = 0;
-	FORTRAN(LISTED + 18, n, x, incx, &result);
+	FORTRAN(ROUTINE_icamax, n, x, incx, &result);
 	return result;
 }
 
 size_t cblas_icamax(int n, const void *x, int incx) {
 	int result = 0;
-	CBLAS1(LISTED + 18, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_icamax, &n, x, &incx, &result);
 	return result ? result - 1 : 0;
 }
 
 int izamax_(const int *n, const void *x, const int *incx) {
 	int result = 0;
-	FORTRAN(LISTED + 19, n, x, incx, &result);
+	FORTRAN(ROUTINE_izamax, n, x, incx, &result);
 	return result;
 }
 
 size_t cblas_izamax(int n, const void *x, int incx) {
 	int result = 0;
-	CBLAS1(LISTED + 19, &n, x, &incx, &result);
+	CBLAS1(ROUTINE_izamax, &n, x, &incx, &result);
 	return result ? result - 1 : 0;
 }
 
 void sswap_(const int *n, float *x, const int *incx, float *y, const int *incy) {
-	FORTRAN(LISTED + 20, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_sswap, n, x, incx, y, incy);
 }
 
 void cblas_sswap(int n, float *x, int incx, float *y, int incy) {
-	CBLAS1(LISTED + 20, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_sswap, &n, x, &incx, y, &incy);
 }
 
 void dswap_(const int *n, double *x, const int *incx, double *y, const int *incy) {
-	FORTRAN(LISTED + 21, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_dswap, n, x, incx, y, incy);
 }
 
 void cblas_dswap(int n, double *x, int incx, double *y, int incy) {
-	CBLAS1(LISTED + 21, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_dswap, &n, x, &incx, y, &incy);
 }
 
 void cswap_(const int *n, void *x, const int *incx, void *y, const int *incy) {
-	FORTRAN(LISTED + 22, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_cswap, n, x, incx, y, incy);
 }
 
 void cblas_cswap(int n, void *x, int incx, void *y, int incy) {
-	CBLAS1(LISTED + 22, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_cswap, &n, x, &incx, y, &incy);
 }
 
 void zswap_(const int *n, void *x, const int *incx, void *y, const int *incy) {
-	FORTRAN(LISTED + 23, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_zswap, n, x, incx, y, incy);
 }
 
 void cblas_zswap(int n, void *x, int incx, void *y, int incy) {
-	CBLAS1(LISTED + 23, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_zswap, &n, x, &incx, y, &incy);
 }
 
 void scopy_(const int *n, const float *x, const int *incx, float *y, const int *incy) {
-	FORTRAN(LISTED + 24, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_scopy, n, x, incx, y, incy);
 }
 
 void cblas_scopy(int n, const float *x, int incx, float *y, int incy) {
-	CBLAS1(LISTED + 24, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_scopy, &n, x, &incx, y, &incy);
 }
 
 void dcopy_(const int *n, const double *x, const int *incx, double *y, const int *incy) {
-	FORTRAN(LISTED + 25, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_dcopy, n, x, incx, y, incy);
 }
 
 void cblas_dcopy(int n, const double *x, int incx, double *y, int incy) {
-	CBLAS1(LISTED + 25, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_dcopy, &n, x, &incx, y, &incy);
 }
 
 void ccopy_(const int *n, const void *x, const int *incx, void *y, const int *incy) {
-	FORTRAN(LISTED + 26, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_ccopy, n, x, incx, y, incy);
 }
 
 void cblas_ccopy(int n, const void *x, int incx, void *y, int incy) {
-	CBLAS1(LISTED + 26, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_ccopy, &n, x, &incx, y, &incy);
 }
 
 void zcopy_(const int *n, const void *x, const int *incx, void *y, const int *incy) {
-	FORTRAN(LISTED + 27, n, x, incx, y, incy);
+	FORTRAN(ROUTINE_zcopy, n, x, incx, y, incy);
 }
 
 void cblas_zcopy(int n, const void *x, int incx, void *y, int incy) {
-	CBLAS1(LISTED + 27, &n, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_zcopy, &n, x, &incx, y, &incy);
 }
 
 void saxpy_(const int *n, const float *alpha, const float *x, const int *incx, float *y, const int *incy) {
-	FORTRAN(LISTED + 28, n, alpha, x, incx, y, incy);
+	FORTRAN(ROUTINE_saxpy, n, alpha, x, incx, y, incy);
 }
 
 void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy) {
-	CBLAS1(LISTED + 28, &n, &alpha, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_saxpy, &n, &alpha, x, &incx, y, &incy);
 }
 
 void daxpy_(const int *n, const double *alpha, const double *x, const int *incx, double *y, const int *incy) {
-	FORTRAN(LISTED + 29, n, alpha, x, incx, y, incy);
+	FORTRAN(ROUTINE_daxpy, n, alpha, x, incx, y, incy);
 }
 
 void cblas_daxpy(int n, double alpha, const double *x, int incx, double *y, int incy) {
-	CBLAS1(LISTED + 29, &n, &alpha, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_daxpy, &n, &alpha, x, &incx, y, &incy);
 }
 
 void caxpy_(const int *n, const void *alpha, const void *x, const int *incx, void *y, const int *incy) {
-	FORTRAN(LISTED + 30, n, alpha, x, incx, y, incy);
+	FORTRAN(ROUTINE_caxpy, n, alpha, x, incx, y, incy);
 }
 
 void cblas_caxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy) {
-	CBLAS1(LISTED + 30, &n, alpha, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_caxpy, &n, alpha, x, &incx, y, &incy);
 }
 
 void zaxpy_(const int *n, const void *alpha, const void *x, const int *incx, void *y, const int *incy) {
-	FORTRAN(LISTED + 31, n, alpha, x, incx, y, incy);
+	FORTRAN(ROUTINE_zaxpy, n, alpha, x, incx, y, incy);
 }
 
 void cblas_zaxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy) {
-	CBLAS1(LISTED + 31, &n, alpha, x, &incx, y, &incy);
+	CBLAS1(ROUTINE_zaxpy, &n, alpha, x, &incx, y, &incy);
 }
 
 void sscal_(const int *n, const float *alpha, float *x, const int *incx) {
-	FORTRAN(LISTED + 32, n, alpha, x, incx);
+	FORTRAN(ROUTINE_sscal, n, alpha, x, incx);
 }
 
 void cblas_sscal(int n, float alpha, float *x, int incx) {
-	CBLAS1(LISTED + 32, &n, &alpha, x, &incx);
+	CBLAS1(ROUTINE_sscal, &n, &alpha, x, &incx);
 }
 
 void dscal_(const int *n, const double *alpha, double *x, const int *incx) {
-	FORTRAN(LISTED + 33, n, alpha, x, incx);
+	FORTRAN(ROUTINE_dscal, n, alpha, x, incx);
 }
 
 void cblas_dscal(int n, double alpha, double *x, int incx) {
-	CBLAS1(LISTED + 33, &n, &alpha, x, &incx);
+	CBLAS1(ROUTINE_dscal, &n, &alpha, x, &incx);
 }
 
 void cscal_(const int *n, const void *alpha, void *x, const int *incx) {
-	FORTRAN(LISTED + 34, n, alpha, x, incx);
+	FORTRAN(ROUTINE_cscal, n, alpha, x, incx);
 }
 
 void cblas_cscal(int n, const void *alpha, void *x, int incx) {
-	CBLAS1(LISTED + 34, &n, alpha, x, &incx);
+	CBLAS1(ROUTINE_cscal, &n, alpha, x, &incx);
 }
 
 void zscal_(const int *n, const void *alpha, void *x, const int *incx) {
-	FORTRAN(LISTED + 35, n, alpha, x, incx);
+	FORTRAN(ROUTINE_zscal, n, alpha, x, incx);
 }
 
 void cblas_zscal(int n, const void *alpha, void *x, int incx) {
-	CBLAS1(LISTED + 35, &n, alpha, x, &incx);
+	CBLAS1(ROUTINE_zscal, &n, alpha, x, &incx);
 }
 
 void csscal_(const int *n, const float *alpha, void *x, const int *incx) {
-	FORTRAN(LISTED + 36, n, alpha, x, incx);
+	FORTRAN(ROUTINE_csscal, n, alpha, x, incx);
 }
 
 void cblas_csscal(int n, float alpha, void *x, int incx) {
-	CBLAS1(LISTED + 36, &n, &alpha, x, &incx);
+	CBLAS1(ROUTINE_csscal, &n, &alpha, x, &incx);
 }
 
 void zdscal_(const int *n, const double *alpha, void *x, const int *incx) {
-	FORTRAN(LISTED + 37, n, alpha, x, incx);
+	FORTRAN(ROUTINE_zdscal, n, alpha, x, incx);
 }
 
 void cblas_zdscal(int n, double alpha, void *x, int incx) {
-	CBLAS1(LISTED + 37, &n, &alpha, x, &incx);
+	CBLAS1(ROUTINE_zdscal, &n, &alpha, x, &incx);
 }
 
 void srot_(const int *n, float *x, const int *incx, float *y, const int *incy, const float *c, const float *s) {
-	FORTRAN(LISTED + 38, n, x, incx, y, incy, c, s);
+	FORTRAN(ROUTINE_srot, n, x, incx, y, incy, c, s);
 }
 
 void cblas_srot(int n, float *x, int incx, float *y, int incy, float c, float s) {
-	CBLAS1(LISTED + 38, &n, x, &incx, y, &incy, &c, &s);
+	CBLAS1(ROUTINE_srot, &n, x, &incx, y, &incy, &c, &s);
 }
 
 void drot_(const int *n, double *x, const int *incx, double *y, const int *incy, const double *c,
 	const double *s) {
-	FORTRAN(LISTED + 39, n, x, incx, y, incy, c, s);
+	FORTRAN(ROUTINE_drot, n, x, incx, y, incy, c, s);
 }
 
 void cblas_drot(int n, double *x, int incx, double *y, int incy, double c, double s) {
-	CBLAS1(LISTED + 39, &n, x, &incx, y, &incy, &c, &s);
+	CBLAS1(ROUTINE_drot, &n, x, &incx, y, &incy, &c, &s);
 }
 
 void csrot_(const int *n, void *x, const int *incx, void *y, const int *incy, const float *c, const float *s) {
-	FORTRAN(LISTED + 40, n, x, incx, y, incy, c, s);
+	FORTRAN(ROUTINE_csrot, n, x, incx, y, incy, c, s);
 }
 
 void cblas_csrot(int n, void *x, int incx, void *y, int incy, float c, float s) {
-	CBLAS1(LISTED + 40, &n, x, &incx, y, &incy, &c, &s);
+	CBLAS1(ROUTINE_csrot, &n, x, &incx, y, &incy, &c, &s);
 }
 
 void zdrot_(const int *n, void *x, const int *incx, void *y, const int *incy, const double *c,
 	const double *s) {
-	FORTRAN(LISTED + 41, n, x, incx, y, incy, c, s);
+	FORTRAN(ROUTINE_zdrot, n, x, incx, y, incy, c, s);
 }
 
 void cblas_zdrot(int n, void *x, int incx, void *y, int incy, double c, double s) {
-	CBLAS1(LISTED + 41, &n, x, &incx, y, &incy, &c, &s);
+	CBLAS1(ROUTINE_zdrot, &n, x, &incx, y, &incy, &c, &s);
 }
 
 void srotm_(const int *n, float *x, const int *incx, float *y, const int *incy, const float *param) {
-	FORTRAN(LISTED + 42, n, x, incx, y, incy, param);
+	FORTRAN(ROUTINE_srotm, n, x, incx, y, incy, param);
 }
 
 void cblas_srotm(int n, float *x, int incx, float *y, int incy, const float *param) {
-	CBLAS1(LISTED + 42, &n, x, &incx, y, &incy, param);
+	CBLAS1(ROUTINE_srotm, &n, x, &incx, y, &incy, param);
 }
 
 void drotm_(const int *n, double *x, const int *incx, double *y, const int *incy, const double *param) {
-	FORTRAN(LISTED + 43, n, x, incx, y, incy, param);
+	FORTRAN(ROUTINE_drotm, n, x, incx, y, incy, param);
 }
 
 void cblas_drotm(int n, double *x, int incx, double *y, int incy, const double *param) {
-	CBLAS1(LISTED + 43, &n, x, &incx, y, &incy, param);
+	CBLAS1(ROUTINE_drotm, &n, x, &incx, y, &incy, param);
 }
 
 void saxpby_(const int *n, const float *alpha, const float *x, const int *incx, const float *beta, float *y,
 	const int *incy) {
-	FORTRAN(LISTED + 44, n, alpha, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_saxpby, n, alpha, x, incx, beta, y, incy);
 }
 
 void cblas_saxpby(int n, float alpha, const float *x, int incx, float beta, float *y, int incy) {
-	CBLAS1(LISTED + 44, &n, &alpha, x, &incx, &beta, y, &incy);
+	CBLAS1(ROUTINE_saxpby, &n, &alpha, x, &incx, &beta, y, &incy);
 }
 
 void daxpby_(const int *n, const double *alpha, const double *x, const int *incx, const double *beta,
 	double *y, const int *incy) {
-	FORTRAN(LISTED + 45, n, alpha, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_daxpby, n, alpha, x, incx, beta, y, incy);
 }
 
 void cblas_daxpby(int n, double alpha, const double *x, int incx, double beta, double *y, int incy) {
-	CBLAS1(LISTED + 45, &n, &alpha, x, &incx, &beta, y, &incy);
+	CBLAS1(ROUTINE_daxpby, &n, &alpha, x, &incx, &beta, y, &incy);
 }
 
 void caxpby_(const int *n, const void *alpha, const void *x, const int *incx, const void *beta, void *y,
 	const int *incy) {
-	FORTRAN(LISTED + 46, n, alpha, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_caxpby, n, alpha, x, incx, beta, y, incy);
 }
 
 void cblas_caxpby(int n, const void *alpha, const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS1(LISTED + 46, &n, alpha, x, &incx, beta, y, &incy);
+	CBLAS1(ROUTINE_caxpby, &n, alpha, x, &incx, beta, y, &incy);
 }
 
 void zaxpby_(const int *n, const void *alpha, const void *x, const int *incx, const void *beta, void *y,
 	const int *incy) {
-	FORTRAN(LISTED + 47, n, alpha, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_zaxpby, n, alpha, x, incx, beta, y, incy);
 }
 
 void cblas_zaxpby(int n, const void *alpha, const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS1(LISTED + 47, &n, alpha, x, &incx, beta, y, &incy);
+	CBLAS1(ROUTINE_zaxpby, &n, alpha, x, &incx, beta, y, &incy);
 }
 
 void sgemv_(const char *trans, const int *m, const int *n, const float *alpha, const float *a,
 	const int *lda, const float *x, const int *incx, const float *beta, float *y, const int *incy) {
-	FORTRAN(LISTED + 48, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_sgemv, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_sgemv(int layout, int trans, int m, int n, float alpha, const float *a, int lda, const float *x,
 	int incx, float beta, float *y, int incy) {
-	CBLAS(LISTED + 48, TRANSPOSE(trans), &m, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_sgemv, TRANSPOSE(trans), &m, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, const double *a,
 	const int *lda, const double *x, const int *incx, const double *beta, double *y, const int *incy) {
-	FORTRAN(LISTED + 49, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_dgemv, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_dgemv(int layout, int trans, int m, int n, double alpha, const double *a, int lda,
 	const double *x, int incx, double beta, double *y, int incy) {
-	CBLAS(LISTED + 49, TRANSPOSE(trans), &m, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_dgemv, TRANSPOSE(trans), &m, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void cgemv_(const char *trans, const int *m, const int *n, const void *alpha, const void *a, const int *lda,
 	const void *x, const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 50, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_cgemv, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_cgemv(int layout, int trans, int m, int n, const void *alpha, const void *a, int lda,
 	const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 50, TRANSPOSE(trans), &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_cgemv, TRANSPOSE(trans), &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void zgemv_(const char *trans, const int *m, const int *n, const void *alpha, const void *a, const int *lda,
 	const void *x, const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 51, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_zgemv, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_zgemv(int layout, int trans, int m, int n, const void *alpha, const void *a, int lda,
 	const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 51, TRANSPOSE(trans), &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_zgemv, TRANSPOSE(trans), &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void sgbmv_(const char *trans, const int *m, const int *n, const int *kl, const int *ku, const float *alpha,
 	const float *a, const int *lda, const float *x, const int *incx, const float *beta, float *y, const int *incy) {
-	FORTRAN(LISTED + 52, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_sgbmv, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_sgbmv(int layout, int trans, int m, int n, int kl, int ku, float alpha, const float *a, int lda,
 	const float *x, int incx, float beta, float *y, int incy) {
-	CBLAS(LISTED + 52, TRANSPOSE(trans), &m, &n, &kl, &ku, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_sgbmv, TRANSPOSE(trans), &m, &n, &kl, &ku, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void dgbmv_(const char *trans, const int *m, const int *n, const int *kl, const int *ku, const double *alpha,
 	const double *a, const int *lda, const double *x, const int *incx, const double *beta, double *y,
 	const int *incy) {
-	FORTRAN(LISTED + 53, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_dgbmv, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_dgbmv(int layout, int trans, int m, int n, int kl, int ku, double alpha, const double *a, int lda,
 	const double *x, int incx, double beta, double *y, int incy) {
-	CBLAS(LISTED + 53, TRANSPOSE(trans), &m, &n, &kl, &ku, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_dgbmv, TRANSPOSE(trans), &m, &n, &kl, &ku, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void cgbmv_(const char *trans, const int *m, const int *n, const int *kl, const int *ku, const void *alpha,
 	const void *a, const int *lda, const void *x, const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 54, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_cgbmv, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_cgbmv(int layout, int trans, int m, int n, int kl, int ku, const void *alpha, const void *a,
 	int lda, const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 54, TRANSPOSE(trans), &m, &n, &kl, &ku, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_cgbmv, TRANSPOSE(trans), &m, &n, &kl, &ku, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void zgbmv_(const char *trans, const int *m, const int *n, const int *kl, const int *ku, const void *alpha,
 	const void *a, const int *lda, const void *x, const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 55, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_zgbmv, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_zgbmv(int layout, int trans, int m, int n, int kl, int ku, const void *alpha, const void *a,
 	int lda, const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 55, TRANSPOSE(trans), &m, &n, &kl, &ku, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_zgbmv, TRANSPOSE(trans), &m, &n, &kl, &ku, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void ssymv_(const char *uplo, const int *n, const float *alpha, const float *a, const int *lda,
 	const float *x, const int *incx, const float *beta, float *y, const int *incy) {
-	FORTRAN(LISTED + 56, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_ssymv, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_ssymv(int layout, int uplo, int n, float alpha, const float *a, int lda, const float *x, int incx,
 	float beta, float *y, int incy) {
-	CBLAS(LISTED + 56, UPLO(uplo), &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_ssymv, UPLO(uplo), &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void dsymv_(const char *uplo, const int *n, const double *alpha, const double *a, const int *lda,
 	const double *x, const int *incx, const double *beta, double *y, const int *incy) {
-	FORTRAN(LISTED + 57, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_dsymv, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_dsymv(int layout, int uplo, int n, double alpha, const double *a, int lda, const double *x,
 	int incx, double beta, double *y, int incy) {
-	CBLAS(LISTED + 57, UPLO(uplo), &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_dsymv, UPLO(uplo), &n, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void chemv_(const char *uplo, const int *n, const void *alpha, const void *a, const int *lda, const void *x,
 	const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 58, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_chemv, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_chemv(int layout, int uplo, int n, const void *alpha, const void *a, int lda, const void *x,
 	int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 58, UPLO(uplo), &n, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_chemv, UPLO(uplo), &n, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void zhemv_(const char *uplo, const int *n, const void *alpha, const void *a, const int *lda, const void *x,
 	const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 59, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_zhemv, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_zhemv(int layout, int uplo, int n, const void *alpha, const void *a, int lda, const void *x,
 	int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 59, UPLO(uplo), &n, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_zhemv, UPLO(uplo), &n, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void ssbmv_(const char *uplo, const int *n, const int *k, const float *alpha, const float *a, const int *lda,
 	const float *x, const int *incx, const float *beta, float *y, const int *incy) {
-	FORTRAN(LISTED + 60, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_ssbmv, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_ssbmv(int layout, int uplo, int n, int k, float alpha, const float *a, int lda, const float *x,
 	int incx, float beta, float *y, int incy) {
-	CBLAS(LISTED + 60, UPLO(uplo), &n, &k, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_ssbmv, UPLO(uplo), &n, &k, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void dsbmv_(const char *uplo, const int *n, const int *k, const double *alpha, const double *a,
 	const int *lda, const double *x, const int *incx, const double *beta, double *y, const int *incy) {
-	FORTRAN(LISTED + 61, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_dsbmv, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_dsbmv(int layout, int uplo, int n, int k, double alpha, const double *a, int lda, const double *x,
 	int incx, double beta, double *y, int incy) {
-	CBLAS(LISTED + 61, UPLO(uplo), &n, &k, &alpha, a, &lda, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_dsbmv, UPLO(uplo), &n, &k, &alpha, a, &lda, x, &incx, &beta, y, &incy);
 }
 
 void chbmv_(const char *uplo, const int *n, const int *k, const void *alpha, const void *a, const int *lda,
 	const void *x, const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 62, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_chbmv, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_chbmv(int layout, int uplo, int n, int k, const void *alpha, const void *a, int lda,
 	const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 62, UPLO(uplo), &n, &k, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_chbmv, UPLO(uplo), &n, &k, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void zhbmv_(const char *uplo, const int *n, const int *k, const void *alpha, const void *a, const int *lda,
 	const void *x, const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 63, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_zhbmv, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 void cblas_zhbmv(int layout, int uplo, int n, int k, const void *alpha, const void *a, int lda,
 	const void *x, int incx, const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 63, UPLO(uplo), &n, &k, alpha, a, &lda, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_zhbmv, UPLO(uplo), &n, &k, alpha, a, &lda, x, &incx, beta, y, &incy);
 }
 
 void sspmv_(const char *uplo, const int *n, const float *alpha, const float *ap, const float *x,
 	const int *incx, const float *beta, float *y, const int *incy) {
-	FORTRAN(LISTED + 64, uplo, n, alpha, ap, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_sspmv, uplo, n, alpha, ap, x, incx, beta, y, incy);
 }
 
 void cblas_sspmv(int layout, int uplo, int n, float alpha, const float *ap, const float *x, int incx,
 	float beta, float *y, int incy) {
-	CBLAS(LISTED + 64, UPLO(uplo), &n, &alpha, ap, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_sspmv, UPLO(uplo), &n, &alpha, ap, x, &incx, &beta, y, &incy);
 }
 
 void dspmv_(const char *uplo, const int *n, const double *alpha, const double *ap, const double *x,
 	const int *incx, const double *beta, double *y, const int *incy) {
-	FORTRAN(LISTED + 65, uplo, n, alpha, ap, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_dspmv, uplo, n, alpha, ap, x, incx, beta, y, incy);
 }
 
 void cblas_dspmv(int layout, int uplo, int n, double alpha, const double *ap, const double *x, int incx,
 	double beta, double *y, int incy) {
-	CBLAS(LISTED + 65, UPLO(uplo), &n, &alpha, ap, x, &incx, &beta, y, &incy);
+	CBLAS(ROUTINE_dspmv, UPLO(uplo), &n, &alpha, ap, x, &incx, &beta, y, &incy);
 }
 
 void chpmv_(const char *uplo, const int *n, const void *alpha, const void *ap, const void *x,
 	const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 66, uplo, n, alpha, ap, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_chpmv, uplo, n, alpha, ap, x, incx, beta, y, incy);
 }
 
 void cblas_chpmv(int layout, int uplo, int n, const void *alpha, const void *ap, const void *x, int incx,
 	const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 66, UPLO(uplo), &n, alpha, ap, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_chpmv, UPLO(uplo), &n, alpha, ap, x, &incx, beta, y, &incy);
 }
 
 void zhpmv_(const char *uplo, const int *n, const void *alpha, const void *ap, const void *x,
 	const int *incx, const void *beta, void *y, const int *incy) {
-	FORTRAN(LISTED + 67, uplo, n, alpha, ap, x, incx, beta, y, incy);
+	FORTRAN(ROUTINE_zhpmv, uplo, n, alpha, ap, x, incx, beta, y, incy);
 }
 
 void cblas_zhpmv(int layout, int uplo, int n, const void *alpha, const void *ap, const void *x, int incx,
 	const void *beta, void *y, int incy) {
-	CBLAS(LISTED + 67, UPLO(uplo), &n, alpha, ap, x, &incx, beta, y, &incy);
+	CBLAS(ROUTINE_zhpmv, UPLO(uplo), &n, alpha, ap, x, &incx, beta, y, &incy);
 }
 
 void strmv_(const char *uplo, const char *trans, const char *diag, const int *n, const float *a,
 	const int *lda, float *x, const int *incx) {
-	FORTRAN(LISTED + 68, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_strmv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_strmv(int layout, int uplo, int trans, int diag, int n, const float *a, int lda, float *x,
 	int incx) {
-	CBLAS(LISTED + 68, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_strmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void dtrmv_(const char *uplo, const char *trans, const char *diag, const int *n, const double *a,
 	const int *lda, double *x, const int *incx) {
-	FORTRAN(LISTED + 69, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_dtrmv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_dtrmv(int layout, int uplo, int trans, int diag, int n, const double *a, int lda, double *x,
 	int incx) {
-	CBLAS(LISTED + 69, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_dtrmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void ctrmv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 70, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_ctrmv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_ctrmv(int layout, int uplo, int trans, int diag, int n, const void *a, int lda, void *x, int incx) {
-	CBLAS(LISTED + 70, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ctrmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void ztrmv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 71, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_ztrmv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_ztrmv(int layout, int uplo, int trans, int diag, int n, const void *a, int lda, void *x, int incx) {
-	CBLAS(LISTED + 71, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ztrmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void stbmv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k,
 	const float *a, const int *lda, float *x, const int *incx) {
-	FORTRAN(LISTED + 72, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_stbmv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_stbmv(int layout, int uplo, int trans, int diag, int n, int k, const float *a, int lda, float *x,
 	int incx) {
-	CBLAS(LISTED + 72, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_stbmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void dtbmv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k,
 	const double *a, const int *lda, double *x, const int *incx) {
-	FORTRAN(LISTED + 73, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_dtbmv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_dtbmv(int layout, int uplo, int trans, int diag, int n, int k, const double *a, int lda,
 	double *x, int incx) {
-	CBLAS(LISTED + 73, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_dtbmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void ctbmv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 74, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_ctbmv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_ctbmv(int layout, int uplo, int trans, int diag, int n, int k, const void *a, int lda, void *x,
 	int incx) {
-	CBLAS(LISTED + 74, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ctbmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void ztbmv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 75, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_ztbmv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_ztbmv(int layout, int uplo, int trans, int diag, int n, int k, const void *a, int lda, void *x,
 	int incx) {
-	CBLAS(LISTED + 75, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ztbmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void stpmv_(const char *uplo, const char *trans, const char *diag, const int *n, const float *ap, float *x,
 	const int *incx) {
-	FORTRAN(LISTED + 76, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_stpmv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_stpmv(int layout, int uplo, int trans, int diag, int n, const float *ap, float *x, int incx) {
-	CBLAS(LISTED + 76, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_stpmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void dtpmv_(const char *uplo, const char *trans, const char *diag, const int *n, const double *ap, double *x,
 	const int *incx) {
-	FORTRAN(LISTED + 77, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_dtpmv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_dtpmv(int layout, int uplo, int trans, int diag, int n, const double *ap, double *x, int incx) {
-	CBLAS(LISTED + 77, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_dtpmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void ctpmv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *ap, void *x,
 	const int *incx) {
-	FORTRAN(LISTED + 78, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_ctpmv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_ctpmv(int layout, int uplo, int trans, int diag, int n, const void *ap, void *x, int incx) {
-	CBLAS(LISTED + 78, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_ctpmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void ztpmv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *ap, void *x,
 	const int *incx) {
-	FORTRAN(LISTED + 79, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_ztpmv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_ztpmv(int layout, int uplo, int trans, int diag, int n, const void *ap, void *x, int incx) {
-	CBLAS(LISTED + 79, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_ztpmv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void strsv_(const char *uplo, const char *trans, const char *diag, const int *n, const float *a,
 	const int *lda, float *x, const int *incx) {
-	FORTRAN(LISTED + 80, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_strsv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_strsv(int layout, int uplo, int trans, int diag, int n, const float *a, int lda, float *x,
 	int incx) {
-	CBLAS(LISTED + 80, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_strsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void dtrsv_(const char *uplo, const char *trans, const char *diag, const int *n, const double *a,
 	const int *lda, double *x, const int *incx) {
-	FORTRAN(LISTED + 81, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_dtrsv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_dtrsv(int layout, int uplo, int trans, int diag, int n, const double *a, int lda, double *x,
 	int incx) {
-	CBLAS(LISTED + 81, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_dtrsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void ctrsv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 82, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_ctrsv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_ctrsv(int layout, int uplo, int trans, int diag, int n, const void *a, int lda, void *x, int incx) {
-	CBLAS(LISTED + 82, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ctrsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void ztrsv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 83, uplo, trans, diag, n, a, lda, x, incx);
+	FORTRAN(ROUTINE_ztrsv, uplo, trans, diag, n, a, lda, x, incx);
 }
 
 void cblas_ztrsv(int layout, int uplo, int trans, int diag, int n, const void *a, int lda, void *x, int incx) {
-	CBLAS(LISTED + 83, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ztrsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, a, &lda, x, &incx);
 }
 
 void stbsv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k,
 	const float *a, const int *lda, float *x, const int *incx) {
-	FORTRAN(LISTED + 84, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_stbsv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_stbsv(int layout, int uplo, int trans, int diag, int n, int k, const float *a, int lda, float *x,
 	int incx) {
-	CBLAS(LISTED + 84, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_stbsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void dtbsv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k,
 	const double *a, const int *lda, double *x, const int *incx) {
-	FORTRAN(LISTED + 85, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_dtbsv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_dtbsv(int layout, int uplo, int trans, int diag, int n, int k, const double *a, int lda,
 	double *x, int incx) {
-	CBLAS(LISTED + 85, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_dtbsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void ctbsv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 86, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_ctbsv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_ctbsv(int layout, int uplo, int trans, int diag, int n, int k, const void *a, int lda, void *x,
 	int incx) {
-	CBLAS(LISTED + 86, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ctbsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void ztbsv_(const char *uplo, const char *trans, const char *diag, const int *n, const int *k, const void *a,
 	const int *lda, void *x, const int *incx) {
-	FORTRAN(LISTED + 87, uplo, trans, diag, n, k, a, lda, x, incx);
+	FORTRAN(ROUTINE_ztbsv, uplo, trans, diag, n, k, a, lda, x, incx);
 }
 
 void cblas_ztbsv(int layout, int uplo, int trans, int diag, int n, int k, const void *a, int lda, void *x,
 	int incx) {
-	CBLAS(LISTED + 87, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
+	CBLAS(ROUTINE_ztbsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, &k, a, &lda, x, &incx);
 }
 
 void stpsv_(const char *uplo, const char *trans, const char *diag, const int *n, const float *ap, float *x,
 	const int *incx) {
-	FORTRAN(LISTED + 88, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_stpsv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_stpsv(int layout, int uplo, int trans, int diag, int n, const float *ap, float *x, int incx) {
-	CBLAS(LISTED + 88, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_stpsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void dtpsv_(const char *uplo, const char *trans, const char *diag, const int *n, const double *ap, double *x,
 	const int *incx) {
-	FORTRAN(LISTED + 89, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_dtpsv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_dtpsv(int layout, int uplo, int trans, int diag, int n, const double *ap, double *x, int incx) {
-	CBLAS(LISTED + 89, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_dtpsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void ctpsv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *ap, void *x,
 	const int *incx) {
-	FORTRAN(LISTED + 90, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_ctpsv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_ctpsv(int layout, int uplo, int trans, int diag, int n, const void *ap, void *x, int incx) {
-	CBLAS(LISTED + 90, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_ctpsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void ztpsv_(const char *uplo, const char *trans, const char *diag, const int *n, const void *ap, void *x,
 	const int *incx) {
-	FORTRAN(LISTED + 91, uplo, trans, diag, n, ap, x, incx);
+	FORTRAN(ROUTINE_ztpsv, uplo, trans, diag, n, ap, x, incx);
 }
 
 void cblas_ztpsv(int layout, int uplo, int trans, int diag, int n, const void *ap, void *x, int incx) {
-	CBLAS(LISTED + 91, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
+	CBLAS(ROUTINE_ztpsv, UPLO(uplo), TRANSPOSE(trans), DIAG(diag), &n, ap, x, &incx);
 }
 
 void sger_(const int *m, const int *n, const float *alpha, const float *x, const int *incx, const float *y,
 	const int *incy, float *a, const int *lda) {
-	FORTRAN(LISTED + 92, m, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_sger, m, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_sger(int layout, int m, int n, float alpha, const float *x, int incx, const float *y, int incy,
 	float *a, int lda) {
-	CBLAS(LISTED + 92, &m, &n, &alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_sger, &m, &n, &alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void dger_(const int *m, const int *n, const double *alpha, const double *x, const int *incx,
 	const double *y, const int *incy, double *a, const int *lda) {
-	FORTRAN(LISTED + 93, m, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_dger, m, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_dger(int layout, int m, int n, double alpha, const double *x, int incx, const double *y, int incy,
 	double *a, int lda) {
-	CBLAS(LISTED + 93, &m, &n, &alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_dger, &m, &n, &alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void cgeru_(const int *m, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *a, const int *lda) {
-	FORTRAN(LISTED + 94, m, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_cgeru, m, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_cgeru(int layout, int m, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *a, int lda) {
-	CBLAS(LISTED + 94, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_cgeru, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void zgeru_(const int *m, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *a, const int *lda) {
-	FORTRAN(LISTED + 95, m, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_zgeru, m, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_zgeru(int layout, int m, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *a, int lda) {
-	CBLAS(LISTED + 95, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_zgeru, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void cgerc_(const int *m, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *a, const int *lda) {
-	FORTRAN(LISTED + 96, m, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_cgerc, m, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_cgerc(int layout, int m, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *a, int lda) {
-	CBLAS(LISTED + 96, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_cgerc, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void zgerc_(const int *m, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *a, const int *lda) {
-	FORTRAN(LISTED + 97, m, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_zgerc, m, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_zgerc(int layout, int m, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *a, int lda) {
-	CBLAS(LISTED + 97, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_zgerc, &m, &n, alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void ssyr_(const char *uplo, const int *n, const float *alpha, const float *x, const int *incx, float *a,
 	const int *lda) {
-	FORTRAN(LISTED + 98, uplo, n, alpha, x, incx, a, lda);
+	FORTRAN(ROUTINE_ssyr, uplo, n, alpha, x, incx, a, lda);
 }
 
 void cblas_ssyr(int layout, int uplo, int n, float alpha, const float *x, int incx, float *a, int lda) {
-	CBLAS(LISTED + 98, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
+	CBLAS(ROUTINE_ssyr, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
 }
 
 void dsyr_(const char *uplo, const int *n, const double *alpha, const double *x, const int *incx, double *a,
 	const int *lda) {
-	FORTRAN(LISTED + 99, uplo, n, alpha, x, incx, a, lda);
+	FORTRAN(ROUTINE_dsyr, uplo, n, alpha, x, incx, a, lda);
 }
 
 void cblas_dsyr(int layout, int uplo, int n, double alpha, const double *x, int incx, double *a, int lda) {
-	CBLAS(LISTED + 99, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
+	CBLAS(ROUTINE_dsyr, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
 }
 
 void cher_(const char *uplo, const int *n, const float *alpha, const void *x, const int *incx, void *a,
 	const int *lda) {
-	FORTRAN(LISTED + 100, uplo, n, alpha, x, incx, a, lda);
+	FORTRAN(ROUTINE_cher, uplo, n, alpha, x, incx, a, lda);
 }
 
 void cblas_cher(int layout, int uplo, int n, float alpha, const void *x, int incx, void *a, int lda) {
-	CBLAS(LISTED + 100, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
+	CBLAS(ROUTINE_cher, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
 }
 
 void zher_(const char *uplo, const int *n, const double *alpha, const void *x, const int *incx, void *a,
 	const int *lda) {
-	FORTRAN(LISTED + 101, uplo, n, alpha, x, incx, a, lda);
+	FORTRAN(ROUTINE_zher, uplo, n, alpha, x, incx, a, lda);
 }
 
 void cblas_zher(int layout, int uplo, int n, double alpha, const void *x, int incx, void *a, int lda) {
-	CBLAS(LISTED + 101, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
+	CBLAS(ROUTINE_zher, UPLO(uplo), &n, &alpha, x, &incx, a, &lda);
 }
 
 void sspr_(const char *uplo, const int *n, const float *alpha, const float *x, const int *incx, float *ap) {
-	FORTRAN(LISTED + 102, uplo, n, alpha, x, incx, ap);
+	FORTRAN(ROUTINE_sspr, uplo, n, alpha, x, incx, ap);
 }
 
 void cblas_sspr(int layout, int uplo, int n, float alpha, const float *x, int incx, float *ap) {
-	CBLAS(LISTED + 102, UPLO(uplo), &n, &alpha, x, &incx, ap);
+	CBLAS(ROUTINE_sspr, UPLO(uplo), &n, &alpha, x, &incx, ap);
 }
 
 void dspr_(const char *uplo, const int *n, const double *alpha, const double *x, const int *incx, double *ap) {
-	FORTRAN(LISTED + 103, uplo, n, alpha, x, incx, ap);
+	FORTRAN(ROUTINE_dspr, uplo, n, alpha, x, incx, ap);
 }
 
 void cblas_dspr(int layout, int uplo, int n, double alpha, const double *x, int incx, double *ap) {
-	CBLAS(LISTED + 103, UPLO(uplo), &n, &alpha, x, &incx, ap);
+	CBLAS(ROUTINE_dspr, UPLO(uplo), &n, &alpha, x, &incx, ap);
 }
 
 void chpr_(const char *uplo, const int *n, const float *alpha, const void *x, const int *incx, void *ap) {
-	FORTRAN(LISTED + 104, uplo, n, alpha, x, incx, ap);
+	FORTRAN(ROUTINE_chpr, uplo, n, alpha, x, incx, ap);
 }
 
 void cblas_chpr(int layout, int uplo, int n, float alpha, const void *x, int incx, void *ap) {
-	CBLAS(LISTED + 104, UPLO(uplo), &n, &alpha, x, &incx, ap);
+	CBLAS(ROUTINE_chpr, UPLO(uplo), &n, &alpha, x, &incx, ap);
 }
 
 void zhpr_(const char *uplo, const int *n, const double *alpha, const void *x, const int *incx, void *ap) {
-	FORTRAN(LISTED + 105, uplo, n, alpha, x, incx, ap);
+	FORTRAN(ROUTINE_zhpr, uplo, n, alpha, x, incx, ap);
 }
 
 void cblas_zhpr(int layout, int uplo, int n, double alpha, const void *x, int incx, void *ap) {
-	CBLAS(LISTED + 105, UPLO(uplo), &n, &alpha, x, &incx, ap);
+	CBLAS(ROUTINE_zhpr, UPLO(uplo), &n, &alpha, x, &incx, ap);
 }
 
 void ssyr2_(const char *uplo, const int *n, const float *alpha, const float *x, const int *incx,
 	const float *y, const int *incy, float *a, const int *lda) {
-	FORTRAN(LISTED + 106, uplo, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_ssyr2, uplo, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_ssyr2(int layout, int uplo, int n, float alpha, const float *x, int incx, const float *y,
 	int incy, float *a, int lda) {
-	CBLAS(LISTED + 106, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_ssyr2, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void dsyr2_(const char *uplo, const int *n, const double *alpha, const double *x, const int *incx,
 	const double *y, const int *incy, double *a, const int *lda) {
-	FORTRAN(LISTED + 107, uplo, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_dsyr2, uplo, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_dsyr2(int layout, int uplo, int n, double alpha, const double *x, int incx, const double *y,
 	int incy, double *a, int lda) {
-	CBLAS(LISTED + 107, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_dsyr2, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void cher2_(const char *uplo, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *a, const int *lda) {
-	FORTRAN(LISTED + 108, uplo, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_cher2, uplo, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_cher2(int layout, int uplo, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *a, int lda) {
-	CBLAS(LISTED + 108, UPLO(uplo), &n, alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_cher2, UPLO(uplo), &n, alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void zher2_(const char *uplo, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *a, const int *lda) {
-	FORTRAN(LISTED + 109, uplo, n, alpha, x, incx, y, incy, a, lda);
+	FORTRAN(ROUTINE_zher2, uplo, n, alpha, x, incx, y, incy, a, lda);
 }
 
 void cblas_zher2(int layout, int uplo, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *a, int lda) {
-	CBLAS(LISTED + 109, UPLO(uplo), &n, alpha, x, &incx, y, &incy, a, &lda);
+	CBLAS(ROUTINE_zher2, UPLO(uplo), &n, alpha, x, &incx, y, &incy, a, &lda);
 }
 
 void sspr2_(const char *uplo, const int *n, const float *alpha, const float *x, const int *incx,
 	const float *y, const int *incy, float *ap) {
-	FORTRAN(LISTED + 110, uplo, n, alpha, x, incx, y, incy, ap);
+	FORTRAN(ROUTINE_sspr2, uplo, n, alpha, x, incx, y, incy, ap);
 }
 
 void cblas_sspr2(int layout, int uplo, int n, float alpha, const float *x, int incx, const float *y,
 	int incy, float *ap) {
-	CBLAS(LISTED + 110, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, ap);
+	CBLAS(ROUTINE_sspr2, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, ap);
 }
 
 void dspr2_(const char *uplo, const int *n, const double *alpha, const double *x, const int *incx,
 	const double *y, const int *incy, double *ap) {
-	FORTRAN(LISTED + 111, uplo, n, alpha, x, incx, y, incy, ap);
+	FORTRAN(ROUTINE_dspr2, uplo, n, alpha, x, incx, y, incy, ap);
 }
 
 void cblas_dspr2(int layout, int uplo, int n, double alpha, const double *x, int incx, const double *y,
 	int incy, double *ap) {
-	CBLAS(LISTED + 111, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, ap);
+	CBLAS(ROUTINE_dspr2, UPLO(uplo), &n, &alpha, x, &incx, y, &incy, ap);
 }
 
 void chpr2_(const char *uplo, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *ap) {
-	FORTRAN(LISTED + 112, uplo, n, alpha, x, incx, y, incy, ap);
+	FORTRAN(ROUTINE_chpr2, uplo, n, alpha, x, incx, y, incy, ap);
 }
 
 void cblas_chpr2(int layout, int uplo, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *ap) {
-	CBLAS(LISTED + 112, UPLO(uplo), &n, alpha, x, &incx, y, &incy, ap);
+	CBLAS(ROUTINE_chpr2, UPLO(uplo), &n, alpha, x, &incx, y, &incy, ap);
 }
 
 void zhpr2_(const char *uplo, const int *n, const void *alpha, const void *x, const int *incx, const void *y,
 	const int *incy, void *ap) {
-	FORTRAN(LISTED + 113, uplo, n, alpha, x, incx, y, incy, ap);
+	FORTRAN(ROUTINE_zhpr2, uplo, n, alpha, x, incx, y, incy, ap);
 }
 
 void cblas_zhpr2(int layout, int uplo, int n, const void *alpha, const void *x, int incx, const void *y,
 	int incy, void *ap) {
-	CBLAS(LISTED + 113, UPLO(uplo), &n, alpha, x, &incx, y, &incy, ap);
+	CBLAS(ROUTINE_zhpr2, UPLO(uplo), &n, alpha, x, &incx, y, &incy, ap);
 }
 
 void sgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
 	const float *alpha, const float *a, const int *lda, const float *b, const int *ldb, const float *beta,
 	float *c, const int *ldc) {
-	FORTRAN(LISTED + 114, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_sgemm, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_sgemm(int layout, int transa, int transb, int m, int n, int k, float alpha, const float *a,
 	int lda, const float *b, int ldb, float beta, float *c, int ldc) {
-	CBLAS(LISTED + 114, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, &alpha, a, &lda, b, &ldb, &beta, c,
+	CBLAS(ROUTINE_sgemm, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, &alpha, a, &lda, b, &ldb, &beta, c,
 		&ldc);
 }
 
 void dgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
 	const double *alpha, const double *a, const int *lda, const double *b, const int *ldb, const double *beta,
 	double *c, const int *ldc) {
-	FORTRAN(LISTED + 115, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_dgemm, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha, const double *a,
 	int lda, const double *b, int ldb, double beta, double *c, int ldc) {
-	CBLAS(LISTED + 115, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, &alpha, a, &lda, b, &ldb, &beta, c,
+	CBLAS(ROUTINE_dgemm, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, &alpha, a, &lda, b, &ldb, &beta, c,
 		&ldc);
 }
 
 void cgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
 	const void *alpha, const void *a, const int *lda, const void *b, const int *ldb, const void *beta, void *c,
 	const int *ldc) {
-	FORTRAN(LISTED + 116, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_cgemm, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_cgemm(int layout, int transa, int transb, int m, int n, int k, const void *alpha, const void *a,
 	int lda, const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 116, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_cgemm, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void zgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
 	const void *alpha, const void *a, const int *lda, const void *b, const int *ldb, const void *beta, void *c,
 	const int *ldc) {
-	FORTRAN(LISTED + 117, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_zgemm, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_zgemm(int layout, int transa, int transb, int m, int n, int k, const void *alpha, const void *a,
 	int lda, const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 117, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_zgemm, TRANSPOSE(transa), TRANSPOSE(transb), &m, &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void ssymm_(const char *side, const char *uplo, const int *m, const int *n, const float *alpha,
 	const float *a, const int *lda, const float *b, const int *ldb, const float *beta, float *c, const int *ldc) {
-	FORTRAN(LISTED + 118, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_ssymm, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_ssymm(int layout, int side, int uplo, int m, int n, float alpha, const float *a, int lda,
 	const float *b, int ldb, float beta, float *c, int ldc) {
-	CBLAS(LISTED + 118, SIDE(side), UPLO(uplo), &m, &n, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+	CBLAS(ROUTINE_ssymm, SIDE(side), UPLO(uplo), &m, &n, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
 }
 
 void dsymm_(const char *side, const char *uplo, const int *m, const int *n, const double *alpha,
 	const double *a, const int *lda, const double *b, const int *ldb, const double *beta, double *c,
 	const int *ldc) {
-	FORTRAN(LISTED + 119, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_dsymm, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_dsymm(int layout, int side, int uplo, int m, int n, double alpha, const double *a, int lda,
 	const double *b, int ldb, double beta, double *c, int ldc) {
-	CBLAS(LISTED + 119, SIDE(side), UPLO(uplo), &m, &n, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+	CBLAS(ROUTINE_dsymm, SIDE(side), UPLO(uplo), &m, &n, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
 }
 
 void csymm_(const char *side, const char *uplo, const int *m, const int *n, const void *alpha, const void *a,
 	const int *lda, const void *b, const int *ldb, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 120, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_csymm, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_csymm(int layout, int side, int uplo, int m, int n, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 120, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_csymm, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void zsymm_(const char *side, const char *uplo, const int *m, const int *n, const void *alpha, const void *a,
 	const int *lda, const void *b, const int *ldb, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 121, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_zsymm, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_zsymm(int layout, int side, int uplo, int m, int n, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 121, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_zsymm, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void chemm_(const char *side, const char *uplo, const int *m, const int *n, const void *alpha, const void *a,
 	const int *lda, const void *b, const int *ldb, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 122, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_chemm, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_chemm(int layout, int side, int uplo, int m, int n, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 122, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_chemm, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void zhemm_(const char *side, const char *uplo, const int *m, const int *n, const void *alpha, const void *a,
 	const int *lda, const void *b, const int *ldb, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 123, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_zhemm, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_zhemm(int layout, int side, int uplo, int m, int n, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 123, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_zhemm, SIDE(side), UPLO(uplo), &m, &n, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void ssyrk_(const char *uplo, const char *trans, const int *n, const int *k, const float *alpha,
 	const float *a, const int *lda, const float *beta, float *c, const int *ldc) {
-	FORTRAN(LISTED + 124, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+	FORTRAN(ROUTINE_ssyrk, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 void cblas_ssyrk(int layout, int uplo, int trans, int n, int k, float alpha, const float *a, int lda,
 	float beta, float *c, int ldc) {
-	CBLAS(LISTED + 124, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
+	CBLAS(ROUTINE_ssyrk, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
 }
 
 void dsyrk_(const char *uplo, const char *trans, const int *n, const int *k, const double *alpha,
 	const double *a, const int *lda, const double *beta, double *c, const int *ldc) {
-	FORTRAN(LISTED + 125, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+	FORTRAN(ROUTINE_dsyrk, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 void cblas_dsyrk(int layout, int uplo, int trans, int n, int k, double alpha, const double *a, int lda,
 	double beta, double *c, int ldc) {
-	CBLAS(LISTED + 125, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
+	CBLAS(ROUTINE_dsyrk, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
 }
 
 void csyrk_(const char *uplo, const char *trans, const int *n, const int *k, const void *alpha,
 	const void *a, const int *lda, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 126, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+	FORTRAN(ROUTINE_csyrk, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 void cblas_csyrk(int layout, int uplo, int trans, int n, int k, const void *alpha, const void *a, int lda,
 	const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 126, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, beta, c, &ldc);
+	CBLAS(ROUTINE_csyrk, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, beta, c, &ldc);
 }
 
 void zsyrk_(const char *uplo, const char *trans, const int *n, const int *k, const void *alpha,
 	const void *a, const int *lda, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 127, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+	FORTRAN(ROUTINE_zsyrk, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 void cblas_zsyrk(int layout, int uplo, int trans, int n, int k, const void *alpha, const void *a, int lda,
 	const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 127, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, beta, c, &ldc);
+	CBLAS(ROUTINE_zsyrk, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, beta, c, &ldc);
 }
 
 void cherk_(const char *uplo, const char *trans, const int *n, const int *k, const float *alpha,
 	const void *a, const int *lda, const float *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 128, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+	FORTRAN(ROUTINE_cherk, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 void cblas_cherk(int layout, int uplo, int trans, int n, int k, float alpha, const void *a, int lda,
 	float beta, void *c, int ldc) {
-	CBLAS(LISTED + 128, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
+	CBLAS(ROUTINE_cherk, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
 }
 
 void zherk_(const char *uplo, const char *trans, const int *n, const int *k, const double *alpha,
 	const void *a, const int *lda, const double *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 129, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+	FORTRAN(ROUTINE_zherk, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 void cblas_zherk(int layout, int uplo, int trans, int n, int k, double alpha, const void *a, int lda,
 	double beta, void *c, int ldc) {
-	CBLAS(LISTED + 129, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
+	CBLAS(ROUTINE_zherk, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, &beta, c, &ldc);
 }
 
 void ssyr2k_(const char *uplo, const char *trans, const int *n, const int *k, const float *alpha,
 	const float *a, const int *lda, const float *b, const int *ldb, const float *beta, float *c, const int *ldc) {
-	FORTRAN(LISTED + 130, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_ssyr2k, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_ssyr2k(int layout, int uplo, int trans, int n, int k, float alpha, const float *a, int lda,
 	const float *b, int ldb, float beta, float *c, int ldc) {
-	CBLAS(LISTED + 130, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+	CBLAS(ROUTINE_ssyr2k, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
 }
 
 void dsyr2k_(const char *uplo, const char *trans, const int *n, const int *k, const double *alpha,
 	const double *a, const int *lda, const double *b, const int *ldb, const double *beta, double *c,
 	const int *ldc) {
-	FORTRAN(LISTED + 131, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_dsyr2k, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_dsyr2k(int layout, int uplo, int trans, int n, int k, double alpha, const double *a, int lda,
 	const double *b, int ldb, double beta, double *c, int ldc) {
-	CBLAS(LISTED + 131, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+	CBLAS(ROUTINE_dsyr2k, UPLO(uplo), TRANSPOSE(trans), &n, &k, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
 }
 
 void csyr2k_(const char *uplo, const char *trans, const int *n, const int *k, const void *alpha,
 	const void *a, const int *lda, const void *b, const int *ldb, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 132, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_csyr2k, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_csyr2k(int layout, int uplo, int trans, int n, int k, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 132, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_csyr2k, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void zsyr2k_(const char *uplo, const char *trans, const int *n, const int *k, const void *alpha,
 	const void *a, const int *lda, const void *b, const int *ldb, const void *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 133, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_zsyr2k, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_zsyr2k(int layout, int uplo, int trans, int n, int k, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 133, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
+	CBLAS(ROUTINE_zsyr2k, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, beta, c, &ldc);
 }
 
 void cher2k_(const char *uplo, const char *trans, const int *n, const int *k, const void *alpha,
 	const void *a, const int *lda, const void *b, const int *ldb, const float *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 134, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_cher2k, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_cher2k(int layout, int uplo, int trans, int n, int k, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, float beta, void *c, int ldc) {
-	CBLAS(LISTED + 134, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+	CBLAS(ROUTINE_cher2k, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, &beta, c, &ldc);
 }
 
 void zher2k_(const char *uplo, const char *trans, const int *n, const int *k, const void *alpha,
 	const void *a, const int *lda, const void *b, const int *ldb, const double *beta, void *c, const int *ldc) {
-	FORTRAN(LISTED + 135, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_zher2k, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_zher2k(int layout, int uplo, int trans, int n, int k, const void *alpha, const void *a, int lda,
 	const void *b, int ldb, double beta, void *c, int ldc) {
-	CBLAS(LISTED + 135, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+	CBLAS(ROUTINE_zher2k, UPLO(uplo), TRANSPOSE(trans), &n, &k, alpha, a, &lda, b, &ldb, &beta, c, &ldc);
 }
 
 void strmm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const float *alpha, const float *a, const int *lda, float *b, const int *ldb) {
-	FORTRAN(LISTED + 136, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_strmm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_strmm(int layout, int side, int uplo, int transa, int diag, int m, int n, float alpha,
 	const float *a, int lda, float *b, int ldb) {
-	CBLAS(LISTED + 136, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_strmm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
 }
 
 void dtrmm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const double *alpha, const double *a, const int *lda, double *b, const int *ldb) {
-	FORTRAN(LISTED + 137, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_dtrmm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_dtrmm(int layout, int side, int uplo, int transa, int diag, int m, int n, double alpha,
 	const double *a, int lda, double *b, int ldb) {
-	CBLAS(LISTED + 137, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_dtrmm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
 }
 
 void ctrmm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const void *alpha, const void *a, const int *lda, void *b, const int *ldb) {
-	FORTRAN(LISTED + 138, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_ctrmm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_ctrmm(int layout, int side, int uplo, int transa, int diag, int m, int n, const void *alpha,
 	const void *a, int lda, void *b, int ldb) {
-	CBLAS(LISTED + 138, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_ctrmm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
 }
 
 void ztrmm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const void *alpha, const void *a, const int *lda, void *b, const int *ldb) {
-	FORTRAN(LISTED + 139, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_ztrmm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_ztrmm(int layout, int side, int uplo, int transa, int diag, int m, int n, const void *alpha,
 	const void *a, int lda, void *b, int ldb) {
-	CBLAS(LISTED + 139, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_ztrmm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
 }
 
 void strsm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const float *alpha, const float *a, const int *lda, float *b, const int *ldb) {
-	FORTRAN(LISTED + 140, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_strsm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_strsm(int layout, int side, int uplo, int transa, int diag, int m, int n, float alpha,
 	const float *a, int lda, float *b, int ldb) {
-	CBLAS(LISTED + 140, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_strsm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
 }
 
 void dtrsm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const double *alpha, const double *a, const int *lda, double *b, const int *ldb) {
-	FORTRAN(LISTED + 141, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_dtrsm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_dtrsm(int layout, int side, int uplo, int transa, int diag, int m, int n, double alpha,
 	const double *a, int lda, double *b, int ldb) {
-	CBLAS(LISTED + 141, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_dtrsm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, &alpha, a, &lda, b, &ldb);
 }
 
 void ctrsm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const void *alpha, const void *a, const int *lda, void *b, const int *ldb) {
-	FORTRAN(LISTED + 142, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_ctrsm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_ctrsm(int layout, int side, int uplo, int transa, int diag, int m, int n, const void *alpha,
 	const void *a, int lda, void *b, int ldb) {
-	CBLAS(LISTED + 142, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_ctrsm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
 }
 
 void ztrsm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
 	const int *n, const void *alpha, const void *a, const int *lda, void *b, const int *ldb) {
-	FORTRAN(LISTED + 143, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
+	FORTRAN(ROUTINE_ztrsm, side, uplo, transa, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 void cblas_ztrsm(int layout, int side, int uplo, int transa, int diag, int m, int n, const void *alpha,
 	const void *a, int lda, void *b, int ldb) {
-	CBLAS(LISTED + 143, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
+	CBLAS(ROUTINE_ztrsm, SIDE(side), UPLO(uplo), TRANSPOSE(transa), DIAG(diag), &m, &n, alpha, a, &lda, b, &ldb);
 }
 
 void sgemmtr_(const char *uplo, const char *transa, const char *transb, const int *n, const int *k,
 	const float *alpha, const float *a, const int *lda, const float *b, const int *ldb, const float *beta,
 	float *c, const int *ldc) {
-	FORTRAN(LISTED + 144, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_sgemmtr, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_sgemmtr(int layout, int uplo, int transa, int transb, int n, int k, float alpha, const float *a,
 	int lda, const float *b, int ldb, float beta, float *c, int ldc) {
-	CBLAS(LISTED + 144, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, &alpha, a, &lda, b, &ldb,
+	CBLAS(ROUTINE_sgemmtr, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, &alpha, a, &lda, b, &ldb,
 		&beta, c, &ldc);
 }
 
 void dgemmtr_(const char *uplo, const char *transa, const char *transb, const int *n, const int *k,
 	const double *alpha, const double *a, const int *lda, const double *b, const int *ldb, const double *beta,
 	double *c, const int *ldc) {
-	FORTRAN(LISTED + 145, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_dgemmtr, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_dgemmtr(int layout, int uplo, int transa, int transb, int n, int k, double alpha, const double *a,
 	int lda, const double *b, int ldb, double beta, double *c, int ldc) {
-	CBLAS(LISTED + 145, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, &alpha, a, &lda, b, &ldb,
+	CBLAS(ROUTINE_dgemmtr, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, &alpha, a, &lda, b, &ldb,
 		&beta, c, &ldc);
 }
 
 void cgemmtr_(const char *uplo, const char *transa, const char *transb, const int *n, const int *k,
 	const void *alpha, const void *a, const int *lda, const void *b, const int *ldb, const void *beta, void *c,
 	const int *ldc) {
-	FORTRAN(LISTED + 146, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_cgemmtr, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_cgemmtr(int layout, int uplo, int transa, int transb, int n, int k, const void *alpha,
 	const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 146, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, alpha, a, &lda, b, &ldb, beta,
-		c, &ldc);
+	CBLAS(ROUTINE_cgemmtr, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, alpha, a, &lda, b, &ldb,
+		beta, c, &ldc);
 }
 
 void zgemmtr_(const char *uplo, const char *transa, const char *transb, const int *n, const int *k,
 	const void *alpha, const void *a, const int *lda, const void *b, const int *ldb, const void *beta, void *c,
 	const int *ldc) {
-	FORTRAN(LISTED + 147, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+	FORTRAN(ROUTINE_zgemmtr, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 void cblas_zgemmtr(int layout, int uplo, int transa, int transb, int n, int k, const void *alpha,
 	const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc) {
-	CBLAS(LISTED + 147, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, alpha, a, &lda, b, &ldb, beta,
-		c, &ldc);
+	CBLAS(ROUTINE_zgemmtr, UPLO(uplo), TRANSPOSE(transa), TRANSPOSE(transb), &n, &k, alpha, a, &lda, b, &ldb,
+		beta, c, &ldc);
 }
 
 void sgetrf_(const int *m, const int *n, float *a, const int *lda, int *ipiv, int *info) {
-	LAPACK(LISTED + 148, m, n, a, lda, ipiv);
+	LAPACK(ROUTINE_sgetrf, m, n, a, lda, ipiv);
 }
 
 void dgetrf_(const int *m, const int *n, double *a, const int *lda, int *ipiv, int *info) {
-	LAPACK(LISTED + 149, m, n, a, lda, ipiv);
+	LAPACK(ROUTINE_dgetrf, m, n, a, lda, ipiv);
 }
 
 void cgetrf_(const int *m, const int *n, void *a, const int *lda, int *ipiv, int *info) {
-	LAPACK(LISTED + 150, m, n, a, lda, ipiv);
+	LAPACK(ROUTINE_cgetrf, m, n, a, lda, ipiv);
 }
 
 void zgetrf_(const int *m, const int *n, void *a, const int *lda, int *ipiv, int *info) {
-	LAPACK(LISTED + 151, m, n, a, lda, ipiv);
+	LAPACK(ROUTINE_zgetrf, m, n, a, lda, ipiv);
 }
 
 void sgetrs_(const char *trans, const int *n, const int *nrhs, const float *a, const int *lda,
 	const int *ipiv, float *b, const int *ldb, int *info) {
-	LAPACK(LISTED + 152, trans, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_sgetrs, trans, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void dgetrs_(const char *trans, const int *n, const int *nrhs, const double *a, const int *lda,
 	const int *ipiv, double *b, const int *ldb, int *info) {
-	LAPACK(LISTED + 153, trans, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_dgetrs, trans, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void cgetrs_(const char *trans, const int *n, const int *nrhs, const void *a, const int *lda,
 	const int *ipiv, void *b, const int *ldb, int *info) {
-	LAPACK(LISTED + 154, trans, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_cgetrs, trans, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void zgetrs_(const char *trans, const int *n, const int *nrhs, const void *a, const int *lda,
 	const int *ipiv, void *b, const int *ldb, int *info) {
-	LAPACK(LISTED + 155, trans, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_zgetrs, trans, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void sgesv_(const int *n, const int *nrhs, float *a, const int *lda, int *ipiv, float *b, const int *ldb,
 	int *info) {
-	LAPACK(LISTED + 156, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_sgesv, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void dgesv_(const int *n, const int *nrhs, double *a, const int *lda, int *ipiv, double *b, const int *ldb,
 	int *info) {
-	LAPACK(LISTED + 157, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_dgesv, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void cgesv_(const int *n, const int *nrhs, void *a, const int *lda, int *ipiv, void *b, const int *ldb,
 	int *info) {
-	LAPACK(LISTED + 158, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_cgesv, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void zgesv_(const int *n, const int *nrhs, void *a, const int *lda, int *ipiv, void *b, const int *ldb,
 	int *info) {
-	LAPACK(LISTED + 159, n, nrhs, a, lda, ipiv, b, ldb);
+	LAPACK(ROUTINE_zgesv, n, nrhs, a, lda, ipiv, b, ldb);
 }
 
 void spotrf_(const char *uplo, const int *n, float *a, const int *lda, int *info) {
-	LAPACK(LISTED + 160, uplo, n, a, lda);
+	LAPACK(ROUTINE_spotrf, uplo, n, a, lda);
 }
 
 void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info) {
-	LAPACK(LISTED + 161, uplo, n, a, lda);
+	LAPACK(ROUTINE_dpotrf, uplo, n, a, lda);
 }
 
 void cpotrf_(const char *uplo, const int *n, void *a, const int *lda, int *info) {
-	LAPACK(LISTED + 162, uplo, n, a, lda);
+	LAPACK(ROUTINE_cpotrf, uplo, n, a, lda);
 }
 
 void zpotrf_(const char *uplo, const int *n, void *a, const int *lda, int *info) {
-	LAPACK(LISTED + 163, uplo, n, a, lda);
+	LAPACK(ROUTINE_zpotrf, uplo, n, a, lda);
 }
 
 void spotrs_(const char *uplo, const int *n, const int *nrhs, const float *a, const int *lda, float *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 164, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_spotrs, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void dpotrs_(const char *uplo, const int *n, const int *nrhs, const double *a, const int *lda, double *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 165, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_dpotrs, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void cpotrs_(const char *uplo, const int *n, const int *nrhs, const void *a, const int *lda, void *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 166, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_cpotrs, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void zpotrs_(const char *uplo, const int *n, const int *nrhs, const void *a, const int *lda, void *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 167, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_zpotrs, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void sposv_(const char *uplo, const int *n, const int *nrhs, float *a, const int *lda, float *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 168, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_sposv, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void dposv_(const char *uplo, const int *n, const int *nrhs, double *a, const int *lda, double *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 169, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_dposv, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void cposv_(const char *uplo, const int *n, const int *nrhs, void *a, const int *lda, void *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 170, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_cposv, uplo, n, nrhs, a, lda, b, ldb);
 }
 
 void zposv_(const char *uplo, const int *n, const int *nrhs, void *a, const int *lda, void *b,
 	const int *ldb, int *info) {
-	LAPACK(LISTED + 171, uplo, n, nrhs, a, lda, b, ldb);
+	LAPACK(ROUTINE_zposv, uplo, n, nrhs, a, lda, b, ldb);
 }

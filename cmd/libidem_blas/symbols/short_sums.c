@@ -112,11 +112,11 @@ GENERIC bool nrm2(struct type t, int layout, const void **arguments) {
 	int n = INT(0), incx = INT(2);
 	struct sum s;
 	if (n <= 0 || n > MOST_TERMS / t.parts || !x || incx <= 0 || (t.parts == 2 && incx != 1)) return false;
-	double magnitude = incx == 1 ? products(t, n * t.parts, x, 1, x, 1, &s) : products(t, n, x, incx, x, incx, &s);
+	if (incx == 1) products(t, n * t.parts, x, 1, x, 1, &s);
+	else products(t, n, x, incx, x, incx, &s);
 	s = two_sum(s.hi, s.lo);
 	if (!(s.hi[0] >= 0x1p-800)) return false;
 	double root = sqrt(s.hi[0]), rest = (fma(-root, root, s.hi[0]) + s.lo[0]) / (2 * root);
-	(void)magnitude;
 	return store_if_sure(t, (struct sum){all(root), all(rest)}, 2 * CHARGE * root, arguments[3]);
 }
 

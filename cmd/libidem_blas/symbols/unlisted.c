@@ -1,4 +1,4 @@
-// The symbols that package routines lacks.
+// The symbols that package signatures lacks.
 
 #include "bridge.h"
 

@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include <complex.h>
 #include <fenv.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,6 +24,7 @@ void dgemm_(const char *, const char *, in, in, in, const double *, const double
 void dgesv_(in, in, double *, in, int *, double *, in, int *);
 void cblas_dgemm(int, int, int, int, int, int, double, const double *, int, const double *, int, double, double *, int);
 void cblas_dgemv(int, int, int, int, double, const double *, int, const double *, int, double, double *, int);
+void cblas_dscal(int, double, double *, int), cblas_zscal(int, const void *, void *, int);
 void cblas_daxpy(int, double, const double *, int, double *, int);
 double cblas_ddot(int, const double *, int, const double *, int), dcabs1_(const void *);
 size_t cblas_idamax(int, const double *, int);
@@ -49,6 +51,16 @@ static void test_arithmetic(void) {
 	fesetround(FE_TONEAREST);
 	CHECK(early_dot == 11 && dcabs1_((double[]){3, -4}) == 7 && cblas_idamax(0, NULL, 1) == 0);
 	CHECK(lsame_("n", "N") && lsame_("1", "1") && !lsame_("n", "T") && !lsame_("@", "`"));
+}
+
+// As in Netlib's BLAS, on either side of the length that C serves.
+static void test_scal_by_zero(void) {
+	for (int n = 4; n < 5000; n *= 30) {
+		double x[2][4000] = {{NAN, INFINITY, 3, -3}, {NAN, INFINITY, 3, -3}};
+		cblas_dscal(n, 0, x[0], 1);
+		cblas_zscal(n / 2, (double[]){0, 0}, x[1], 1);
+		for (int i = 0; i < 2; i++) CHECK(memcmp(x[i], (double[]){NAN, NAN, 0, -0.0}, sizeof(double[4])) == 0);
+	}
 }
 
 static void test_bad_arguments(void) {
@@ -163,6 +175,7 @@ static void test_threads_and_forks(void) {
 
 int main(void) {
 	test_arithmetic();
+	test_scal_by_zero();
 	test_bad_arguments();
 	test_batches();
 	test_ends_of_arrays();

@@ -10,13 +10,22 @@ const dropInHead = "// " + notice + `
 
 #include "bridge.h"
 #include "flags.h"
+#include "listed_generated.h"
 `
+
+const numbersHead = "// " + notice + `
+
+enum {
+	LAST_UNLISTED = LISTED - 1,
+`
+
+func (r routine) numberName() string { return "\tROUTINE_" + r.Name + ",\n" }
 
 func (r routine) dropInSymbols() string { return r.fortranSymbol() + r.cblasSymbol() }
 
 // call spells the macro that takes a routine to Go.
 func (r routine) call(macro string, arguments ...[]string) string {
-	return wrapped(fmt.Sprintf("%s(LISTED + %d, %s)", macro, r.number, join(arguments...)), "\n\t\t")
+	return wrapped(fmt.Sprintf("%s(ROUTINE_%s, %s)", macro, r.Name, join(arguments...)), "\n\t\t")
 }
 
 func definition(result, symbol string, parameters []string, body string) string {

@@ -52,6 +52,7 @@ func generate(root string) ([]file, error) {
 		{"cmd/libidem/idem_batch.h", batchHeaderHead + forEach(signatures.Batched, routine.batchDeclaration) + batchHeaderTail},
 		{"cmd/libidem/fortran/idem_batch.f90", batchModuleHead + forEach(signatures.Batched, routine.batchInterface) + moduleTail},
 		{"cmd/libidem_blas/symbols/listed_generated.c", dropInHead + forEach(anyFace, routine.dropInSymbols)},
+		{"cmd/libidem_blas/symbols/listed_generated.h", numbersHead + forEach(anyFace, routine.numberName) + "\tROUTINES\n};\n"},
 		{"internal/cabi/calls_generated.go", callsHead + forEach(anyFace, routine.goCall) + "}\n"},
 	}, err
 }
