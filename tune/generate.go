@@ -16,6 +16,8 @@ type GenerateOptions struct {
 	Sources []string
 	// Include lists more directories whose modules, included files and callers are read.
 	Include []string
+	// Flags are those with which C, C++ or CUDA is compiled, as on a command line.
+	Flags string
 	// Output is the directory in which each candidate gets one of its own.
 	Output string
 }
@@ -31,7 +33,7 @@ func Generate(ctx context.Context, o GenerateOptions) ([]Candidate, error) {
 	if o.Output == "" {
 		return nil, errors.New("generating candidates needs an output directory")
 	}
-	program, err := source.Load(o.Sources, o.Include)
+	program, err := source.Request{Names: o.Sources, Include: o.Include, Flags: o.Flags}.Load()
 	if err != nil {
 		return nil, err
 	}

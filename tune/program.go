@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/idem/idem/internal/tune/program"
-	"github.com/idem/idem/internal/tune/rewrite/source"
 )
 
 // ProgramOptions steer [Program].
@@ -56,7 +55,7 @@ func Program(ctx context.Context, o ProgramOptions) (*ProgramResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources, err := source.Load(config.Paths(config.Sources...), config.Paths(config.Include...))
+	sources, err := config.Read()
 	if err != nil {
 		return nil, err
 	}

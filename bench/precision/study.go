@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -20,14 +21,11 @@ import (
 	"github.com/idem/idem/internal/tune/program"
 	"github.com/idem/idem/internal/tune/program/harness"
 	"github.com/idem/idem/internal/tune/rewrite"
-	"github.com/idem/idem/internal/tune/rewrite/source"
 	"github.com/idem/idem/internal/tune/search"
 )
 
 const (
 	stateVersion = 1
-	// longShare is how many times the usual budget a long search has.
-	longShare = 3
 	// freshShare is how many times as often a winner is timed.
 	freshShare = 3
 )
@@ -57,7 +55,7 @@ type study struct {
 }
 
 func openStudy(e example, o options) (*study, error) {
-	config, err := program.LoadConfig(filepath.Join("examples", "precision", e.name, "variables.yaml"))
+	config, err := program.LoadConfig(cmp.Or(e.config, filepath.Join("examples", "precision", e.name, "variables.yaml")))
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +65,7 @@ func openStudy(e example, o options) (*study, error) {
 	}
 	s := &study{example: e, options: o, Workshop: config.Workshop(scratch)}
 	s.state = state{Asked: map[string][]string{}, Over: map[string]bool{}, Measured: map[string]ampt.Run{}, Fresh: map[string]ampt.Run{}, NeighborsKept: map[string][3]int{}}
-	if s.program, err = source.Load(config.Paths(config.Sources...), config.Paths(config.Include...)); err != nil {
+	if s.program, err = config.Read(); err != nil {
 		return nil, err
 	}
 	if s.retyping, err = config.Retyping(s.program.Graph()); err != nil {
@@ -105,7 +103,7 @@ var contestants = []entrant{{method: ampt.Genetic}, {method: ampt.Delta}, {metho
 func (s *study) searches(e entrant, tolerance float64) (list []*ampt.Search) {
 	budget := s.runs
 	if e.long {
-		budget *= longShare
+		budget *= s.longShare
 	}
 	for seed := range uint64(s.seeds) {
 		list = append(list, &ampt.Search{
@@ -121,6 +119,9 @@ func (s *study) allSearches() (list []*ampt.Search) {
 		for _, e := range contestants {
 			list = append(list, s.searches(e, tolerance)...)
 		}
+	}
+	if s.config != "" {
+		return list
 	}
 	for _, component := range ampt.Components {
 		list = append(list, s.searches(entrant{method: ampt.Genetic, without: component}, s.tolerances[1])...)
@@ -183,7 +184,8 @@ func (s *study) wanted() []string {
 			wave[key] = true
 		}
 	}
-	if s.Confirming = len(wave) == 0; s.Confirming {
+	s.Confirming = len(wave) == 0
+	if s.Confirming {
 		s.Fresh[ampt.Key(s.retyping.Original())] = ampt.Run{Time: 1}
 		wave[ampt.Key(s.retyping.Lowest())] = true
 		for _, of := range s.allSearches() {

@@ -61,7 +61,9 @@ func printTables(out io.Writer, studies []*study) {
 		printRow(out, append([]string{s.name, fmt.Sprint(len(s.retyping.Space)), fmt.Sprint(len(s.Measured)), fmt.Sprint(failed)}, figures...)...)
 	}
 	printContest(out, studies)
-	printComponents(out, studies)
+	if !slices.ContainsFunc(studies, func(s *study) bool { return s.config != "" }) {
+		printComponents(out, studies)
+	}
 }
 
 func printContest(out io.Writer, studies []*study) {

@@ -11,19 +11,20 @@ import (
 func (s *session) oatGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "generate FILE... -o DIR",
-		Short:   "Write the candidates that the directives in Fortran or Go files describe",
+		Short:   "Write the candidates that the directives in Fortran, C, C++, CUDA or Go files describe",
 		Example: "  idem oat generate kernel.f90 -I ../share -o candidates",
 		Args:    arguments(1, 1<<16),
 	}
 	var output fileName
 	cmd.Flags().VarP(&output, "output", "o", "write each candidate as `DIR`/CANDIDATE/FILE")
-	include := cmd.Flags().StringArrayP("include", "I", nil, "also read the Fortran modules, included files and callers in `DIR`")
+	include := cmd.Flags().StringArrayP("include", "I", nil, "also read the modules, included files and callers in `DIR`")
+	flags := cmd.Flags().String("flags", "", "the compiler's `flags` for C, C++ or CUDA, such as '-DN=8 -std=c99'")
 	_ = cmd.MarkFlagRequired("output") // fails only for a flag that does not exist
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		if s.tasks() > 1 {
 			return errors.New("oat generate runs as one task")
 		}
-		candidates, err := tune.Generate(cmd.Context(), tune.GenerateOptions{Sources: names, Include: *include, Output: string(output)})
+		candidates, err := tune.Generate(cmd.Context(), tune.GenerateOptions{Sources: names, Include: *include, Flags: *flags, Output: string(output)})
 		if err != nil {
 			return err
 		}

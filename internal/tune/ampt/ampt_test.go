@@ -153,6 +153,7 @@ func TestShares(t *testing.T) {
 		" time   seconds   seconds    calls  ms/call  ms/call  name\n 75.00 0.03 0.03 10 3.00 3.00 __hydro_MOD_flux.isra.0\n": "map[flux:75]",
 		"  flat  flat%   sum%   cum   cum%\n 1.2s 40% 40% 2s 66% example.org/a/net.(*Net).step.func1\n" +
 			" 0.3s 10% 50% 0.3s 10% main.flux (inline)\n 0.3s 10% 60% 3s 100% runtime.main\n": "map[Net.step:40 flux:10]",
+		" 50.00% a.out a.out [.] ml::Net::step(double*, int)\n 25.00 0.03 0.03 10 3.00 3.00 flux(double, int)\n": "map[Net.step:50 flux:25]",
 		"step took a while\n": "map[]",
 	} {
 		if got, err := Shares(profile, g); fmt.Sprint(got) != want || (err != nil) != (len(got) == 0) {

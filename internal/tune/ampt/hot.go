@@ -29,6 +29,8 @@ func Shares(profile string, g *rewrite.Graph) (map[string]float64, error) {
 		symbol := fields[len(fields)-1]
 		if k := slices.Index(fields[:len(fields)-1], "[.]"); k >= 0 {
 			symbol = fields[k+1]
+		} else if k := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(field, "(") }); k >= 0 {
+			symbol = fields[k] // C++'s parameters have blanks.
 		}
 		names := namesOf(symbol)
 		if k := slices.IndexFunc(names, func(name string) bool { return functions[name] }); k >= 0 {
@@ -71,7 +73,10 @@ func namesOf(symbol string) []string {
 	if strings.HasPrefix(bare, "runtime.") {
 		return nil
 	}
-	return []string{inPackage, fortran, strings.TrimSuffix(fortran, "_")}
+	// C++ has its scopes before a name, and its parameters after it.
+	cxx, _, _ := strings.Cut(symbol, "(")
+	scopes := strings.Split(cxx, "::")
+	return []string{inPackage, fortran, strings.TrimSuffix(fortran, "_"), strings.Join(scopes[max(0, len(scopes)-2):], "."), scopes[len(scopes)-1]}
 }
 
 // hottest takes functions, from the longest running down, until they cover a part of the shares' sum.

@@ -63,7 +63,7 @@ func Tune(ctx context.Context, config *Config, program rewrite.Program, output s
 	if report.Passes, err = run(ctx); err != nil {
 		return nil, err
 	}
-	if err := report.save(output, config); err != nil {
+	if err := report.save(output, original); err != nil {
 		return nil, err
 	}
 	return report, c.bench.Log.Finish()

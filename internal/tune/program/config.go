@@ -17,6 +17,8 @@ import (
 	"github.com/idem/idem/internal/tune/ampt"
 	"github.com/idem/idem/internal/tune/program/harness"
 	"github.com/idem/idem/internal/tune/program/metric"
+	"github.com/idem/idem/internal/tune/rewrite"
+	"github.com/idem/idem/internal/tune/rewrite/source"
 	"github.com/idem/idem/internal/tune/search"
 )
 
@@ -39,6 +41,8 @@ type Config struct {
 	// Root is the tree that is copied. Sources, Include and Profile are named from it.
 	Root             string
 	Sources, Include []string
+	// Flags and Database say how C is compiled.
+	Flags, Database string
 	harness.Commands
 	harness.Case
 	Sizes, Neighbors []string
@@ -67,6 +71,7 @@ type key func(values []string) error
 func (c *Config) keys() map[string]key {
 	return map[string]key{
 		"root": text(&c.Root), "sources": list(&c.Sources), "include": list(&c.Include),
+		"flags": text(&c.Flags), "compile-commands": text(&c.Database),
 		"setup": text(&c.Setup), "build": text(&c.Build), "run": text(&c.Run), "results": text(&c.Results), "timeout": duration(&c.Timeout),
 		"size": text(&c.Size), "sizes": list(&c.Sizes), "input": text(&c.Input), "neighbors": list(&c.Neighbors),
 
@@ -208,6 +213,15 @@ func (c *Config) checkNames() error {
 		}
 	}
 	return nil
+}
+
+// Read reads the sources.
+func (c *Config) Read() (rewrite.Program, error) {
+	request := source.Request{Names: c.Paths(c.Sources...), Include: c.Paths(c.Include...), Flags: c.Flags, Folder: c.Root}
+	if c.Database != "" {
+		request.Database = c.Paths(c.Database)[0]
+	}
+	return request.Load()
 }
 
 // Paths returns where names from the root lie.

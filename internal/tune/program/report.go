@@ -246,9 +246,9 @@ func (r *Report) findings(p *Pass) (sentences []string) {
 	return sentences
 }
 
-func (r *Report) save(output string, config *Config) error {
+func (r *Report) save(output string, original []rewrite.File) error {
 	for _, pass := range r.Passes {
-		if err := pass.saveWinner(filepath.Join(output, pass.Name), config); err != nil {
+		if err := pass.saveWinner(filepath.Join(output, pass.Name), r.config, original); err != nil {
 			return err
 		}
 	}
@@ -260,10 +260,10 @@ func (r *Report) save(output string, config *Config) error {
 }
 
 // saveWinner removes that of an earlier campaign if there is none now.
-func (p *Pass) saveWinner(folder string, config *Config) error {
+func (p *Pass) saveWinner(folder string, config *Config, original []rewrite.File) error {
 	if p.sources == nil {
-		for _, name := range append(slices.Clone(config.Sources), "../"+p.Name+".patch") {
-			if err := os.Remove(filepath.Join(folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		for _, file := range append(config.fromRoot(original), rewrite.File{Name: "../" + p.Name + ".patch"}) {
+			if err := os.Remove(filepath.Join(folder, file.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 // A Graph is the floating-point work of a program in double precision.
 //
-// Both front ends follow one rule: an operation is done in single precision if
+// All front ends follow one rule: an operation is done in single precision if
 // all its operands are single. Otherwise its single operands are cast up.
 // Constants take the precision of the operation, so they are not operands.
 type Graph struct {

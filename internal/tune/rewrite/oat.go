@@ -1,4 +1,4 @@
-// Package rewrite holds what the front ends for Fortran and Go have in common: the
+// Package rewrite holds what the front ends for Fortran, C and Go have in common: the
 // ppOpen-AT directives, the candidates that they describe, and the graph of
 // floating-point operations that a precision search works on.
 package rewrite

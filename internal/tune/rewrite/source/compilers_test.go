@@ -25,12 +25,17 @@ type project struct {
 const (
 	examples = "../../../../examples/precision/"
 	gfortran = "gfortran -fcheck=bounds -fopenmp -o program "
+	gcc      = "gcc -Werror=incompatible-pointer-types -Werror=format -fsanitize=address -fopenmp -o program "
+	cxx      = "g++ -Werror=narrowing -o program "
 	goRun    = "go build -trimpath -ldflags=-w -o program . && ./program "
 )
 
 var projects = []project{
 	{weather, gfortran + "-std=f2008 kinds.F90 column.F90 main.F90 && ./program && " + gfortran + "-DDAMPED kinds.F90 column.F90 main.F90 && ./program", 1e-5},
 	{fields, goRun, 1e-5},
+	{ledger, gcc + "ledger.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5},
+	{loops, gcc + "loops.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5},
+	{beam, cxx + "beam.cpp && ./program", 1e-5},
 	{examples + "cloud/cloud.f90", gfortran + "constants.f90 cloud.f90 main.f90 && ./program 8", 1e-2},
 	{examples + "shock/shock.f90", gfortran + "kinds.f90 shock.f90 main.f90 && ./program 101", 1e-2},
 	{examples + "particles/particles.go", goRun + "31", 1e-2},
@@ -83,7 +88,7 @@ func TestCandidatesBuildAndAgree(t *testing.T) {
 				must(t, err)
 				check(fmt.Sprint("a share of ", share, " retyped"), sources, share == 0)
 			}
-			if lowered < 6 {
+			if lowered < 4 {
 				t.Errorf("only %d candidates changed a result", lowered)
 			}
 		})

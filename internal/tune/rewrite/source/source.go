@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/idem/idem/internal/tune/rewrite"
+	"github.com/idem/idem/internal/tune/rewrite/c"
 	"github.com/idem/idem/internal/tune/rewrite/fortran"
 	"github.com/idem/idem/internal/tune/rewrite/golang"
 )
@@ -16,28 +17,91 @@ import (
 // maxSize bounds a source file, in bytes.
 const maxSize = 16 << 20
 
-// Load reads the files to be tuned, which have one language. The files beside
-// them and, for Fortran, those in the include directories are read for their
-// declarations and calls, and are never changed.
-func Load(names, include []string) (rewrite.Program, error) {
-	if len(names) == 0 {
-		return nil, errors.New("no source file is named")
+// A Request names the files to be tuned, which have one language, and says how they are compiled.
+type Request struct {
+	Names, Include []string
+	// Flags is a line of a C compiler's, with paths from the Folder, and Database a compile_commands.json.
+	Flags, Folder, Database string
+}
+
+// A language is a front end, with the files that it takes.
+type language struct {
+	name string
+	// isSource holds for a file that can be tuned, and isContext for one beside it that may matter.
+	isSource, isContext func(name string) bool
+	// inOneFolder says that all files lie in one, and no others are read.
+	inOneFolder bool
+	load        func(tuned, context []rewrite.File, r Request) (rewrite.Program, error)
+}
+
+var languages = []language{
+	{name: "Fortran", isSource: fortran.IsFreeForm, isContext: fortran.IsContext, load: loadFortran},
+	{name: "C, C++ and CUDA", isSource: c.IsSource, isContext: c.IsSource, load: loadC},
+	{name: "Go", isSource: isGo, isContext: golang.IsBuilt, inOneFolder: true, load: loadGo},
+}
+
+func loadFortran(tuned, context []rewrite.File, _ Request) (rewrite.Program, error) {
+	return fortran.Load(tuned, context)
+}
+
+func loadC(tuned, context []rewrite.File, r Request) (rewrite.Program, error) {
+	flags := c.Words(r.Flags)
+	for _, folder := range r.Include {
+		path, err := filepath.Abs(folder)
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, "-I", path)
 	}
-	isGo := filepath.Ext(names[0]) == ".go"
+	read := func(name string) (rewrite.File, error) {
+		f, _, err := new(reader).read(name)
+		return f, err
+	}
+	return c.Load(tuned, context, c.Options{Flags: flags, Folder: r.Folder, Database: r.Database, Read: read})
+}
+
+func isGo(name string) bool { return filepath.Ext(name) == ".go" }
+
+func loadGo(tuned, context []rewrite.File, _ Request) (rewrite.Program, error) {
+	return golang.Load(tuned, context, golang.Importer(filepath.Dir(tuned[0].Name)))
+}
+
+func languageOf(names []string) (language, error) {
+	if len(names) == 0 {
+		return language{}, errors.New("no source file is named")
+	}
+	k := slices.IndexFunc(languages, func(l language) bool { return l.isSource(names[0]) })
+	if k < 0 {
+		return language{}, fmt.Errorf("%s: want Fortran, C, C++, CUDA or Go, under a name such as .f90, .c, .cpp, .cu or .go", names[0])
+	}
+	l := languages[k]
+	for _, name := range names {
+		switch {
+		case !l.isSource(name):
+			return l, fmt.Errorf("%s: want one language for all files, and %s is of %s", name, names[0], l.name)
+		case l.inOneFolder && filepath.Dir(name) != filepath.Dir(names[0]):
+			return l, fmt.Errorf("%s and %s are not in one package", names[0], name)
+		}
+	}
+	return l, nil
+}
+
+// Load is [Request.Load], with no flags.
+func Load(names, include []string) (rewrite.Program, error) {
+	return Request{Names: names, Include: include}.Load()
+}
+
+// Load reads the files to be tuned. The files beside them and those in the include
+// directories are read for their declarations and calls, and are never changed.
+func (request Request) Load() (rewrite.Program, error) {
+	l, err := languageOf(request.Names)
+	if err != nil {
+		return nil, err
+	}
 	var r reader
 	var tuned []rewrite.File
 	var directories []string
-	for _, name := range names {
-		switch {
-		case isGo && filepath.Ext(name) == ".go":
-			if filepath.Dir(name) != filepath.Dir(names[0]) {
-				return nil, fmt.Errorf("%s and %s are not in one package", names[0], name)
-			}
-		case fortran.IsFixedForm(name):
-			return nil, fmt.Errorf("%s: fixed-form Fortran cannot be tuned", name)
-		case isGo || !fortran.IsFreeForm(name):
-			return nil, fmt.Errorf("%s: want free-form Fortran (.f90 and later) or Go, and one language for all files", name)
-		}
+	for _, name := range request.Names {
 		f, isNew, err := r.read(name)
 		if err != nil {
 			return nil, err
@@ -47,18 +111,14 @@ func Load(names, include []string) (rewrite.Program, error) {
 		}
 		tuned, directories = append(tuned, f), append(directories, filepath.Dir(name))
 	}
-	if isGo {
-		context, err := r.readAll(directories[:1], golang.IsBuilt)
-		if err != nil {
-			return nil, err
-		}
-		return golang.Load(tuned, context, golang.Importer(directories[0]))
+	if !l.inOneFolder {
+		directories = append(directories, request.Include...)
 	}
-	context, err := r.readAll(slices.Compact(append(directories, include...)), fortran.IsContext)
+	context, err := r.readAll(slices.Compact(directories), l.isContext)
 	if err != nil {
 		return nil, err
 	}
-	return fortran.Load(tuned, context)
+	return l.load(tuned, context, request)
 }
 
 // A reader reads each file once, under whatever name.

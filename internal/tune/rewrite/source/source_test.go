@@ -175,3 +175,10 @@ func TestGraphTiesArraysToTheirArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutClangItSaysWhatToInstall(t *testing.T) {
+	t.Setenv("IDEM_CLANG", filepath.Join(t.TempDir(), "clang"))
+	if _, err := source.Load([]string{"testdata/ledger/ledger.c"}, nil); err == nil || !strings.Contains(err.Error(), "apt install clang") {
+		t.Errorf("got %v", err)
+	}
+}
