@@ -2,9 +2,10 @@ package launch
 
 import "golang.org/x/sys/unix"
 
-func affinity() cpuMask {
+// affinityOf takes 0 for the calling thread.
+func affinityOf(process int) cpuMask {
 	var set unix.CPUSet
-	if unix.SchedGetaffinity(0, &set) != nil {
+	if unix.SchedGetaffinity(process, &set) != nil {
 		return unboundMask()
 	}
 	var mask cpuMask

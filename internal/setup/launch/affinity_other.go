@@ -2,4 +2,4 @@
 
 package launch
 
-func affinity() cpuMask { return unboundMask() }
+func affinityOf(int) cpuMask { return unboundMask() }

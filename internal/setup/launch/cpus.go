@@ -47,7 +47,7 @@ func unboundMask() cpuMask {
 }
 
 // allotment divides a rank's CPUs among the ranks of its node that may use any
-// of them. node includes mine. GOMAXPROCS brings in a container's CPU quota.
+// of them. node includes mine.
 func allotment(mine cpuMask, node []cpuMask) int {
 	sharers := 0
 	for _, mask := range node {
@@ -55,12 +55,24 @@ func allotment(mine cpuMask, node []cpuMask) int {
 			sharers++
 		}
 	}
-	threads := min(mine.count()/sharers, runtime.GOMAXPROCS(0))
-	if granted := numberInEnv("SLURM_CPUS_PER_TASK"); granted > 0 {
+	return withinGrant(mine.count() / sharers)
+}
+
+// withinGrant keeps to Slurm's grant, and by GOMAXPROCS to a container's CPU quota.
+func withinGrant(threads int) int {
+	granted := currentEnvironment().number("SLURM_CPUS_PER_TASK")
+	if granted > 0 {
 		threads = min(threads, granted)
 	}
-	return max(threads, 1)
+	return max(min(threads, runtime.GOMAXPROCS(0)), 1)
 }
+
+// Threads estimates [World.Threads] without MPI. It takes the node's tasks to be spread evenly over the CPUs of their parent.
+func (t Task) Threads() int {
+	return withinGrant(min(affinity().count(), affinityOf(os.Getppid()).count()/t.NodeCount))
+}
+
+func affinity() cpuMask { return affinityOf(0) }
 
 // threadsOn returns the allotment of a rank with the given mask, among the ranks of its node.
 func threadsOn(node *collective.Group, mask cpuMask) int {

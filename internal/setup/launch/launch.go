@@ -1,5 +1,5 @@
-// Package launch runs a command as one task of a job that mpirun, mpiexec or
-// srun started. It builds with and without the tag mpi.
+// Package launch runs a command as one task of a job that mpirun, mpiexec, srun or
+// another launcher started. It builds with and without the tag mpi.
 package launch
 
 import (
@@ -31,19 +31,23 @@ type World struct {
 
 // Main calls body and exits with its result. It never returns.
 //
-// body gets nil unless the process was [Launched]. A job of one task needs no
-// MPI and starts none. A larger one exits with 2, and one line from task 0, if
-// its tasks cannot form one world.
+// body gets nil unless [ThisTask] finds one. A job that is known to have one task needs no
+// MPI and starts none. A larger one exits with 2, and one line, if its tasks cannot form one world.
 //
 // Main waits until body has returned on every rank, so a failure that other
 // ranks may not know of must go to [World.Abort], as a panic in body does.
 func Main(body func(w *World) (exitCode int)) {
-	self, launched := thisTask()
-	switch {
-	case !launched:
+	self, launched := ThisTask()
+	if !launched {
 		os.Exit(body(nil))
-	case self.count == 1:
+	}
+	unset(self.foreign...)
+	switch cause, remedy := obstacleToMPI(self); {
+	case self.Count == 1, cause != "" && self.fits(1):
 		runAlone(body)
+	case cause != "":
+		self.explainRefusal(cause, remedy)
+		os.Exit(exitRefused)
 	default:
 		runRank(self, body)
 	}

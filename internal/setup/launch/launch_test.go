@@ -26,6 +26,7 @@ func TestOneProcess(t *testing.T) {
 			"example", append(srunTask(1, 2), "OMPI_COMM_WORLD_RANK=0", "OMPI_COMM_WORLD_SIZE=1"),
 			commtest.Outcome{Stdout: "1 in the job, 1 on this node\n"},
 		},
+		"PALS":     {"example", []string{"PALS_RANKID=0", "PMI_RANK=0", "PMI_SIZE=1"}, commtest.Outcome{Stdout: "1 in the job, 1 on this node\n"}},
 		"Child":    {"parent", srunTask(0, 1), commtest.Outcome{Stdout: "no launcher\n"}},
 		"Threads":  {"threads", append(srunTask(0, 1), "SLURM_CPUS_PER_TASK=1"), commtest.Outcome{Stdout: "1\n"}},
 		"ExitCode": {"slowExit3", srunTask(0, 1), commtest.Outcome{ExitCode: 3, Stdout: "done\n"}},
@@ -58,6 +59,15 @@ func TestTasksThatCannotJoinRefuse(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// A launcher that gives no count leaves the message to task 1.
+func TestUncountedTasksDoNotRunAsCopies(t *testing.T) {
+	t.Parallel()
+	got := runProgram(t, nil, "example", "PALS_RANKID=1")
+	if got.ExitCode != 2 || got.Stdout != "" || !strings.Contains(got.Stderr, "PALS launcher started several tasks") {
+		t.Errorf("got %+v", got)
 	}
 }
 

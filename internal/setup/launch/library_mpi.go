@@ -30,14 +30,22 @@ func libraryDescription() string {
 
 func isOpenMPI() bool { return strings.HasPrefix(MPIVersion(), "Open MPI") }
 
+// obstacleToMPI returns why MPI cannot start, if that is known.
+func obstacleToMPI(self Task) (cause, remedy string) {
+	if !initWouldFail(self) {
+		return "", ""
+	}
+	return "gave " + MPIVersion() + " no way to join them", rightLaunchers()
+}
+
 // initWouldFail knows the wrong launchers under which MPI_Init does not return a
 // world of one, but ends every task with a page of text.
-func initWouldFail(self task) bool {
-	offersPMIx, offersPMI := os.Getenv("PMIX_RANK") != "", os.Getenv("PMI_RANK") != ""
+func initWouldFail(self Task) bool {
+	offersPMIx, offersPMI := os.Getenv("PMIX_RANK") != "", os.Getenv("PMI_RANK")+os.Getenv("PMI_PORT") != ""
 	if isOpenMPI() {
 		return self.launcher == srun && !offersPMIx
 	}
-	lacksPMIx := strings.HasPrefix(MPIVersion(), "MPICH") && !strings.Contains(libraryDescription(), "pmix")
+	lacksPMIx := strings.HasPrefix(MPIVersion(), "MPICH") && self.launcher != pals && !strings.Contains(libraryDescription(), "pmix")
 	return lacksPMIx && offersPMIx && !offersPMI
 }
 

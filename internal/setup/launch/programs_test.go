@@ -49,7 +49,7 @@ var programs = map[string]func(*launch.World) int{
 		}
 		child := exec.Command(os.Args[0])
 		child.Env, child.Stdout = append(os.Environ(), programVar+"=example"), os.Stdout
-		if err := child.Run(); err != nil || !launch.Launched() {
+		if _, launched := launch.ThisTask(); !launched || child.Run() != nil {
 			return 1
 		}
 		return 0

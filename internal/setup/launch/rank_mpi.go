@@ -20,7 +20,6 @@ import "C"
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/mpi"
@@ -28,14 +27,10 @@ import (
 	"github.com/idem/idem/internal/collective"
 )
 
-func runRank(self task, body func(*World) int) {
-	if initWouldFail(self) {
-		self.explainRefusal(fmt.Sprintf("gave %s no way to join them", MPIVersion()), rightLaunchers())
-		os.Exit(exitRefused)
-	}
+func runRank(self Task, body func(*World) int) {
 	mask := affinity() // MPI_Init may narrow this thread's
 	mpi.Main(func(c comm.Comm) error {
-		if c.Size() != self.count {
+		if !self.fits(c.Size()) {
 			self.explainRefusal(fmt.Sprintf("%s sees a world of %d", MPIVersion(), c.Size()), rightLaunchers())
 			finalizeAndExit(exitRefused)
 		}
