@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Runs idem batch on all the job's tasks, and saves the run's record as idem-batch-JOBID.json.
 # The routine is gemm (the default), trsm or solve. A and B default to generated stacks, B to A if
-# only A is given (for solve, to ones), and OUT to batch.npy. The options are those of idem batch.
+# only A is given (for solve, to ones), and OUT to batch-JOBID.npy, which is also linked as batch.npy.
+# The options are those of idem batch.
 #
 #   sbatch --ntasks=64 jobs/batch.sh solve A.npy B.npy X.npy --config configs/fast.yaml
 #
 #SBATCH --job-name=idem-batch
-#SBATCH --ntasks=4
 #SBATCH --time=00:30:00
 
 # sbatch runs a copy of this script, so its folder is sought in the checkout, then beside an installed idem.
@@ -14,6 +14,7 @@ for folder in "$(dirname "$0")" "${SLURM_SUBMIT_DIR:-.}/jobs" "$(dirname "$(real
 	[[ -f $folder/idem-job.bash ]] && break
 done
 [[ -f $folder/idem-job.bash ]] || { echo "idem: submit from the project's root, or put an installed idem on the PATH" >&2; exit 2; }
+job_name='batch'
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
 
@@ -27,5 +28,4 @@ flags=()
 for name in "${!option[@]}"; do
 	[[ $name == config ]] || flags+=("--$name=${option[$name]}")
 done
-run_recorded "idem-batch-$SLURM_JOB_ID.json" "$tasks" \
-	batch "$routine" "${files[@]:0:2}" "${flags[@]}" --output="${files[2]-batch.npy}"
+run_on_all_tasks "${files[2]-}" batch.npy batch "$routine" "${files[@]:0:2}" "${flags[@]}"

@@ -4,11 +4,11 @@
 #   IDEM_BINARY    the program (default: the checkout's bin/idem, else idem on the PATH)
 #   IDEM_LAUNCHER  the command that starts {ranks} ranks, split at spaces (default: srun)
 #
-# A script that starts no ranks sets needs_launcher=no first.
+# A script first sets job_name, needs_launcher=no if it starts no ranks, and default_tasks if it wants several on one node.
 set -euo pipefail
 
 refuse() {
-	printf 'idem: %s\n' "$*" >&2
+	printf 'idem: %s\n' "$*" | tee -a "${messages:-/dev/null}" >&2
 	exit 2
 }
 
@@ -27,6 +27,7 @@ find_idem() {
 default_launcher() {
 	# --kill-on-bad-exit would replace idem's exit code by a signal's; --wait ends the survivors of a killed rank.
 	local srun='srun --ntasks={ranks} --kill-on-bad-exit=0 --wait=10' plugins
+	((${#components[@]} == 1)) || srun='idem-srun-components {ranks} --kill-on-bad-exit=0 --wait=10'
 	plugins=$(srun --mpi=list 2>&1 || true)
 	case $1 in
 	'not built in') echo "$srun --mpi=none" ;;
@@ -52,6 +53,7 @@ parse_arguments() {
 		elif [[ $1 == -* || $1 == : ]]; then
 			files+=("./$1") # or a launcher might take it for its own
 		else
+			[[ $1 ]] || refuse "a file name is empty"
 			files+=("$1")
 		fi
 		shift
@@ -72,21 +74,64 @@ choose_rank_counts() {
 	((rank_counts[-1] <= tasks)) || refuse "--rank-counts: ${rank_counts[-1]} ranks need sbatch --ntasks=${rank_counts[-1]}; this job has $tasks"
 }
 
-# run_recorded RECORD RANKS ARGUMENT...
+# run_idem RECORD RANKS ARGUMENT...
 # Runs idem on RANKS ranks, prints the run's record and saves it, and returns idem's exit code.
-run_recorded() {
-	local record=$1 ranks=$2 words text status=0
+run_idem() {
+	local file=$1 ranks=$2 words text status=0
 	shift 2
 	read -ra words <<<"${launcher//'{ranks}'/$ranks}"
-	text=$("${words[@]}" "$idem" "$@" "${config_flag[@]}" --json </dev/null) || status=$?
-	if [[ $text ]]; then
-		printf '%s\n' "$text" | tee "$record" || refuse "cannot write $record"
+	text=$(noting_messages "${words[@]}" "$idem" "$@" "${config_flag[@]}" --json </dev/null) || status=$?
+	if [[ $text ]] && ((status == 0 || status == 3)); then
+		printf '%s\n' "$text"
+		save "$file" "$text"
+		[[ $file != "$record" ]] || recorded_status=$status
 	fi
 	return "$status"
 }
 
+# run_on_all_tasks OUTPUT DEFAULT_OUTPUT ARGUMENT...
+# With an empty OUTPUT, the result takes the job's number into its name, and DEFAULT_OUTPUT becomes a second name for it.
+run_on_all_tasks() {
+	local output=$1 latest=$2 input status=0
+	shift 2
+	if [[ $output ]]; then
+		run_idem "$record" "$tasks" "$@" --output="$output"
+		return
+	fi
+	for input in "${files[@]}" "${option[@]}"; do
+		[[ ! $input -ef $latest ]] || refuse "the default output $latest would replace the input $input; name another output"
+	done
+	[[ ! -e $latest || (-f $latest && -w $latest) ]] || refuse "$latest cannot be written"
+	output=${latest%.npy}-$SLURM_JOB_ID.npy
+	run_idem "$record" "$tasks" "$@" --output="$output" || status=$?
+	[[ -z $recorded_status || ! -f $output ]] || link_or_copy "$output" "$latest" || refuse "cannot write $latest; the result is in $output"
+	return "$status"
+}
+
+# link_or_copy FILE NAME: replaces NAME at once, through any symbolic link, and keeps its mode.
+link_or_copy() {
+	local target temporary
+	target=$(realpath -m -- "$2")
+	temporary=${target%/*}/.idem-$SLURM_JOB_ID.tmp
+	[[ ! -e $target ]] || chmod --reference="$target" -- "$1"
+	{ ln -f -- "$1" "$temporary" 2>/dev/null || cp -p -- "$1" "$temporary"; } && mv -f -- "$temporary" "$target" && return
+	rm -f -- "$temporary"
+	return 1
+}
+
 [[ ${SLURM_JOB_ID:-} ]] || refuse "this is a Slurm job: submit it with sbatch, or run it inside salloc"
-tasks=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES}
+shared=$(realpath -- "${BASH_SOURCE[0]%/*}")
+# shellcheck source=jobs/idem-record.bash
+source "$shared/idem-record.bash"
+# shellcheck source=jobs/idem-slurm.bash
+source "$shared/idem-slurm.bash"
+begin_record "idem-${job_name:?}-$SLURM_JOB_ID.json"
+forget_submitting_step
+tasks=0
+for component in "${components[@]}"; do
+	tasks=$((tasks + $(tasks_of "$component")))
+done
+export PATH=$PATH:$shared # for idem-srun-components
 # Since Slurm 22.05, srun does not inherit this from the job.
 [[ -z ${SLURM_CPUS_PER_TASK:-} ]] || export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
 # The default barrier of Slurm 22.05's PMIx lets a node out of MPI_Init early, and its first message can crash a slower rank.
@@ -99,5 +144,7 @@ mpi=$("$idem" info | sed -n 's/^MPI  *//p') || refuse "$idem info failed; if a l
 [[ $mpi != 'not built in' || $tasks == 1 ]] ||
 	refuse "$idem was built without MPI: load your MPI module and run make MPI=1, or submit with --ntasks=1"
 launcher=${IDEM_LAUNCHER:-$(default_launcher "$mpi")}
+[[ ${IDEM_LAUNCHER:-} || ${#components[@]} == 1 || $launcher == idem-srun-components* ]] ||
+	refuse "only srun can start a heterogeneous job, and this Slurm has no plugin for $mpi"
 [[ $launcher == *'{ranks}'* ]] || refuse "IDEM_LAUNCHER must have {ranks} in it, as in 'mpirun -n {ranks}'"
 echo "Running $idem (MPI: $mpi) by: $launcher"

@@ -14,11 +14,11 @@ for folder in "$(dirname "$0")" "${SLURM_SUBMIT_DIR:-.}/jobs" "$(dirname "$(real
 	[[ -f $folder/idem-job.bash ]] && break
 done
 [[ -f $folder/idem-job.bash ]] || { echo "idem: submit from the project's root, or put an installed idem on the PATH" >&2; exit 2; }
-needs_launcher=no
+job_name=precision needs_launcher=no
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
 
 parse_arguments 'precision.sh [CONFIG [DIRECTORY]] [--config FILE]' 2 "$@"
 [[ ! ${option[config]:-} ]] || files=("${option[config]}" "${files[@]}")
 ((${#files[@]} <= 2)) || refuse 'give the config once'
-"$idem" oat tune --config="${files[0]-$folder/../examples/precision/shock/variables.yaml}" --output="${files[1]-oat-results}"
+noting_messages "$idem" oat tune --config="${files[0]-$folder/../examples/precision/shock/variables.yaml}" --output="${files[1]-oat-results}"

@@ -7,7 +7,7 @@
 #   sbatch --ntasks=64 --exclusive jobs/scaling.sh --size 16000 --rank-counts 4,16,64
 #
 #SBATCH --job-name=idem-scaling
-#SBATCH --ntasks=4
+#SBATCH --mincpus=4
 #SBATCH --cpus-per-task=1
 #SBATCH --time=00:30:00
 
@@ -16,6 +16,7 @@ for folder in "$(dirname "$0")" "${SLURM_SUBMIT_DIR:-.}/jobs" "$(dirname "$(real
 	[[ -f $folder/idem-job.bash ]] && break
 done
 [[ -f $folder/idem-job.bash ]] || { echo "idem: submit from the project's root, or put an installed idem on the PATH" >&2; exit 2; }
+job_name=scaling default_tasks=4
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
 
@@ -30,7 +31,7 @@ mkdir -p "$results"
 # time_solve SERIES RANKS ORDER
 time_solve() {
 	echo "$1 scaling: ranks $2, order $3"
-	run_recorded "$results/$1-$2.json" "$2" solve "gen:normal:$3" --no-output --ranks=auto --grid=auto >/dev/null
+	run_idem "$results/$1-$2.json" "$2" solve "gen:normal:$3" --no-output --ranks=auto --grid=auto >/dev/null
 }
 
 for ranks in "${rank_counts[@]}"; do
@@ -42,4 +43,4 @@ done
 
 "$idem" scaling "$results"/*.json --plot="$results/scaling.svg" | tee "$results/scaling.csv"
 echo "The table and the plot are in $results."
-exec "$idem" repro --compare "$results"/strong-*.json
+noting_messages "$idem" repro --compare "$results"/strong-*.json

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
 # Solves A·X = B on all the job's tasks, and saves the run's record as idem-solve-JOBID.json.
-# A defaults to a generated matrix, B to ones, and X to x.npy.
+# A defaults to a generated matrix, B to ones, and X to x-JOBID.npy, which is also linked as x.npy.
 #
 #   sbatch --ntasks=64 jobs/solve.sh A.npy b.npy x.npy --config configs/solve.yaml
 #
 #SBATCH --job-name=idem-solve
-#SBATCH --ntasks=4
 #SBATCH --time=00:30:00
 
 # sbatch runs a copy of this script, so its folder is sought in the checkout, then beside an installed idem.
@@ -13,9 +12,9 @@ for folder in "$(dirname "$0")" "${SLURM_SUBMIT_DIR:-.}/jobs" "$(dirname "$(real
 	[[ -f $folder/idem-job.bash ]] && break
 done
 [[ -f $folder/idem-job.bash ]] || { echo "idem: submit from the project's root, or put an installed idem on the PATH" >&2; exit 2; }
+job_name=solve
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
 
 parse_arguments 'solve.sh [A [B [X]]] [--config FILE]' 3 "$@"
-run_recorded "idem-solve-$SLURM_JOB_ID.json" "$tasks" \
-	solve "${files[0]-gen:normal:2000}" "${files[@]:1:1}" --output="${files[2]-x.npy}"
+run_on_all_tasks "${files[2]-}" x.npy solve "${files[0]-gen:normal:2000}" "${files[@]:1:1}"

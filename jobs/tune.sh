@@ -13,7 +13,7 @@ for folder in "$(dirname "$0")" "${SLURM_SUBMIT_DIR:-.}/jobs" "$(dirname "$(real
 	[[ -f $folder/idem-job.bash ]] && break
 done
 [[ -f $folder/idem-job.bash ]] || { echo "idem: submit from the project's root, or put an installed idem on the PATH" >&2; exit 2; }
-needs_launcher=no
+job_name=tune needs_launcher=no
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
 
@@ -28,5 +28,10 @@ fi
 
 # Each node works alone with all its CPUs. Without the count of the tasks, idem does not take them for ranks.
 unset SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK
-srun --nodes="$SLURM_JOB_NUM_NODES" --ntasks="$SLURM_JOB_NUM_NODES" --ntasks-per-node=1 --whole --cpu-bind=none \
-	--mpi=none --kill-on-bad-exit=0 --wait=0 --label env -u SLURM_STEP_NUM_TASKS -u SLURM_CPUS_PER_TASK "$idem" tune "${flags[@]}" </dev/null
+step=()
+for component in "${components[@]}"; do
+	nodes=$(printenv "SLURM_JOB_NUM_NODES$component")
+	step+=(: ${component:+"--het-group=${component##*_}"} --nodes="$nodes" --ntasks="$nodes" --ntasks-per-node=1 --whole --cpu-bind=none
+		--mpi=none --kill-on-bad-exit=0 --wait=0 --label)
+done
+noting_messages srun "${step[@]:1}" env -u SLURM_STEP_NUM_TASKS -u SLURM_CPUS_PER_TASK "$idem" tune "${flags[@]}" </dev/null

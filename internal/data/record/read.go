@@ -49,6 +49,8 @@ func Read(in io.Reader) (*Record, error) {
 	switch err := json.Unmarshal(text, &head); {
 	case err != nil:
 		return nil, explain(text, err)
+	case head.Format == "idem-job":
+		return nil, errors.New("this job has left no run's record; see its status and message")
 	case head.Format != Format || head.Version < Version:
 		return nil, fmt.Errorf(`not a run record: "format": %q and a "version" from 1 are wanted; save one with --json`, Format)
 	case head.Version > Version:
