@@ -164,7 +164,6 @@ func TestBatchRefusesBadInput(t *testing.T) {
 		"gemm inf.npy cut.npy":                                 "declares 2 entries, but the file has 1",
 		"gemm inf.npy a.mtx":                                   "a.mtx: this needs a .npy file",
 		"gemm inf.npy absent.npy":                              "no such file",
-		"gemm gen:normal:9999999x9999x1 gen:normal:1x9999":     "of memory",
 		"solve gen:normal:2x3x4":                               "must be square",
 		"solve inf.npy --ranks 2":                              "member 2, row 1, column 1 is +Inf",
 		"trsm gen:normal:2x3x3 gen:normal:2x3x2 --side right":  "must have 3 columns",
@@ -172,6 +171,7 @@ func TestBatchRefusesBadInput(t *testing.T) {
 	} {
 		idem("batch "+line+" -o out.npy").wantRefusal(t, cause)
 	}
+	idem("batch gemm gen:normal:9999999x9999x1 gen:normal:1x9999 --no-output").wantRefusal(t, "of memory")
 	idem("batch gemm inf.npy inf.npy -o out.mtx").wantRefusal(t, "a stack needs a .npy file")
 	idem("batch lu").wantRefusal(t, "unknown command")
 	wantFile(t, "out.npy", "old")

@@ -3,10 +3,13 @@ package cli
 
 import (
 	"errors"
+	"io"
 	"os"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/setup/launch"
 )
@@ -17,6 +20,7 @@ const (
 	exitCrashed   = 1 // as in package launch
 	exitBadInput  = 2
 	exitUntrusted = 3
+	exitBySignal  = 128 // plus its number
 )
 
 // A verdict ends a command that did its work with another code than 0. Every
@@ -32,15 +36,56 @@ var errDiffers = verdict{code: exitDiffers}
 
 // Main runs the command that the process was started with, and exits.
 func Main() {
-	launch.Main(func(world *launch.World) int {
-		s := newSession(world, os.Stdout, os.Stderr)
-		s.exitOnSignals()
-		s.exitCode.Store(new(s.execute(os.Args[1:])))
-		return *s.exitCode.Load()
-	})
+	if err := host.CheckLimits(); err != nil {
+		os.Exit(newSession(nil, os.Stdout, os.Stderr).conclude(err))
+	}
+	if !joinsJob(os.Args[1:]) {
+		var out, errOut io.Writer = os.Stdout, os.Stderr
+		if task, _ := launch.ThisTask(); task.Rank > 0 {
+			out, errOut = io.Discard, io.Discard
+		}
+		os.Exit(newSession(nil, out, errOut).main())
+	}
+	launch.Main(func(world *launch.World) int { return newSession(world, os.Stdout, os.Stderr).main() })
+}
+
+func (s *session) main() (exitCode int) {
+	s.exitOnSignals()
+	s.exitCode.Store(new(s.execute(os.Args[1:])))
+	return *s.exitCode.Load()
+}
+
+// withoutMPI is the annotation of a command that each of a launcher's tasks runs alone.
+const withoutMPI = "without-mpi"
+
+// joinsJob reports whether a launcher's tasks must form one job to run a command line. They do
+// for a bad one too, or the launcher might end task 0 before it has said why.
+func joinsJob(args []string) bool {
+	root := newSession(nil, io.Discard, io.Discard).rootCommand()
+	root.InitDefaultHelpCmd()
+	root.InitDefaultVersionFlag()
+	cmd, rest, err := root.Find(args)
+	if err != nil {
+		return true
+	}
+	cmd.InitDefaultHelpFlag()
+	_, runsAlone := cmd.Annotations[withoutMPI]
+	if runsAlone {
+		return false
+	}
+	if cmd.ParseFlags(rest) != nil {
+		return true
+	}
+	return cmd != root && cmd.Name() != "help" && !cmd.Flags().Changed("help")
 }
 
 func (s *session) execute(args []string) (exitCode int) {
+	root := s.rootCommand()
+	root.SetArgs(args)
+	return s.conclude(root.Execute())
+}
+
+func (s *session) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "idem",
 		Short: "Dense linear algebra with the same bits on any number of ranks",
@@ -52,14 +97,14 @@ Exit codes: 0 done, 1 results differ, 2 bad usage or input, 3 singular or inaccu
 		Version:           record.ThisProgram().Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
+		PersistentPreRunE: protectInputs,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.AddCommand(s.solveCommand(), s.luCommand(), s.gemmCommand(), s.batchCommand(), s.genCommand(), s.diffCommand(), s.reproCommand(),
 		s.infoCommand(), s.benchCommand(), s.tuneCommand(), s.predictCommand(), s.explainCommand(), s.oatCommand(), s.scalingCommand())
-	root.SetArgs(args)
 	root.SetOut(s.out)
 	root.SetErr(s.errOut)
-	return s.conclude(root.Execute())
+	return root
 }
 
 // conclude reports how the command ended, once for all ranks.
@@ -68,6 +113,9 @@ func (s *session) conclude(err error) (exitCode int) {
 		if disagreement := s.meet(nil, err); disagreement != nil {
 			err = disagreement
 		}
+	}
+	if s.pipeClosed.Load() {
+		return exitBySignal + int(syscall.SIGPIPE)
 	}
 	if err == nil {
 		err = s.out.err

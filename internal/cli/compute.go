@@ -107,6 +107,7 @@ func (s *session) makeComputation(cmd *cobra.Command, plan func(settled *setting
 			return s.predict(settled, work.(predictable), *asJSON)
 		}
 		settled.DigestInputs = *asJSON
+		settled.Publish = func(run *record.Record) error { return s.present(run, *asJSON) }
 		var run *record.Record
 		if err := s.run(cmd, settled.Settings, func(r *job.Rank, first bool) {
 			if mine := work.Run(r); first {
@@ -115,23 +116,26 @@ func (s *session) makeComputation(cmd *cobra.Command, plan func(settled *setting
 		}); err != nil {
 			return err
 		}
-		return s.present(run, *asJSON)
+		return s.verdictOn(run)
 	}
 }
 
-// present prints a record, and returns the verdict on it.
+// present prints a record.
 func (s *session) present(run *record.Record, asJSON bool) error {
 	run.Settings.Transport = record.InProcess
 	if s.tasks() > 1 {
 		run.Settings.Transport, run.Program.MPI = record.OverMPI, launch.MPIVersion()
 	}
 	if asJSON {
-		if err := run.Write(s.out); err != nil {
-			return err
-		}
-	} else if run.Digest != "" {
+		return run.Write(s.out)
+	}
+	if run.Digest != "" {
 		s.out.table(reportRows(run))
 	}
+	return s.out.err
+}
+
+func (s *session) verdictOn(run *record.Record) error {
 	switch {
 	case run.Status == record.OK:
 	case run.Command == "lu":

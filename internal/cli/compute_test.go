@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/data/record"
+	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -153,7 +154,6 @@ func TestBadInputChangesNothing(t *testing.T) {
 		"solve a.npy inf.npy":                       "inf.npy: B has",
 		"solve huge.mtx --ranks 2":                  "of memory",
 		"lu flat.npy":                               "of memory",
-		"gemm tall.npy long.npy":                    "of memory",
 		"gemm a.npy wide.npy":                       "must match",
 		"gemm a.npy a.npy --add wide.npy":           "the product is 2×2",
 		"gemm a.npy a.npy --beta 2":                 "--add",
@@ -188,24 +188,49 @@ func TestBadInputChangesNothing(t *testing.T) {
 			wantNoTemporaries(t)
 		})
 	}
+	idem("gemm tall.npy long.npy --no-output").wantRefusal(t, "of memory")
 	idem("solve a.npy").wantRefusal(t, "either -o")
 	idem("solve a.npy -o out.npy", "").wantRefusal(t, "name is empty")
 	idem("solve a.npy -o x.txt").wantRefusal(t, "unknown format")
 	idem("frobnicate").wantRefusal(t, "unknown command")
 }
 
-func TestOutputMayReplaceItsInput(t *testing.T) {
-	inFolder(t, map[string]string{"a.npy": npy("2, 2", 1, 2, 3, 4)})
-	idem("gemm a.npy a.npy -o a.npy --ranks 4 --block 1").want(t, exitDone)
-	wantFile(t, "a.npy", npy("2, 2", 7, 10, 15, 22))
+func TestNoOutputReplacesAnInput(t *testing.T) {
+	a := npy("2, 2", 1, 2, 3, 4)
+	inFolder(t, map[string]string{"a.npy": a, "b.npy": a})
+	must(t, os.Symlink("a.npy", "link.npy"))
+	for _, line := range []string{
+		"solve a.npy -o a.npy", "solve b.npy ./a.npy -o link.npy", "lu a.npy --no-output --pivots a.npy", "lu link.npy -o a.npy",
+		"gemm b.npy a.npy -o a.npy", "gemm b.npy b.npy --add a.npy -o a.npy", "batch trsm gen:normal:3x2x2 a.npy -o a.npy",
+		"tune --config a.npy --profile a.npy", "scaling b.npy a.npy --plot link.npy", "batch verify --peer a.npy --plot a.npy",
+	} {
+		idem(line).wantRefusal(t, "would replace the input")
+		wantFile(t, "a.npy", a)
+	}
+}
+
+func TestThinProductAsksForLittleMemory(t *testing.T) {
+	thin := job.GEMM{A: "gen:normal:1x1000000", B: "gen:normal:1000000x1:2"}
+	footprint, err := job.FootprintOf(job.Settings{Grid: job.Grid{Rows: 1, Cols: 1}, Threads: 1, Kernels: kernel.Available()[0]}, thin.Footprint)
+	must(t, err)
+	if footprint.RankBytes < 16e6 || footprint.RankBytes > 50e6 {
+		t.Errorf("the estimate is %g bytes", footprint.RankBytes)
+	}
+}
+
+func TestUnendedLastLineWarns(t *testing.T) {
+	inFolder(t, map[string]string{"cut.mtx": strings.TrimSpace(market("array real general|1 1|1.2345"))})
+	idem("lu cut.mtx --no-output --ranks 2").want(t, exitDone, "warning: cut.mtx:3: the last line has no end")
 }
 
 func TestLostRecordFails(t *testing.T) {
 	closed, err := os.Create(t.TempDir() + "/closed")
 	must(t, err)
 	must(t, closed.Close())
-	for _, line := range []string{"info", "lu gen:normal:3 --no-output --json"} {
+	inFolder(t, map[string]string{"lu.npy": "old"})
+	for _, line := range []string{"info", "lu gen:normal:3 -o lu.npy --json", "lu gen:normal:3 -o lu.npy --ranks 2"} {
 		var errOut strings.Builder
 		outcome{ExitCode: newSession(nil, closed, &errOut).execute(strings.Fields(line)), Stderr: errOut.String()}.wantRefusal(t, "closed")
+		wantFile(t, "lu.npy", "old")
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,8 @@ func (s *session) infoCommand() *cobra.Command {
 		Use:   "info",
 		Short: "Show the version, the kernels, MPI, the resources in reach and the profile",
 		Args:  arguments(0, 0),
+
+		Annotations: map[string]string{withoutMPI: ""},
 		RunE: func(*cobra.Command, []string) error {
 			tuned, err := s.inForce()
 			if err != nil {
@@ -28,6 +31,13 @@ func (s *session) infoCommand() *cobra.Command {
 			for _, set := range kernel.Available() {
 				available = append(available, set.Name)
 			}
+			ranks, cpus, nodeRanks := "1", s.cpus(), 1
+			if task, launched := launch.ThisTask(); launched {
+				ranks, cpus, nodeRanks = strconv.Itoa(task.Count), task.Threads(), task.NodeCount
+			}
+			if ranks == "0" {
+				ranks = "known only once MPI starts"
+			}
 			p := record.ThisProgram()
 			rows := []string{
 				"version\t" + p.Version,
@@ -35,8 +45,8 @@ func (s *session) infoCommand() *cobra.Command {
 				fmt.Sprintf("kernels\t%s (available: %s)", chosen.Name, strings.Join(available, ", ")),
 				"MPI\t" + cmp.Or(launch.MPIVersion(), "not built in"),
 				gpusRow(),
-				fmt.Sprintf("ranks\t%d", s.tasks()),
-				fmt.Sprintf("threads\t%d", chosen.Tuning.ThreadsFor(s.cpus(), s.nodeTasks())),
+				"ranks\t" + ranks,
+				fmt.Sprintf("threads\t%d", chosen.Tuning.ThreadsFor(cpus, nodeRanks)),
 			}
 			if bytes, known := host.Available(); known {
 				rows = append(rows, fmt.Sprintf("memory\t%s available", host.Format(float64(bytes))))

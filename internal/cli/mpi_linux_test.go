@@ -48,6 +48,12 @@ func TestMPIGivesTheSameBits(t *testing.T) {
 		idem("solve a.npy --no-output --json").record(t).Digest)
 }
 
+// PRRTE and PALS give each task its rank, and only MPI their number.
+func TestLauncherThatGivesNoCountStartsOneJob(t *testing.T) {
+	launcher := append(commtest.Launcher(t, 3), "env", "-u", "OMPI_COMM_WORLD_SIZE", "-u", "OMPI_COMM_WORLD_RANK")
+	outcome(commtest.Reexecute(t, launcher, nil, "lu", "gen:normal:9", "--no-output")).want(t, exitDone, "3 ranks")
+}
+
 func TestMPISpreadsBatches(t *testing.T) {
 	inFolder(t, nil)
 	underMPI(t, 3, "gen graded --size 7x9x9 --type complex64 -o a.npy").want(t, exitDone)
@@ -70,16 +76,16 @@ func TestMPIFaultsGetOneMessage(t *testing.T) {
 	must(t, os.Mkdir("elsewhere", 0o755))
 	underMPI(t, 3, "lu cut.mtx -o out.npy").wantRefusal(t, "the file has 3")
 	underMPI(t, 3, "lu a.npy -o out.npy --ranks 2").wantRefusal(t, "the launcher started 3")
-	underMPI(t, 2, "lu gen:normal:9000000 -o out.npy").wantRefusal(t, "of memory")
+	underMPI(t, 2, "lu gen:normal:9000000 --no-output").wantRefusal(t, "of memory")
 	underMPI(t, 2, "repro").wantRefusal(t, "--launcher")
 	if o := underMPI(t, 3, "solve a.npy -o out.npy").want(t, exitUntrusted); strings.Count(o.Stderr, "column 2") != 1 {
 		t.Errorf("want one message, got %q", o.Stderr)
 	}
 	for script, cause := range map[string]string{
-		"cd elsewhere":              "rank 2: a.npy: no such file",
-		"export IDEM_ARITH=ordered": "rank 2: started with --arith=ordered, but rank 0 with --arith=exact",
-		`set -- "$@" --nonsense`:    "rank 2: unknown flag",
-		`set -- "$1" info`:          "rank 2: started with",
+		"cd elsewhere":                 "rank 2: a.npy: no such file",
+		"export IDEM_ARITH=ordered":    "rank 2: started with --arith=ordered, but rank 0 with --arith=exact",
+		`set -- "$@" --nonsense`:       "rank 2: unknown flag",
+		`set -- "$1" diff a.npy a.npy`: "rank 2: started with",
 	} {
 		withOddRank(t, script, "lu a.npy -o out.npy").wantRefusal(t, cause)
 	}

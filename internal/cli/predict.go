@@ -79,7 +79,8 @@ type estimate struct {
 
 func (s *session) predict(settled *settings, work predictable, asJSON bool) error {
 	alone := settled.Settings
-	alone.Threads = 1
+	ranks := settled.Grid.Ranks()
+	alone.Threads = cmp.Or(settled.Threads, settled.Kernels.Tuning.ThreadsFor(max(1, s.cpus()/ranks), ranks))
 	footprint, err := job.FootprintOf(alone, work.Footprint)
 	if err != nil {
 		return err
@@ -87,10 +88,9 @@ func (s *session) predict(settled *settings, work predictable, asJSON bool) erro
 	if footprint.A.Type != matfile.Float64 {
 		return fmt.Errorf("estimates cover only float64, and the matrices are %v", footprint.A.Type)
 	}
-	ranks := settled.Grid.Ranks()
 	e := estimate{
 		Format: "idem-estimate", Version: 1, Ranks: ranks, Grid: settled.Grid.String(), Block: footprint.Block, RankBytes: footprint.RankBytes,
-		Threads: cmp.Or(settled.Threads, settled.Kernels.Tuning.ThreadsFor(max(1, s.cpus()/ranks), ranks)),
+		Threads: alone.Threads,
 	}
 	var rates *profile.Calibration
 	if p := settled.tuned.Profile; p != nil && p.Calibration != nil {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"syscall"
 	"text/tabwriter"
 )
 
@@ -11,12 +13,17 @@ import (
 type printer struct {
 	to  io.Writer
 	err error
+
+	onClosedPipe func() // may be nil
 }
 
 func (p *printer) Write(text []byte) (int, error) {
 	n, err := p.to.Write(text)
 	if p.err == nil {
 		p.err = err
+	}
+	if errors.Is(err, syscall.EPIPE) && p.onClosedPipe != nil {
+		p.onClosedPipe()
 	}
 	return n, err
 }

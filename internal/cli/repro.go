@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/job"
@@ -94,6 +96,7 @@ func (s *session) repro(cmd *cobra.Command, args []string, rankCounts, launcher 
 	if err != nil {
 		return err
 	}
+	checkUnchanged := watch(args)
 	// This also keeps from the launcher any name that is no matrix, such as mpirun's ":".
 	var order int
 	if err := s.run(cmd, settled.Settings, func(r *job.Rank, _ bool) { order = solve.Order(r) }); err != nil {
@@ -102,7 +105,7 @@ func (s *session) repro(cmd *cobra.Command, args []string, rankCounts, launcher 
 	var trials []trial
 	for _, l := range layouts(counts, order) {
 		t, err := try(l)
-		if err != nil {
+		if err = cmp.Or(checkUnchanged(), err); err != nil {
 			return err
 		}
 		if t.run.Status == record.Singular {
@@ -112,6 +115,24 @@ func (s *session) repro(cmd *cobra.Command, args []string, rankCounts, launcher 
 		s.presentTrial(trials)
 	}
 	return s.presentVerdict(trials)
+}
+
+// watch returns a function that fails once any of the files has been saved again.
+func watch(paths []string) (checkUnchanged func() error) {
+	versions := map[string]os.FileInfo{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			versions[path] = info
+		}
+	}
+	return func() error {
+		for path, before := range versions {
+			if now, err := os.Stat(path); err != nil || !safefile.SameVersion(before, now) {
+				return safefile.Locate(path, safefile.ErrChanged)
+			}
+		}
+		return nil
+	}
 }
 
 func parseRankCounts(list string, most int) (counts []int, err error) {

@@ -39,8 +39,12 @@ func TestReproThroughLauncher(t *testing.T) {
 
 func TestReproNoticesDifferentBits(t *testing.T) {
 	inFolder(t, map[string]string{"a.npy": npy("1,", 4), "next.npy": npy("1,", 5)})
-	must(t, os.WriteFile("unsteady", []byte("#!/bin/sh\nshift\n\"$@\" && cp next.npy a.npy\n"), 0o755))
-	idem("repro a.npy --rank-counts 1 --launcher", "./unsteady {ranks}").want(t, exitDiffers, "idem: 2 different results")
+	// This launcher runs in a given folder, and then saves another a.npy there.
+	must(t, os.Mkdir("copy", 0o755))
+	save(t, "copy/a.npy", contents(t, "a.npy"))
+	must(t, os.WriteFile("unsteady", []byte("#!/bin/sh\nnext=$PWD/next.npy\ncd $1\nshift 2\n\"$@\" && cp \"$next\" new && mv new a.npy\n"), 0o755))
+	idem("repro a.npy --rank-counts 1 --launcher", "./unsteady copy {ranks}").want(t, exitDiffers, "idem: 2 different results")
+	idem("repro a.npy --rank-counts 1 --launcher", "./unsteady . {ranks}").wantRefusal(t, "a.npy: the file changed")
 }
 
 func TestCompareRecords(t *testing.T) {

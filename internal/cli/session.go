@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -18,7 +16,6 @@ import (
 	"github.com/idem/idem/comm"
 	"github.com/idem/idem/comm/local"
 	"github.com/idem/idem/internal/base/abort"
-	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/data/record"
@@ -37,6 +34,8 @@ type session struct {
 	child    atomic.Pointer[os.Process]
 	windDown atomic.Pointer[func()] // what a signal must finish first
 	exitCode atomic.Pointer[int]    // once the command has ended
+
+	pipeClosed atomic.Bool // whether stdout has lost its reader
 }
 
 func newSession(world *launch.World, out, errOut io.Writer) *session {
@@ -63,6 +62,8 @@ func (s *session) nodeTasks() int {
 }
 
 func (s *session) tell(message string) { _, _ = fmt.Fprintln(s.errOut, "idem: "+message) }
+
+func (s *session) warn(message string) { s.tell("warning: " + message) }
 
 // meet is every task's first exchange, whatever its command line. It fails on all
 // of them if any has an error, or states other facts than rank 0.
@@ -98,7 +99,7 @@ func (s *session) run(cmd *cobra.Command, settings job.Settings, body func(r *jo
 	if err := s.meet(facts(cmd), nil); err != nil {
 		return err
 	}
-	settings.Progress = s.progress
+	settings.Progress, settings.Warn = s.progress, s.warn
 	if settings.NodeRanks = settings.Grid.Ranks(); s.tasks() > 1 {
 		settings.NodeRanks, settings.NodeRank = s.nodeTasks(), s.world.NodeRank
 	}
@@ -126,29 +127,4 @@ func (s *session) run(cmd *cobra.Command, settings job.Settings, body func(r *jo
 func isCrash(err error) bool {
 	_, agreed := errors.AsType[agree.Error](err)
 	return err != nil && !agreed
-}
-
-// exitOnSignals ends the process at once on SIGINT or SIGTERM, even if it is
-// blocked in MPI or on a pipe, and leaves no unfinished file behind.
-func (s *session) exitOnSignals() {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		received := <-signals
-		if code := s.exitCode.Load(); code != nil {
-			os.Exit(*code) // A launcher ends the slower ranks of a job that has failed.
-		}
-		if windDown := s.windDown.Swap(nil); windDown != nil {
-			(*windDown)()
-		}
-		safefile.Abandon()
-		if child := s.child.Load(); child != nil {
-			_ = child.Signal(syscall.SIGTERM) // it may have ended
-		}
-		if s.progress != nil {
-			s.progress.Stop()
-		}
-		s.tell("stopped by a signal: " + received.String())
-		os.Exit(128 + int(received.(syscall.Signal)))
-	}()
 }

@@ -76,13 +76,3 @@ func Tiers[T view.Number](e engine.Engine[T], g Grid) engine.Tiers {
 	collective.AllReduce(g.All, counts, Add)
 	return engine.Tiers{Certified: counts[0], ThreeWord: counts[1], Slices: counts[2], Expansion: counts[3], Superaccumulator: counts[4]}
 }
-
-// Workspace bounds the entries that one rank needs beside its operands, for matrices
-// with sides of at most rows and cols.
-func Workspace(rows, cols, block, gridRows, gridCols int) float64 {
-	const stripes, engine = 16, 6 << 20
-	longest := float64(max(rows, cols))
-	width := float64(min(block, WidestStep, rows, cols))
-	local := min(longest, longest/float64(min(gridRows, gridCols))+float64(block))
-	return stripes*(width+1)*local + min(engine, longest*longest)
-}

@@ -17,11 +17,21 @@ func Multiply[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], beta T
 		multiplyByTerms(e, alpha, a, b, beta, c)
 	case e.Options().Method.IsOzaki():
 		multiplyByWholeLines(e, alpha, a, b, beta, c)
-	case c.Cols.Len < c.Rows.Len || (c.Cols.Len == c.Rows.Len && c.Grid.Down.Size() > c.Grid.Across.Size()):
+	case finishesColumns(c.Rows.Len, c.Cols.Len, c.Grid.Down.Size(), c.Grid.Across.Size()):
 		multiplyByRows(e, alpha, b.T(), a.T(), beta, c.T())
 	default:
 		multiplyByRows(e, alpha, a, b, beta, c)
 	}
+}
+
+// finishesColumns reports whether an exact m×n product goes by columns, so that its larger operand stays.
+func finishesColumns(m, n, gridRows, gridCols int) bool {
+	return n < m || n == m && gridRows > gridCols
+}
+
+// tallStep returns the rows to take at once where each rank has whole columns of b, which taller steps pack less often.
+func tallStep(rows, block, ranks int) int {
+	return min(4*WidestStep, max(rows/ranks/2, min(block, WidestStep)))
 }
 
 // multiplyByTerms is SUMMA: c stays, and its chains take in one step of terms while the next travels.
@@ -49,9 +59,7 @@ func multiplyByRows[T view.Number](e engine.Engine[T], alpha T, a, b Matrix[T], 
 	const batch = 1 << 14
 	var s Stripe[T]
 	if c.Grid.Down.Size() == 1 {
-		// Each rank has whole columns of b, and taller steps pack them less often.
-		height := min(4*WidestStep, max(c.Rows.Len/c.Grid.All.Size()/2, min(c.Rows.Block, WidestStep)))
-		for step := range Batches(c.Rows.All(), height) {
+		for step := range Batches(c.Rows.All(), tallStep(c.Rows.Len, c.Rows.Block, c.Grid.All.Size())) {
 			e.Multiply(alpha, s.aligner.align(e, a, step, a.Cols.All()), b.Local, beta, c.Part(step, c.Cols.All()))
 		}
 		return

@@ -99,7 +99,7 @@ func TestCostsPerRankFallWithTheGrid(t *testing.T) {
 			for _, side := range []int{2, 4, 8} {
 				c := o.cost(t, arithmetic, n, side, block)
 				share := 8.0 * n * n / float64(side*side)
-				mayHold := 1.1*share*float64(o.matrices) + 8*dist.Workspace(n, n, block, side, side)
+				mayHold := 1.1*share*float64(o.matrices) + 8*dist.Layout{Block: block, GridRows: side, GridCols: side}.FactorWorkspace(arith.Exact, n, n, 1)
 				if c.mostSent > 7*share*float64(side) || c.held > mayHold || c.imbalance > 1.25 {
 					t.Errorf("%s, %v, %d ranks: %+v, with %.0f bytes of each matrix", o.name, arith.Arithmetic(arithmetic), side*side, c, share)
 				}

@@ -18,7 +18,7 @@ func rowsPerPiece(rows, cols, ranks int) int {
 }
 
 // WholeLinesWorkspace bounds the entries that a rank holds for an m×k times a k×n
-// matrix by an Ozaki method, beyond its operands and [Workspace].
+// matrix by an Ozaki method, beyond its operands.
 func WholeLinesWorkspace(m, k, n, ranks, threads int) float64 {
 	if ranks == 1 {
 		return ozaki.Workspace(m, k, n, threads)

@@ -25,7 +25,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 	var run *record.Record
 	g.withInputs(r, func(inputs []*distio.Input, f Footprint) {
 		g.noteScalars(l, f.Result.Type)
-		r.probe(g.Output)
+		r.probe(g.Output, f.Result)
 		r.reserveBytes(fmt.Sprintf("multiplying %v by %v", inputs[0].Shape, inputs[1].Shape), f.RankBytes)
 		multiply := byType(f.Result.Type, product[float64], product[float32], product[complex128], product[complex64])
 		run = l.finish(multiply(g, l, inputs, f.Result))
@@ -60,14 +60,15 @@ func (g GEMM) withInputs(r *Rank, use func(inputs []*distio.Input, f Footprint))
 		refuse(fmt.Errorf("%s is %v, but the product is %v", g.C, inputs[2].Shape, shape))
 	}
 	r.requireGPUTakes(shape.Type)
-	var workspace float64
+	layout := r.layoutFor(inA.Shape, inB.Shape)
+	workspace := layout.MultiplyWorkspace(r.Arithmetic, shape.Rows, inA.Shape.Cols, shape.Cols, r.Threads)
 	if r.multipliesBySlices() {
 		if shape.Type != matfile.Float64 {
 			refuse(fmt.Errorf("the ozaki methods take only float64, and the matrices are %v", shape.Type))
 		}
 		workspace = dist.WholeLinesWorkspace(shape.Rows, inA.Shape.Cols, shape.Cols, r.Grid.Ranks(), r.Threads)
 	}
-	use(inputs, r.footprint(workspace, inA.Shape, inB.Shape, shape))
+	use(inputs, r.holding(workspace, inA.Shape, inB.Shape, shape))
 }
 
 // product loads A, B and any C, and multiplies them.

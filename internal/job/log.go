@@ -6,6 +6,7 @@ import (
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
+	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
@@ -75,7 +76,7 @@ func matrixResult[T view.Number](l log, role, path string, shape matfile.Shape, 
 	}
 }
 
-// finish writes all the results before it lets any replace a file.
+// finish writes all the results, and publishes the record, before it lets any replace a file.
 func (l log) finish(results ...result) *record.Record {
 	var written []*distio.Output
 	for _, result := range results {
@@ -87,9 +88,6 @@ func (l log) finish(results ...result) *record.Record {
 			written = append(written, out)
 		}
 	}
-	for _, out := range written {
-		out.Commit()
-	}
 	s := l.rank.Settings
 	l.Settings.Arith, l.Settings.Precision = s.Arithmetic.String(), cmp.Or(l.Settings.Precision, "double")
 	l.Settings.Method, l.Settings.ISA, l.Settings.Threads = s.Method.String(), s.Kernels.Name, s.Threads
@@ -99,5 +97,13 @@ func (l log) finish(results ...result) *record.Record {
 	}
 	l.Seconds.Total = time.Since(l.Started).Seconds()
 	l.Seconds.Write = l.Seconds.Total - l.Seconds.Read - l.Seconds.Compute
+	var err error
+	if s.Publish != nil && l.rank.all().Rank() == 0 {
+		err = s.Publish(l.Record)
+	}
+	agree.On(l.rank.all(), err)
+	for _, out := range written {
+		out.Commit()
+	}
 	return l.Record
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/idem/idem/internal/collective/agree"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
+	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/engine/gpu"
@@ -58,6 +59,10 @@ type Settings struct {
 	DigestInputs bool
 	// Progress, if set, follows the work of rank 0.
 	Progress Progress
+	// Warn, if set, gets rank 0's warnings.
+	Warn func(message string)
+	// Publish, if set, gets rank 0's finished record. Its error leaves every output as it was.
+	Publish func(*record.Record) error
 }
 
 // Progress shows how far a long step has come.
@@ -112,7 +117,7 @@ func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err er
 		},
 	})
 	defer engine.Close()
-	body(&Rank{s, distio.IO{Comm: c, Grid: grid}, engine})
+	body(&Rank{s, distio.IO{Comm: c, Grid: grid, Warn: s.Warn}, engine})
 	return nil
 }
 
@@ -128,12 +133,15 @@ func (r *Rank) requireGPUTakes(t matfile.Type) {
 	}
 }
 
-// probe checks, before long work, that an output can be written. The file is made
+// probe checks, before long work, that an output can be written and has room. The file is made
 // again when its contents are ready, so a job that is killed meanwhile leaves none.
-func (r *Rank) probe(path string) {
-	if path != "" {
-		r.io.Create(path).Discard()
+func (r *Rank) probe(path string, shape matfile.Shape) {
+	if path == "" {
+		return
 	}
+	out := r.io.Create(path)
+	defer out.Discard()
+	out.RequireRoom(shape)
 }
 
 // tuneBlock lets the profiles settle the block size of a job that factors in float64.
@@ -151,7 +159,7 @@ func (r *Rank) tuneBlockFor(arithmetic arith.Arithmetic, a matfile.Shape) {
 
 // reserve settles the block size for a job that holds the given matrices at once, and fails unless every node has the memory.
 func (r *Rank) reserve(what string, shapes ...matfile.Shape) {
-	r.reserveBytes(what, r.footprint(0, shapes...).RankBytes)
+	r.reserveBytes(what, r.holding(0, shapes...).RankBytes)
 }
 
 // reserveBytes fails unless every node has the memory for what each of its ranks asks.
@@ -163,7 +171,7 @@ func (r *Rank) reserveBytes(what string, mine float64) {
 		what += ", on one node,"
 	}
 	agree.On(r.all(), host.Check(what, bytes))
-	if bytes > largeHeap {
+	if available, known := host.Available(); bytes > largeHeap || known && 4*bytes > float64(available) {
 		debug.SetGCPercent(garbagePercent)
 	}
 }

@@ -40,7 +40,7 @@ func (s Solve) run(r *Rank, inspect func(a, x matrix)) *record.Record {
 	inB := s.openRightSide(r, inA.Shape.Rows)
 	defer inB.Close()
 	shape := s.checkInputs(r, inA, inB)
-	r.probe(s.Output)
+	r.probe(s.Output, shape)
 	r.reserveBytes(fmt.Sprintf("solving a %v system", inA.Shape), s.footprint(r, shape).RankBytes)
 	if shape.Type == matfile.Complex128 {
 		return solveIn[complex128](s, l, inA, inB, shape, nil)

@@ -77,6 +77,13 @@ func (b *batchRun) plan(rows, cols, onlyRead int, resultIsInput bool) {
 		}
 		entries += float64(copies) * float64(in.Shape.Rows*in.Shape.Cols)
 	}
+	// Each thread has a member of its own, to multiply if two inputs are only read, else to solve.
+	alone := dist.Layout{Block: dist.WidestStep, GridRows: 1, GridCols: 1}
+	workspace := alone.FactorWorkspace(b.rank.Arithmetic, rows, cols, 1)
+	if onlyRead == 2 {
+		workspace = alone.MultiplyWorkspace(b.rank.Arithmetic, rows, b.inputs[0].Shape.Cols, cols, 1)
+	}
+	entries += workspace * float64(min(b.rank.Threads, b.share.Len()))
 	if err := b.result.Validate(); err != nil {
 		refuse(err)
 	}
@@ -93,6 +100,7 @@ func (b *batchRun) probeOutput() {
 	if !out.Divisible() {
 		refuse(fmt.Errorf("%s: a stack needs a .npy file", b.output))
 	}
+	out.RequireRoom(b.result)
 }
 
 // A stack is a rank's members of one operand, each in row order. With a stride of 0 they are one matrix.

@@ -2,7 +2,9 @@ package host
 
 import (
 	"io/fs"
+	"math"
 	"path"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,9 +32,8 @@ func (l linux) available() (bytes uint64, known bool) {
 	if kib, ok := l.number("proc/meminfo", "MemAvailable:"); ok {
 		bounds = append(bounds, kib<<10)
 	}
-	if limit, ok := l.number("proc/self/limits", "Max address space"); ok {
-		mappedKiB, _ := l.number("proc/self/status", "VmSize:")
-		bounds = append(bounds, excess(limit, mappedKiB<<10))
+	if room, limited := l.roomToMap(); limited {
+		bounds = append(bounds, excess(room, l.stacksToCome()+heapArena))
 	}
 	for line := range strings.Lines(l.text("proc/self/cgroup")) {
 		_, membership, _ := strings.Cut(strings.TrimSpace(line), ":")
@@ -47,6 +48,35 @@ func (l linux) available() (bytes uint64, known bool) {
 		return 0, false
 	}
 	return slices.Min(bounds), true
+}
+
+// heapArena is the step in which Go's heap grows.
+const heapArena = 64 << 20
+
+// roomToMap returns the room under ulimit -v and -d, which also count memory that is never touched.
+func (l linux) roomToMap() (bytes uint64, limited bool) {
+	bytes = math.MaxUint64
+	for limitLabel, useLabel := range map[string]string{"Max address space": "VmSize:", "Max data size": "VmData:"} {
+		if limit, ok := l.number("proc/self/limits", limitLabel); ok {
+			mappedKiB, _ := l.number("proc/self/status", useLabel)
+			bytes, limited = min(bytes, excess(limit, mappedKiB<<10)), true
+		}
+	}
+	return bytes, limited
+}
+
+// stacksToCome returns the bytes of the threads that the runtime may yet start.
+func (l linux) stacksToCome() uint64 {
+	if !usesCThreads {
+		return 0
+	}
+	const stackWithNoLimit, waitingThreads = 2 << 20, 8
+	stack, limited := l.number("proc/self/limits", "Max stack size")
+	if !limited {
+		stack = stackWithNoLimit
+	}
+	started, _ := l.number("proc/self/status", "Threads:")
+	return stack * excess(uint64(runtime.GOMAXPROCS(0))+waitingThreads, started)
 }
 
 // cgroupHeadrooms returns the room under the limits of group and of its

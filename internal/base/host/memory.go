@@ -14,13 +14,24 @@ const addressable = min(math.MaxInt, 1<<47)
 
 // Available returns how many more bytes this process can use without swapping.
 // On Linux that is the least of the system's available memory, the headroom
-// under each cgroup limit, and that under the address-space limit. Elsewhere it
+// under each cgroup limit, and that under ulimit -v and -d. Elsewhere it
 // is not known.
 func Available() (bytes uint64, known bool) {
 	if runtime.GOOS != "linux" {
 		return 0, false
 	}
 	return linux{os.DirFS("/")}.available()
+}
+
+// CheckLimits returns a [Shortage] if ulimit leaves the process too little even to plan a job.
+func CheckLimits() error {
+	const leastHeap = 16 << 20
+	l := linux{os.DirFS("/")}
+	room, _ := l.roomToMap()
+	if need := l.stacksToCome() + leastHeap; need > room {
+		return Shortage(fmt.Sprintf("idem needs %s more memory to start, and ulimit -d or -v leaves %s", Format(float64(need)), Format(float64(room))))
+	}
+	return nil
 }
 
 // Shortage is the error of a job that does not fit.

@@ -20,7 +20,7 @@ func TestLinuxTakesTheLeastBound(t *testing.T) {
 	machine := tree{
 		"proc/meminfo":     "MemTotal:       900 kB\nMemFree:         10 kB\nMemAvailable:    500 kB\n",
 		"proc/self/limits": "Max stack size      8192       unlimited  bytes\nMax address space   unlimited  unlimited  bytes\n",
-		"proc/self/status": "VmPeak:\t  90 kB\nVmSize:\t  40 kB\n",
+		"proc/self/status": "VmPeak:\t  90 kB\nVmSize:\t  40 kB\nVmData:\t  30 kB\nThreads:\t9999\n",
 		"proc/self/cgroup": "5:cpu:/other\n4:blkio,memory:/job/step\n0::/job/step\n",
 	}
 	for _, c := range []struct {
@@ -29,7 +29,8 @@ func TestLinuxTakesTheLeastBound(t *testing.T) {
 		want  uint64
 	}{
 		{"no limits", tree{v2 + "job/step/memory.max": "max\n", v1 + "memory.limit_in_bytes": "9223372036854771712\n"}, 500 << 10},
-		{"address space", tree{"proc/self/limits": "Max address space   102400  unlimited  bytes\n"}, 60 << 10},
+		{"address space", tree{"proc/self/limits": "Max address space   67211264  unlimited  bytes\n"}, 60 << 10},
+		{"data", tree{"proc/self/limits": "Max data size   67211264  unlimited  bytes\n"}, 70 << 10},
 		{"v2 less its cache", tree{
 			v2 + "job/step/memory.max":     "9000\n",
 			v2 + "job/step/memory.current": "8000\n",

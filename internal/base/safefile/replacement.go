@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 )
 
-const maxLinks = 40
+const (
+	maxLinks  = 40
+	unlimited = math.MaxUint64 // bytes of room
+)
 
 // A Replacement is a temporary file that takes its target's place by rename.
 type Replacement struct {

@@ -4,5 +4,5 @@ package safefile
 
 import "os"
 
-// FreeSpace is known only on Linux.
-func FreeSpace(*os.File) (bytes uint64, known bool) { return 0, false }
+// Room is known only on Linux.
+func Room(*os.File) (bytes uint64, limit string) { return unlimited, "" }

@@ -29,6 +29,7 @@ const (
 type IO struct {
 	Comm comm.Comm
 	Grid dist.Grid
+	Warn func(message string) // called on rank 0; may be nil
 }
 
 func (io IO) isRoot() bool { return io.Comm.Rank() == root }

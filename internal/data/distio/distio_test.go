@@ -28,7 +28,7 @@ func onLayouts(t *testing.T, body func(io IO, block int)) {
 			defer abort.Catch(&err)
 			grid := dist.NewGrid(collective.NewGroup(c), l.cols)
 			defer grid.Free()
-			body(IO{c, grid}, l.block)
+			body(IO{Comm: c, Grid: grid}, l.block)
 			return nil
 		}))
 	}

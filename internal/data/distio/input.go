@@ -1,6 +1,7 @@
 package distio
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -71,6 +72,7 @@ func (io IO) OpenAny(name string) *Input {
 	in.shareHeader()
 	if in.seekable {
 		agree.On(io.Grid.All, in.join())
+		agree.On(io.Grid.All, in.reader.CheckInPlace()) // or the ranks might have opened two versions
 	}
 	return in
 }
@@ -124,23 +126,36 @@ func Load[T view.Number](in *Input, block int, threads *team.Team) dist.Matrix[T
 	default:
 		err = readBands(m, read)
 	}
-	agree.On(in.io.Grid.All, err)
+	agree.On(in.io.Grid.All, cmp.Or(in.checkUnchanged(), err))
+	if in.reader != nil && in.io.Warn != nil && in.reader.Warning() != nil {
+		in.io.Warn(in.reader.Warning().Error())
+	}
 	return m
 }
 
-func fill[T view.Number](m dist.Matrix[T], in *Input, threads *team.Team) {
-	cols := make([]int, m.Local.Cols)
-	for place := range cols {
-		cols[place] = m.Cols.Global(place)
+// checkUnchanged follows a read. Its error explains any other.
+func (in *Input) checkUnchanged() error {
+	if in.reader == nil {
+		return nil
 	}
-	threads.ForRanges(m.Local.Rows, 1+windowEntries/(1+len(cols)), func(_, from, to int) {
-		for row := from; row < to; row++ {
-			i := m.Rows.Global(row)
-			for col, j := range cols {
-				m.Local.Set(row, col, matgen.Entry[T](in.entry, in.stored, i, j))
-			}
+	return in.reader.CheckUnchanged()
+}
+
+func fill[T view.Number](m dist.Matrix[T], in *Input, threads *team.Team) {
+	cols := make([]int, min(m.Local.Cols, windowEntries))
+	for strip := range dist.Batches(dist.Span{To: m.Local.Cols}, windowEntries) {
+		for k := range strip.Len() {
+			cols[k] = m.Cols.Global(strip.From + k)
 		}
-	})
+		threads.ForRanges(m.Local.Rows, 1+windowEntries/strip.Len(), func(_, from, to int) {
+			for row := from; row < to; row++ {
+				i := m.Rows.Global(row)
+				for k, j := range cols[:strip.Len()] {
+					m.Local.Set(row, strip.From+k, matgen.Entry[T](in.entry, in.stored, i, j))
+				}
+			}
+		})
+	}
 }
 
 // Close releases the file. It is not collective.

@@ -33,6 +33,11 @@ func (o *Output) onRoot(step func() error) {
 	agree.On(o.io.Grid.All, err)
 }
 
+// RequireRoom fails unless there is room for any matrix of the shape.
+func (o *Output) RequireRoom(shape matfile.Shape) {
+	o.onRoot(func() error { return o.file.CheckRoom(shape) })
+}
+
 // WriteMatrix writes m, which has the given shape and type.
 func WriteMatrix[T view.Number](o *Output, shape matfile.Shape, m dist.Matrix[T]) {
 	var err error

@@ -1,6 +1,7 @@
 package distio
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -27,7 +28,8 @@ func (in *Input) HasSlabs() bool { return in.seekable || in.generated != nil }
 // ReadSlabs fills dst with whole slabs, from the given one on. T is the input's type. It is not collective.
 func ReadSlabs[T view.Number](in *Input, dst []T, first int, threads *team.Team) error {
 	if in.generated == nil {
-		return matfile.ReadSlabs(in.reader, dst, first)
+		err := matfile.ReadSlabs(in.reader, dst, first)
+		return cmp.Or(in.checkUnchanged(), err)
 	}
 	_, size := in.Shape.Slabs()
 	threads.ForRanges(len(dst)/size, 1+windowEntries/size, func(_, from, to int) {

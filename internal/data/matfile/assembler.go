@@ -3,33 +3,36 @@ package matfile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/idem/idem/accum"
+	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/base/safefile"
 )
 
 // An assembler stores one part of coordinate entries that come in any order. The first
-// value for a position goes straight to the sink; later ones wait for sumRepeats.
+// value for a position goes straight to the sink; the sum of later ones waits for sumRepeats.
 type assembler struct {
 	sink        Sink
 	cols        int
 	part, parts int
 	symmetry    symmetry
-	seen        map[int]uint64 // a bitmap in 8×8 tiles, so that it grows with the entries read
-	repeats     []repeat
+	seen        map[int]uint64  // a bitmap in 8×8 tiles, so that it grows with the entries read
+	repeats     map[int]repeats // by position in row order
+	sum         accum.Accumulator
 	cell        [1]float64 // spares set an allocation
 }
 
-type repeat struct {
-	position int // in row order
-	value    float64
-	line     int
+// repeats are the values of one entry after its first.
+type repeats struct {
+	sum  []byte // exact, as an accumulator encodes it
+	line int    // of the first of them
 }
 
 func newAssembler(sink Sink, shape Shape, symmetry symmetry, part int) *assembler {
-	return &assembler{sink: sink, cols: shape.Cols, part: part, parts: shape.Type.Parts(), symmetry: symmetry.ofPart(part), seen: map[int]uint64{}}
+	return &assembler{sink: sink, cols: shape.Cols, part: part, parts: shape.Type.Parts(), symmetry: symmetry.ofPart(part), seen: map[int]uint64{}, repeats: map[int]repeats{}}
 }
 
 // column returns the sink's column for the part in column j.
@@ -49,10 +52,30 @@ func (a *assembler) add(i, j int, value float64, line int) error {
 	if bits := a.seen[tile]; bits&bit == 0 {
 		a.seen[tile] = bits | bit
 		a.set(i, j, value)
-	} else {
-		a.repeats = append(a.repeats, repeat{i*a.cols + j, value, line})
+		return nil
+	}
+	return a.addRepeat(i*a.cols+j, value, line)
+}
+
+func (a *assembler) addRepeat(position int, value float64, line int) error {
+	const checkEvery, bytesEach = 1 << 18, 160
+	earlier, known := a.repeats[position]
+	a.resume(earlier)
+	a.sum.Add(value)
+	sum, _ := a.sum.AppendBinary(earlier.sum[:0])
+	a.repeats[position] = repeats{sum, cmp.Or(earlier.line, line)}
+	if !known && len(a.repeats)%checkEvery == 0 {
+		// The table may double before the next check.
+		return host.Check("summing the repeated entries", bytesEach*float64(len(a.repeats)))
 	}
 	return nil
+}
+
+func (a *assembler) resume(r repeats) {
+	a.sum.Reset()
+	if r.sum != nil {
+		_ = a.sum.UnmarshalBinary(r.sum) // AppendBinary made it
+	}
 }
 
 func (a *assembler) seenBit(i, j int) (tile int, bit uint64) {
@@ -70,26 +93,20 @@ func (a *assembler) set(i, j int, value float64) {
 
 // sumRepeats replaces each repeated entry by the exact sum of its values, rounded once.
 func (a *assembler) sumRepeats() error {
-	slices.SortFunc(a.repeats, func(x, y repeat) int {
-		return cmp.Or(cmp.Compare(x.position, y.position), cmp.Compare(x.line, y.line))
-	})
-	var sum accum.Accumulator
-	for rest := a.repeats; len(rest) > 0; {
-		head := rest[0]
-		i, j := head.position/a.cols, head.position%a.cols
-		first := a.sink.At(i, a.column(j))
-		sum.Reset()
-		sum.Add(first)
-		infiniteTerm := math.IsInf(first, 0)
-		for ; len(rest) > 0 && rest[0].position == head.position; rest = rest[1:] {
-			sum.Add(rest[0].value)
-			infiniteTerm = infiniteTerm || math.IsInf(rest[0].value, 0)
-		}
-		total := sum.Float64()
-		if math.IsInf(total, 0) && !infiniteTerm {
-			return safefile.OnLine(head.line, fmt.Errorf("the sum of the values for entry (%d, %d) overflows float64", i+1, j+1))
+	for _, position := range slices.Sorted(maps.Keys(a.repeats)) {
+		i, j, later := position/a.cols, position%a.cols, a.repeats[position]
+		a.resume(later)
+		a.sum.Add(a.sink.At(i, a.column(j)))
+		total := a.sum.Float64()
+		if math.IsInf(total, 0) && a.overflows() {
+			return safefile.OnLine(later.line, fmt.Errorf("the sum of the values for entry (%d, %d) overflows float64", i+1, j+1))
 		}
 		a.set(i, j, total)
 	}
 	return nil
+}
+
+// overflows tells a sum that is too large from one with an infinite term. It spoils the sum.
+func (a *assembler) overflows() bool {
+	return a.sum.Scale(0x1p-100) == nil && !math.IsInf(a.sum.Float64(), 0)
 }

@@ -20,13 +20,20 @@ type lineScanner struct {
 	scanner *bufio.Scanner
 	line    int      // the number of the current line, from 1
 	words   [][]byte // of the current line; valid until the next is read
+	unended bool     // whether the file ends with the current line's last word
+	warning error
 }
 
 func newLineScanner(in io.Reader) *lineScanner {
 	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, bufferSize), maxLineBytes)
-	scanner.Split(splitLines)
-	return &lineScanner{scanner: scanner}
+	s := &lineScanner{scanner: scanner}
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := splitLines(data, atEOF)
+		s.unended = advance > 0 && !isSpace(data[advance-1])
+		return advance, line, err
+	})
+	return s
 }
 
 // splitLines is bufio.ScanLines, except that a lone CR ends a line too.
@@ -67,9 +74,12 @@ func (s *lineScanner) nextData() error {
 		}
 		for k, word := range s.words {
 			if word[0] == '%' {
-				s.words = s.words[:k]
+				s.words, s.unended = s.words[:k], false
 				break
 			}
+		}
+		if s.unended {
+			s.warning = s.fault(errors.New("the last line has no end, so its last number may be cut short"))
 		}
 		if len(s.words) > 0 {
 			return nil

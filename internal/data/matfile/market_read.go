@@ -3,9 +3,9 @@ package matfile
 import (
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/idem/idem/internal/base/parse"
-	"github.com/idem/idem/internal/base/safefile"
 )
 
 // marketBody reads the entries of a Matrix Market file.
@@ -158,20 +158,18 @@ func (b *marketBody) nextEntry() error {
 
 // expectEnd reads to the end of the file, which also verifies a gzip checksum.
 func (b *marketBody) expectEnd() error {
-	err := b.lines.nextData()
-	firstExtra := b.lines.line
-	for ; err == nil; err = b.lines.nextData() {
-		b.found++
-	}
-	switch {
-	case err != io.EOF:
+	switch err := b.lines.nextData(); err {
+	case io.EOF:
+		return nil
+	case nil:
+		return b.lines.fault(entryCountError(b.entries, "more"))
+	default:
 		return err
-	case b.found > b.entries:
-		return safefile.OnLine(firstExtra, b.countMismatch())
 	}
-	return nil
 }
 
+func (b *marketBody) warning() error { return b.lines.warning }
+
 func (b *marketBody) countMismatch() error {
-	return entryCountError(b.entries, int64(b.found))
+	return entryCountError(b.entries, strconv.Itoa(b.found))
 }

@@ -100,8 +100,8 @@ var badMarketFiles = []struct{ text, want string }{
 	{"coordinate real general|2147483647 2147483647 0", ":2: a 2147483647×2147483647 matrix is too large"},
 	{"array real symmetric|2 3", ":2: a matrix with a symmetry must be square"},
 	{"coordinate real general|2 2 3|1 1 1|2 2 1", ":4: the header declares 3 entries, but the file has 2"},
-	{"coordinate real general|2 2 1|1 1 1|2 2 1|1 2 1", ":4: the header declares 1 entry, but the file has 3"},
-	{"array real symmetric|2 2|1|2|2|3", ":6: the header declares 3 entries, but the file has 4"},
+	{"coordinate real general|2 2 1|1 1 1|2 2 1|1 2 1", ":4: the header declares 1 entry, but the file has more"},
+	{"array real symmetric|2 2|1|2|2|3", ":6: the header declares 3 entries, but the file has more"},
 	{"array real general|2 2|1 2|3 4", `:3: entry 1 of 4: expected [VALUE], found "1 2"`},
 	{"coordinate real general|2 2 2|1 1 1|2 2", ":4: entry 2 of 2: expected [ROW COLUMN VALUE]"},
 	{"coordinate real general|2 3 1||0 1 1", ":4: row 0 is outside 1 to 2"},
@@ -183,6 +183,7 @@ func TestReadingAllocatesNeitherByClaimNorByLine(t *testing.T) {
 		{"coordinate real general|10000 10000 1|9999 9999 1", true},
 		{"array real general|100000000 1|1", false},
 		{"array real general|10000 2" + strings.Repeat("|-1.2345678901234567e-100|1.0D+00", 10000), true},
+		{"coordinate real general|2 2 100000" + strings.Repeat("|1 2 0.1", 100000), true},
 		{"array integer general|10000 1" + strings.Repeat("|12345", 10000), true},
 	} {
 		path := save(t, "a.mtx.gz", compress(t, market(c.text)))
@@ -208,4 +209,13 @@ func FuzzMarket(f *testing.F) {
 		f.Add([]byte(market(c.text)))
 	}
 	fuzzReader(f, formatMarket, writeMarketMatrix)
+}
+
+func TestInfinitiesAreWrittenAsSciPyReadsThem(t *testing.T) {
+	var text strings.Builder
+	m := matrix(2, 1, math.Inf(1), math.Inf(-1))
+	must(t, writeMarketMatrix(&text, m.shape, m))
+	if want := market("array real general|2 1|Inf|-Inf"); text.String() != want {
+		t.Errorf("got %q, want %q", text.String(), want)
+	}
 }

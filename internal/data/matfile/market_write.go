@@ -3,6 +3,7 @@ package matfile
 import (
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 )
 
@@ -28,8 +29,9 @@ func writeMarketMatrix(out io.Writer, shape Shape, source Source) error {
 		}
 		text = text[:0]
 		for k, value := range run.values {
-			if text = strconv.AppendFloat(text, value, 'g', -1, 64); imaginary != nil {
-				text = strconv.AppendFloat(append(text, ' '), imaginary[k], 'g', -1, 64)
+			text = appendNumber(text, value)
+			if imaginary != nil {
+				text = appendNumber(append(text, ' '), imaginary[k])
 			}
 			text = append(text, '\n')
 		}
@@ -38,6 +40,14 @@ func writeMarketMatrix(out io.Writer, shape Shape, source Source) error {
 		}
 	}
 	return nil
+}
+
+// appendNumber writes no plus sign, which SciPy refuses before Inf.
+func appendNumber(text []byte, value float64) []byte {
+	if math.IsInf(value, 1) {
+		return append(text, "Inf"...)
+	}
+	return strconv.AppendFloat(text, value, 'g', -1, 64)
 }
 
 func writeMarketIndices(out io.Writer, values []int) error {

@@ -32,9 +32,9 @@ func (b *npyBody) checkDataSize(found int64) error {
 	entries, width := b.shape.Entries(), int64(b.dtype.size)
 	switch extra := found - int64(entries)*width; {
 	case extra < 0:
-		return entryCountError(entries, found/width)
+		return entryCountError(entries, strconv.FormatInt(found/width, 10))
 	case extra > 0:
-		return fmt.Errorf("the array ends at byte %d, but the file goes on to byte %d", b.size+found-extra, b.size+found)
+		return fmt.Errorf("the array ends at byte %d, but the file goes on", b.size+found-extra)
 	}
 	return nil
 }
@@ -57,12 +57,14 @@ func (b *npyBody) readInto(s Sink) error {
 			s.SetRow(run.lane, run.offset, run.values)
 		}
 	}
-	extra, err := io.Copy(io.Discard, b.in)
+	extra, err := io.Copy(io.Discard, io.LimitReader(b.in, 1))
 	if err != nil {
 		return err
 	}
 	return b.checkDataSize(b.bytes(done) + extra)
 }
+
+func (*npyBody) warning() error { return nil }
 
 func (b *npyBody) readAt(file io.ReaderAt, dst []float64, first int) error {
 	return b.read(io.NewSectionReader(file, b.size+b.bytes(first), b.bytes(len(dst)/b.shape.Type.Parts())), dst, first)

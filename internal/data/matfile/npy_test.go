@@ -98,7 +98,7 @@ var badNpyFiles = []struct{ content, want string }{
 	{npy(1, dictionary("|u1", false, "-2, -3"), oneToSix), `"-2" is not a whole number`},
 	{npy(1, dictionary("|u1", false, "2147483647, 2147483647"), ""), "too large to address"},
 	{npy(1, dictionary("<i2", false, "2, 2"), oneToSix), "declares 4 entries, but the file has 3"},
-	{npy(1, dictionary("|u1", false, "2, 2"), oneToSix), "ends at byte 74, but the file goes on to byte 76"},
+	{npy(1, dictionary("|u1", false, "2, 2"), oneToSix), "ends at byte 74, but the file goes on"},
 	{npy(1, dictionary("<i8", false, "1, 2"), pack[int64](binary.LittleEndian, 0, -(1<<53+1))), "the integer at [0, 1]"},
 	{npy(1, dictionary("<u8", true, "2, 2"), pack[uint64](binary.LittleEndian, 0, 1<<64-1, 0, 0)), "the integer at [1, 0]"},
 }

@@ -55,15 +55,31 @@ func (o *Output) WriteMatrix(shape Shape, source Source) error {
 	})
 }
 
+// A number takes at most this many bytes as text, with its separator, and in gzip.
+const mostTextBytes, mostGzipBytes = 25, 13
+
+// CheckRoom fails unless there is room for a matrix of the shape, whatever its values.
+func (o *Output) CheckRoom(shape Shape) error {
+	perNumber := map[format]int{formatNpy: shape.Type.partBytes(), formatMarket: mostTextBytes, formatMarketGzip: mostGzipBytes}
+	return safefile.Locate(o.path, o.checkRoom(shape, "up to", perNumber[o.format]))
+}
+
 // admit refuses a matrix that cannot fit, before it fills the disk.
 func (o *Output) admit(shape Shape) error {
+	perNumber := map[format]int{formatNpy: shape.Type.partBytes(), formatMarket: 2}
+	return o.checkRoom(shape, "at least", perNumber[o.format])
+}
+
+func (o *Output) checkRoom(shape Shape, bound string, perNumber int) error {
 	if err := shape.Validate(); err != nil {
 		return err
 	}
-	leastBytesPerEntry := map[format]uint64{formatNpy: uint64(shape.Type.Bytes()), formatMarket: 2}
-	least := leastBytesPerEntry[o.format] * uint64(shape.Entries())
-	if free, known := safefile.FreeSpace(o.file.File); known && least > free {
-		return fmt.Errorf("a %v matrix needs at least %d bytes, and the disk has %d free", shape, least, free)
+	bytes := float64(perNumber*shape.Type.Parts()) * float64(shape.Entries())
+	if o.format == formatNpy {
+		bytes += npyHeaderBytes
+	}
+	if room, limit := safefile.Room(o.file.File); bytes > float64(room) {
+		return fmt.Errorf("a %v matrix needs %s %.0f bytes, and %s", shape, bound, bytes, limit)
 	}
 	return nil
 }

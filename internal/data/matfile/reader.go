@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/idem/idem/internal/base/safefile"
@@ -44,14 +45,16 @@ type Reader struct {
 	// Seekable tells whether ReadAt may be used, as it may on a .npy file that is no pipe.
 	Seekable bool
 
-	path string
-	file *os.File
-	body body
+	path   string
+	file   *os.File
+	opened fs.FileInfo
+	body   body
 }
 
 // A body is the part of a file that follows its header.
 type body interface {
 	readInto(Sink) error
+	warning() error
 }
 
 // unknownSize stands for the size of a pipe or of compressed text.
@@ -86,16 +89,21 @@ func open(path string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	opened, err := file.Stat()
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
 	size := int64(unknownSize)
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		size = info.Size()
+	if opened.Mode().IsRegular() {
+		size = opened.Size()
 	}
 	shape, body, err := format.readHeader(bufio.NewReaderSize(file, bufferSize), size)
 	if err != nil {
 		_ = file.Close()
 		return nil, err
 	}
-	return &Reader{Shape: shape, Seekable: format == formatNpy && size != unknownSize, path: path, file: file, body: body}, nil
+	return &Reader{Shape: shape, Seekable: format == formatNpy && size != unknownSize, path: path, file: file, opened: opened, body: body}, nil
 }
 
 func (f format) readHeader(in io.Reader, size int64) (Shape, body, error) {
@@ -120,6 +128,22 @@ func (r *Reader) ReadInto(s Sink) error {
 	return safefile.Locate(r.path, r.body.readInto(s))
 }
 
+// Warning returns a doubt about what ReadInto has read, or nil.
+func (r *Reader) Warning() error { return safefile.Locate(r.path, r.body.warning()) }
+
+// CheckUnchanged fails if the file has been written to since it was opened.
+func (r *Reader) CheckUnchanged() error { return r.checkVersion(r.file.Stat()) }
+
+// CheckInPlace fails, too, if another file has taken its name.
+func (r *Reader) CheckInPlace() error { return r.checkVersion(os.Stat(r.path)) }
+
+func (r *Reader) checkVersion(now fs.FileInfo, err error) error {
+	if err == nil && r.opened.Mode().IsRegular() && !safefile.SameVersion(r.opened, now) {
+		err = safefile.ErrChanged
+	}
+	return safefile.Locate(r.path, err)
+}
+
 // ByColumns reports whether a Seekable file holds its entries column by column.
 func (r *Reader) ByColumns() bool { return r.body.(*npyBody).fortranOrder }
 
@@ -133,10 +157,10 @@ func (r *Reader) Close() error {
 	return safefile.Locate(r.path, r.file.Close())
 }
 
-func entryCountError(declared int, found int64) error {
+func entryCountError(declared int, found string) error {
 	noun := "entries"
 	if declared == 1 {
 		noun = "entry"
 	}
-	return fmt.Errorf("the header declares %d %s, but the file has %d", declared, noun, found)
+	return fmt.Errorf("the header declares %d %s, but the file has %s", declared, noun, found)
 }

@@ -42,7 +42,7 @@ func (f factorization) seconds(t *tuner, block int) float64 {
 func (f factorization) workload(t *tuner) workload {
 	w := workload{
 		name:    fmt.Sprintf("%v LU %d", f.arithmetic, f.order),
-		bytes:   8 * (4*float64(f.order)*float64(f.order) + float64(f.ranks())*dist.Workspace(f.order, f.order, kernel.MaxBlock, f.gridRows, f.gridCols)),
+		bytes:   8 * (4*float64(f.order)*float64(f.order) + float64(f.ranks())*dist.Layout{Block: kernel.MaxBlock, GridRows: f.gridRows, GridCols: f.gridCols}.FactorWorkspace(arith.Exact, f.order, f.order, 1)),
 		seconds: f.seconds(t, f.builtInBlock()),
 	}
 	if f.ranks() > 1 {

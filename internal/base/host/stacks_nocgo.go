@@ -1,0 +1,5 @@
+//go:build !cgo
+
+package host
+
+const usesCThreads = false
