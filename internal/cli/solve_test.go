@@ -31,7 +31,7 @@ func TestTheReportSaysWhatIsKnown(t *testing.T) {
 		"a.npy --refine 0 --prove":  {exitDone, "within the forward error of the true one; proved", "proof"},
 		"a.npy tie.npy":             {exitDone, "1 component within 2^-1200 of a tie", "probes"},
 		"a.npy tie.npy --prove":     {exitUntrusted, "could not be proved: a component", "probes"},
-		"gen:hilbert:100":            {exitUntrusted, "it has no certificate", "none"},
+		"gen:hilbert:100":           {exitUntrusted, "it has no certificate", "none"},
 	} {
 		idem("solve --no-output "+line).want(t, c.code, c.words)
 		if got := idem("solve --no-output --json " + line).record(t).Accuracy; got.Certificate != c.certificate {

@@ -2,6 +2,7 @@ package dist
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
@@ -22,11 +23,13 @@ type StripeShare[T view.Number] struct {
 	Transposed  bool // whether the lines are columns, and so the left factors of each other's terms
 	upper       bool // whether each line starts on the diagonal
 
-	group        *collective.Group
-	terms        *engine.Dots[T] // the caller's, for the whole stripe
-	depth        int             // how many terms those are for each entry
-	First, width int             // the stripe's column where sums starts, and how many it has
-	columns      []int
+	group            *collective.Group
+	terms            *engine.Dots[T] // the caller's, for the whole stripe
+	depth            int             // how many terms those are for each entry
+	First, width     int             // the stripe's column where sums starts, and how many it has
+	columns, unknown []int
+	// tiny counts the settled entries for which [engine.IsTiny] holds.
+	tiny *atomic.Int64
 }
 
 // Request names an entry to every rank of the group.
@@ -60,6 +63,7 @@ func (l *StripeShare[T]) finishLine(line int, requests []int) []int {
 // Settle runs a round and finishes the requested entries. Besides the stripe's
 // terms, each has those of factors times the first factors.Cols lines.
 func (l *StripeShare[T]) Settle(requests []int, factors view.View[T]) {
+	requests = l.settleNaNs(requests, factors)
 	answers, _ := l.round(requests)
 	grain, depth := l.terms.Grain(), factors.Cols
 	var starts [][][]byte // of each task's answers
@@ -79,10 +83,39 @@ func (l *StripeShare[T]) Settle(requests []int, factors view.View[T]) {
 			sum := l.terms.Sum(l.worker+worker, line, l.First+col)
 			sum.AddDot(x, y)
 			takeWires(starts[from/grain], sum.MergeWire)
-			values.Set(line, col, sum.Finish(l.alpha, l.beta, values.At(line, col)))
+			result := sum.Finish(l.alpha, l.beta, values.At(line, col))
+			values.Set(line, col, result)
+			if engine.IsTiny(result) {
+				l.tiny.Add(1)
+			}
 		}
 		l.e.Progress(l.recount(to - from))
 	})
+}
+
+// settleNaNs finishes the entries that the caller can see to be NaNs, and returns the other requests.
+// Of the terms within the stripe it looks only at the last, which NaNs soon reach.
+func (l *StripeShare[T]) settleNaNs(requests []int, factors view.View[T]) []int {
+	values, last := &l.Sums.Values, factors.Cols-1
+	isNaN := func(x T) bool { return x != x }
+	l.unknown = l.unknown[:0]
+	if l.group.Size() > 1 && len(requests) > 0 {
+		// A round with no requests would tell the other ranks that this one is done.
+		l.unknown, requests = append(l.unknown, requests[0]), requests[1:]
+	}
+	nans := 0
+	for _, request := range requests {
+		line, col := l.Entry(request)
+		lastIsNaN := last >= 0 && (isNaN(factors.At(line, last)) || isNaN(values.At(last, col)))
+		if l.Sums.IsLost(line, col) && (lastIsNaN || l.terms.HasNaN(l.worker, line, l.First+col)) {
+			values.Set(line, col, engine.NaN[T]())
+			nans++
+		} else {
+			l.unknown = append(l.unknown, request)
+		}
+	}
+	l.CountCertified(nans)
+	return l.unknown
 }
 
 func gather[T view.Number](into, data []T, at, stride int) {

@@ -2,6 +2,7 @@ package dist
 
 import (
 	"iter"
+	"sync/atomic"
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
@@ -18,11 +19,12 @@ type Stripe[T view.Number] struct {
 	owner int
 	tier  engine.Tier // for the next open
 
-	aligner   aligner[T]
-	values    view.Buffer[T]
-	words     view.Buffer[float64]
-	valuesOut outbox[T]
-	wordsOut  outbox[float64]
+	tinyEntries atomic.Int64
+	aligner     aligner[T]
+	values      view.Buffer[T]
+	words       view.Buffer[float64]
+	valuesOut   outbox[T]
+	wordsOut    outbox[float64]
 }
 
 // Adapt yields the steps, and before each sets the tier that all ranks' results so far favour.
@@ -35,7 +37,9 @@ func (s *Stripe[T]) Adapt(e engine.Engine[T], g Grid, steps []Span) iter.Seq[Spa
 				return
 			}
 			after := Tiers(e, g)
-			picker.Observe(s.tier, after.Since(before))
+			tiny := []int64{s.tinyEntries.Swap(0)}
+			collective.AllReduce(g.All, tiny, Add)
+			picker.Observe(s.tier, after.Since(before), tiny[0])
 			before = after
 		}
 	}
@@ -77,7 +81,7 @@ func (s *Stripe[T]) OpenUpper(e engine.Engine[T], g *collective.Group, owner int
 
 func (s *Stripe[T]) open(e engine.Engine[T], g *collective.Group, owner int, home, a, b view.View[T], upper bool) {
 	s.home, s.owner = home, owner
-	s.StripeShare = StripeShare[T]{e: e, group: g, upper: upper, width: b.Cols, alpha: -1, beta: 1, terms: engine.NewDots(e, a, b), depth: a.Cols}
+	s.StripeShare = StripeShare[T]{e: e, group: g, upper: upper, width: b.Cols, alpha: -1, beta: 1, tiny: &s.tinyEntries, terms: engine.NewDots(e, a, b), depth: a.Cols}
 	mine := s.share(g.Rank())
 	s.First = mine.From
 

@@ -6,6 +6,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/direct"
 )
 
 // leafLines is the most lines that are updated one by one.
@@ -78,14 +79,15 @@ func (l *StripeShare[T]) Substitute(triangle view.View[T], unit bool) {
 	width := (cols + tasks*narrowest - 1) / (tasks * narrowest) * narrowest
 	l.e.Team().ForRanges(cols, width, func(worker, from, to int) {
 		strip := *l
-		strip.e, strip.worker, strip.columns = l.e.Serial(worker), worker, nil
+		strip.e, strip.worker, strip.columns, strip.unknown = l.e.Serial(worker), worker, nil, nil
 		strip.Sums, strip.First = l.Sums.ColRange(from, to), l.First+from
 		strip.substituteWhole(triangle, unit)
 	})
 }
 
 func (l *StripeShare[T]) substituteWhole(triangle view.View[T], unit bool) {
-	if l.Sums.Values.Empty() || l.e.SubstituteThin(l.Sums.Values, triangle, unit) {
+	inverse := direct.Triangle[T]{View: triangle, Unit: unit, Inverse: true, Commuted: l.Transposed}
+	if l.Sums.Values.Empty() || (l.e.Arithmetic() == arith.Ordered && l.e.ApplyTriangle(inverse, 1, l.Sums.Values)) {
 		return
 	}
 	var requests []int

@@ -80,8 +80,11 @@ func (d *adder) add(sums matrix, row, rows int) {
 	case finite && d.addExactly(sums, &a, quantum, largestOffset):
 	case d.tier == ThreeWords:
 		d.addThreeWords(sums, &a, offsets)
-	case finite && (d.tier == Magnitudes || d.isSparse(mostZeros)) && quantum*d.panelTexture().Quantum >= kernel.SmallestQuantum:
+	case finite && (d.tier == Magnitudes || d.tier == Magnified || d.isSparse(mostZeros)):
 		d.addTightly(sums, &a, mostZeros > 0)
+		if !(quantum*d.panelTexture().Quantum >= kernel.SmallestQuantum) {
+			d.coverUnderflow(sums, offsets)
+		}
 	default:
 		d.addTiles(sums, &a, kernel.Offsets{Rows: offsets, Cols: d.norms, ErrorRate: kernel.ErrorRate(a.Cols)})
 	}
@@ -179,6 +182,22 @@ func (d *adder) addTightly(sums matrix, a *matrix, hasZeros bool) {
 	aside := d.setAside(kernel.TripleWords * a.Rows)
 	d.TightTiles(&aside, a, d.panels, k, d.terms[:a.Cols])
 	d.mergeTriples(sums, aside)
+}
+
+// coverUnderflow charges for what the tight tiles may lose of tiny products, unless the row or the column is all zeros.
+func (d *adder) coverUnderflow(sums matrix, offsets []float64) {
+	covers := d.kept.Slice(sums.Cols)
+	for j := range covers {
+		covers[j] = 0
+		if d.norms[j] != 0 {
+			covers[j] = kernel.TightUnderflow
+		}
+	}
+	for i, offset := range offsets {
+		if offset != 0 {
+			d.ChainLine(sums.Row(kernel.TripleWords*(i+1)-1), []float64{1}, view.Dense(covers, 1, len(covers)))
+		}
+	}
 }
 
 // dropZeros returns the columns of a that are not all zeros, and lists their terms.

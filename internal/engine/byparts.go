@@ -6,6 +6,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -109,6 +110,8 @@ func (e *byParts[T, R]) Multiply(alpha T, a, b view.View[T], beta T, c view.View
 		scaleOnly(beta, c, e.scaleExactly)
 	case e.Arithmetic() == arith.Exact:
 		e.multiplyExactly(alpha, a, b, beta, c)
+	case suitsDirect(e, a, b):
+		multiplyDirectly(e, direct.Product[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta}, nil)
 	case scalar.IsComplex[T]():
 		e.run(e.complexChains(alpha, a, b, beta, c, true, c.ContiguousRows()))
 	default:
@@ -122,7 +125,7 @@ func (e *byParts[T, R]) Start(s Sums[T], a, b view.View[T]) {
 		e.Update(s, a, b, nil)
 		return
 	}
-	p := e.inFloat64(a, b)
+	p := e.InFloat64(a, b)
 	p.begin = clearSums
 	e.double.addToWords(s.Tier, s.Words, p)
 }
@@ -131,9 +134,10 @@ func (e *byParts[T, R]) Start(s Sums[T], a, b view.View[T]) {
 func (e *byParts[T, R]) Update(s Sums[T], a, b view.View[T], lead func()) {
 	switch {
 	case e.Arithmetic() == arith.Exact:
-		p := e.inFloat64(a, b)
+		p := e.InFloat64(a, b)
 		p.lead = lead
 		e.double.addToWords(s.Tier, s.Words, p)
+	case subtractDirectly(e, s.Values, a, b, lead):
 	case scalar.IsComplex[T]():
 		p := e.complexChains(-1, a, b, 1, s.Values, false, s.Values.ContiguousRows())
 		p.lead = lead
@@ -156,6 +160,8 @@ func (e *byParts[T, R]) Finish(line Sums[T], alpha, beta T, open []int) []int {
 		return open
 	case line.Tier == NoWords:
 		return appendAll(open, len(values))
+	case line.Tier == Magnified:
+		return finishMagnified(e, line, alpha, beta, open, &e.double.magnified)
 	case scalar.IsComplex[T]():
 		return e.certifyComplex(values, line.Words, alpha, beta, open)
 	default:
@@ -163,21 +169,8 @@ func (e *byParts[T, R]) Finish(line Sums[T], alpha, beta T, open []int) []int {
 	}
 }
 
-// SubstituteThin implements Engine.
-func (e *byParts[T, R]) SubstituteThin(x, triangle view.View[T], unit bool) bool {
-	return e.Arithmetic() == arith.Ordered && !scalar.IsComplex[T]() && e.core.SubstituteThin(scalar.RealMatrix[R](x), scalar.RealMatrix[R](triangle), unit)
-}
-
 // Divide implements Engine.
-func (e *byParts[T, R]) Divide(x []T, divisor T) {
-	if isReal(divisor) {
-		e.core.Divide(scalar.Reals[R](x), realPart[R](divisor))
-		return
-	}
-	for j, v := range x {
-		x[j] = scalar.Divide(v, divisor)
-	}
-}
+func (e *byParts[T, R]) Divide(x []T, divisor T) { direct.Divide(e.options.Kernels, x, divisor) }
 
 // Pivot implements Engine.
 func (e *byParts[T, R]) Pivot(x []T, positions []int) (index int, key uint64) {

@@ -15,25 +15,12 @@ func (e *byParts[T, R]) multiplyExactly(alpha T, a, b view.View[T], beta T, c vi
 		viaCopy(e.Copy, c, func(c view.View[T]) { e.multiplyExactly(alpha, a, b, beta, c) })
 		return
 	}
-	if tier := e.plan(alpha, a, b, beta, c); tier == NoWords {
-		multiplyByDots(e, alpha, a, b, beta, c)
-	} else {
-		e.multiplyOn(tier, half{}, alpha, a, b, beta, c)
-	}
+	multiplyExactly(e, e.plan(alpha, a, b, beta, c), half{}, alpha, a, b, beta, c)
 }
 
-func (e *byParts[T, R]) plan(alpha T, a, b view.View[T], beta T, c view.View[T]) Tier {
-	if !worthProbing(e.FirstTiers(), c.Rows*c.Cols, a.Cols) {
-		return e.FirstTiers()[0]
-	}
-	picker := probe(e, &e.double.rowMeasures, alpha, a, b, beta, c)
-	return picker.Best()
-}
-
-func (e *byParts[T, R]) multiplyOn(tier Tier, h half, alpha T, a, b view.View[T], beta T, c view.View[T]) {
-	p := e.inFloat64(a, b)
-	p.half, p.begin, p.end = h, clearSums, finisher(e, tier, alpha, a, b, beta, c)
-	e.double.addToWords(tier, matrix{}, p)
+func (e *byParts[T, R]) plan(alpha T, a, b view.View[T], beta T, c view.View[T]) route {
+	r, _ := probe(e, alpha, a, b, beta, c)
+	return r
 }
 
 func (e *byParts[T, R]) scaleExactly(beta, c T) T {

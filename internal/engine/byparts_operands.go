@@ -5,6 +5,7 @@ import (
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -54,9 +55,14 @@ func realProduct[T view.Number, W kernel.Real](basics *kernel.Basics[W], a, b vi
 	}
 }
 
-// inFloat64 returns a·b as a product for the exact tiers.
-func (e *byParts[T, R]) inFloat64(a, b view.View[T]) *product[float64] {
-	return realProduct(e.double.basics, a, b, func(worker int, dst matrix, src view.View[T]) { e.serial[worker].widen(dst, src) })
+// Doubles implements exactEngine.
+func (e *byParts[T, R]) Doubles() *Float64 { return e.double }
+
+// InFloat64 implements exactEngine.
+func (e *byParts[T, R]) InFloat64(a, b view.View[T]) *product[float64] {
+	p := realProduct(e.double.basics, a, b, func(worker int, dst matrix, src view.View[T]) { e.serial[worker].widen(dst, src) })
+	p.inPlace = inPlace(e.options.Kernels, a, b)
+	return p
 }
 
 // widen sets dst to the parts of src.
@@ -74,34 +80,5 @@ func (e *byParts[T, R]) widen(dst matrix, src view.View[T]) {
 }
 
 func (e *byParts[T, R]) copySerially(dst, src view.View[T]) {
-	switch {
-	case !scalar.IsComplex[T]() || (dst.ColStride == 1 && src.ColStride == 1):
-		e.basics.Copy(scalar.RealMatrix[R](dst), scalar.RealMatrix[R](src), 1)
-	case dst.RowStride == 1 && src.RowStride == 1:
-		e.basics.Copy(scalar.RealMatrix[R](dst.T()), scalar.RealMatrix[R](src.T()), 1)
-	case dst.RowStride == 1 && dst.Rows > 1:
-		copyInStrips(dst.T(), src.T())
-	default:
-		copyInStrips(dst, src)
-	}
-}
-
-// copyInStrips writes a few columns at a time, so that a transposition reads few lines at once.
-func copyInStrips[T view.Number](dst, src view.View[T]) {
-	const width = 4
-	to, from := dst.Data, src.Data
-	d1, d2, d3, s1, s2, s3 := dst.ColStride, 2*dst.ColStride, 3*dst.ColStride, src.ColStride, 2*src.ColStride, 3*src.ColStride
-	j := 0
-	for ; j+width <= dst.Cols; j += width {
-		d, s := dst.Index(0, j), src.Index(0, j)
-		for range dst.Rows {
-			to[d], to[d+d1], to[d+d2], to[d+d3] = from[s], from[s+s1], from[s+s2], from[s+s3]
-			d, s = d+dst.RowStride, s+src.RowStride
-		}
-	}
-	for ; j < dst.Cols; j++ {
-		for i := range dst.Rows {
-			dst.Set(i, j, src.At(i, j))
-		}
-	}
+	direct.Copy(e.options.Kernels, &dst, &src)
 }

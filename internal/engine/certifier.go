@@ -22,6 +22,7 @@ type rowMeasures struct {
 	// weights and their reciprocals balance the columns of A, and the rows of B, where that is needed.
 	weights, reciprocals                     [][]float64
 	balanced                                 bool // whether any slice has them
+	probing                                  bool // whether the product is a sample, which must take the packed kernels as the whole would
 	offsetStorage, columnStorage, weightPool view.Buffer[float64]
 }
 
@@ -30,9 +31,13 @@ func (e *Float64) certifierOf(tier Tier) *certifier {
 }
 
 // haveFewBits reports whether each row's entries lie within half a float's precision of its norm.
-func (m *rowMeasures) haveFewBits() bool {
+func (m *rowMeasures) haveFewBits(single bool) bool {
+	span := 0x1p28
+	if single {
+		span = 0x1p16
+	}
 	for line, offset := range m.offsets {
-		if !(offset <= 0x1p28*m.textures[line].Quantum) {
+		if !(offset <= span*m.textures[line].Quantum) {
 			return false
 		}
 	}

@@ -22,6 +22,7 @@ type workspace[T kernel.Real] struct {
 	packedA                view.Buffer[T] // shared by the team, as rowMeasures is
 	packedB, edge, pending view.Buffer[T]
 	staged                 view.Buffer[T]
+	magnified              view.Buffer[float64]
 	factors, gathered      view.Buffer[T]
 	rowMeasures            rowMeasures
 	adder                  adder

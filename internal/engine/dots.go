@@ -19,7 +19,9 @@ func NewDots[T view.Number](e Engine[T], a, b view.View[T]) *Dots[T] {
 func (d *Dots[T]) Sum(worker, i, j int) ExactSum[T] {
 	e := d.engine.Serial(worker)
 	sum := e.ExactSum()
-	if d.a.Cols > 0 {
+	if d.isKnownNotFinite(worker, i, j) {
+		d.addNotFinite(sum, worker, i, j)
+	} else if d.a.Cols > 0 {
 		sum.AddDot(d.rows[worker].get(e, d.a, i), d.cols[worker].get(e, d.bT, j))
 	}
 	return sum
@@ -34,7 +36,8 @@ const cachedLines, linesPerGather = 256, 4
 // lineCache keeps contiguous copies of the strided rows of one matrix. Entries
 // that need the last tier tend to share rows and columns, or to be neighbours.
 type lineCache[T view.Number] struct {
-	slots []gathered[T]
+	slots   []gathered[T]
+	surveys []survey
 }
 
 type gathered[T view.Number] struct {

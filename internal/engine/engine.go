@@ -7,6 +7,7 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/team"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/engine/gpu"
 	"github.com/idem/idem/internal/engine/ozaki"
 	"github.com/idem/idem/internal/kernel"
@@ -71,9 +72,9 @@ type Engine[T view.Number] interface {
 	// ExactSum returns the engine's one accumulator, cleared.
 	ExactSum() ExactSum[T]
 
-	// SubstituteThin overwrites x with its solution for a lower triangle, if the
-	// arithmetic is ordered and x has few columns. It reports whether it did.
-	SubstituteThin(x, triangle view.View[T], unit bool) bool
+	// ApplyTriangle sets b, which is not empty, to alpha·t·b, for an alpha that is not 0. It reports
+	// false, and does nothing, where the sizes call for a method by blocks.
+	ApplyTriangle(t direct.Triangle[T], alpha T, b view.View[T]) bool
 
 	// Divide replaces each x[j] by x[j] / divisor.
 	Divide(x []T, divisor T)
@@ -88,6 +89,7 @@ type Engine[T view.Number] interface {
 
 // ExactSum is the last tier, which can finish any entry.
 type ExactSum[T view.Number] interface {
+	AddProduct(x, y T)
 	AddDot(x, y []T)
 	// AppendWire appends the sum's encoding, and MergeWire adds the sum that wire starts with.
 	AppendWire(b []byte) []byte
@@ -130,7 +132,7 @@ type Tiers struct {
 // AddCertified counts entries that a tier has certified.
 func (t *Tiers) AddCertified(tier Tier, entries int) {
 	switch tier {
-	case OneWord, Norms, Magnitudes:
+	case OneWord, Norms, Magnitudes, Magnified:
 		t.Certified += int64(entries)
 	case ThreeWords:
 		t.ThreeWord += int64(entries)

@@ -31,12 +31,18 @@ func newEngine(t *testing.T, o engine.Options) namedEngine {
 }
 
 // enginesOf returns an engine for each kernel set, thread count and given method.
+// Those with one thread pack all that they can, so that small tests reach the packed kernels too.
 func enginesOf(t *testing.T, arithmetic arith.Arithmetic, methods ...engine.Method) (engines []namedEngine) {
 	if arithmetic == arith.Ordered {
 		methods = methods[len(methods)-1:] // It has no use for one.
 	}
 	for _, set := range oracle.Sets(t) {
 		for _, threads := range []int{1, 3} {
+			set := set
+			if threads == 1 {
+				least := kernel.Limits{Terms: 1, ThinSide: 1, SmallSide: 1, Triangle: 1}
+				set, _ = set.Tuned(kernel.Tuning{ExactLimits: least, OrderedLimits: least})
+			}
 			for _, method := range methods {
 				engines = append(engines, newEngine(t, engine.Options{Arithmetic: arithmetic, Method: method, Threads: threads, Kernels: set}))
 			}
@@ -54,6 +60,8 @@ func eachArithmetic(t *testing.T, methods []engine.Method, test func(t *testing.
 		})
 	}
 }
+
+func (e namedEngine) packsAll() bool { return e.Team().Size() == 1 }
 
 func fastestSet() *kernel.Set { return kernel.Available()[len(kernel.Available())-1] }
 

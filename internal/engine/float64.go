@@ -86,7 +86,9 @@ func (e *Float64) Start(s Sums[float64], a, b matrix) {
 	case s.Tier == Norms && e.updatesOnGPU(a, b):
 		e.options.GPU.Words(e.host(nil), s.Words, a, b)
 	default:
-		e.addToWords(s.Tier, s.Words, &product[float64]{a: a, b: b, begin: clearSums[float64]})
+		p := e.InFloat64(a, b)
+		p.begin = clearSums
+		e.addToWords(s.Tier, s.Words, p)
 	}
 }
 
@@ -94,9 +96,12 @@ func (e *Float64) Start(s Sums[float64], a, b matrix) {
 func (e *Float64) Update(s Sums[float64], a, b matrix, lead func()) {
 	switch {
 	case e.Arithmetic() == arith.Exact:
-		e.addToWords(s.Tier, s.Words, &product[float64]{a: a, b: b, lead: lead})
+		p := e.InFloat64(a, b)
+		p.lead = lead
+		e.addToWords(s.Tier, s.Words, p)
 	case e.updatesOnGPU(a, b):
 		e.options.GPU.Chain(e.host(lead), gpu.Product{Alpha: -1, A: a, B: b, Beta: 1, C: s.Values})
+	case subtractDirectly(e, s.Values, a, b, lead):
 	default:
 		e.subtract(s.Values, a, b, lead)
 	}
@@ -108,6 +113,9 @@ func (e *Float64) addToWords(tier Tier, words matrix, p *product[float64]) {
 		p = &product[float64]{lead: p.lead} // The last tier does all the work.
 	} else {
 		p.scaleA, p.scaleB, p.sums, p.summer = 1, 1, words, e.certifierOf(tier)
+	}
+	if tier == Magnified {
+		p.scaleA, p.scaleB = kernel.Magnification, kernel.Magnification
 	}
 	e.run(p)
 }
@@ -127,6 +135,8 @@ func (e *Float64) Finish(line Sums[float64], alpha, beta float64, open []int) []
 		e.Kernels().Canonicalize(values)
 	case line.Tier == NoWords:
 		open = appendAll(open, len(values))
+	case line.Tier == Magnified:
+		open = finishMagnified(e, line, alpha, beta, open, &e.magnified)
 	default:
 		open = e.Kernels().CertifyLine(values, line.Words, alpha, beta, open)
 	}

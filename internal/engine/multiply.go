@@ -6,6 +6,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/engine/ozaki"
 )
 
@@ -13,6 +14,8 @@ import (
 func (e *Float64) Multiply(alpha float64, a, b matrix, beta float64, c matrix) {
 	switch {
 	case e.options.GPU != nil && e.multiplyOnGPU(alpha, a, b, beta, c):
+	case e.Arithmetic() == arith.Ordered && alpha != 0 && suitsDirect(e, a, b):
+		multiplyDirectly(e, direct.Product[float64]{A: a, B: b, C: c, Alpha: alpha, Beta: beta}, nil)
 	case e.Arithmetic() == arith.Ordered:
 		e.multiplyOrdered(alpha, a, b, beta, c)
 	case c.Empty():
@@ -23,15 +26,12 @@ func (e *Float64) Multiply(alpha float64, a, b matrix, beta float64, c matrix) {
 	default:
 		p := product[float64]{a: a, b: b, scaleA: 1, scaleB: 1}
 		e.byRows(&p, c, func(c matrix) {
-			switch tier, bySlices := e.plan(alpha, &p, beta, c); {
-			case bySlices:
+			r := e.plan(alpha, p.a, p.b, beta, c)
+			if r.bySlices {
 				e.MultiplyBySlices(ozaki.Product{Alpha: alpha, A: p.a, B: p.b, Beta: beta, C: c})
-			case tier == NoWords:
-				multiplyByDots(e, alpha, p.a, p.b, beta, c)
-			default:
-				p.begin, p.end = clearSums, finisher(e, tier, alpha, p.a, p.b, beta, c)
-				e.addToWords(tier, matrix{}, &p)
+				return
 			}
+			multiplyExactly(e, r, half{}, alpha, p.a, p.b, beta, c)
 		})
 	}
 }
@@ -124,10 +124,16 @@ func finisher[T view.Number](e Engine[T], tier Tier, alpha T, a, b view.View[T],
 				clear(values)
 			}
 			open = member.Finish(piece.RowRange(r, r+1), alpha, beta, open[:0])
-			member.Tiers().AddCertified(tier, len(values)-len(open))
+			certified := len(values)
 			for _, col := range open {
+				if piece.IsLost(r, col) && dots.HasNaN(worker, i+r, left+col) {
+					values[col] = NaN[T]()
+					continue
+				}
 				values[col] = dots.Sum(worker, i+r, left+col).Finish(alpha, beta, values[col])
+				certified--
 			}
+			member.Tiers().AddCertified(tier, certified)
 		}
 	}
 }

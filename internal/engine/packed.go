@@ -39,7 +39,7 @@ func (e *core[T]) runPacked(p *product[T]) {
 	}
 	rows = evenly(m, rows, c.tiles.Rows())
 	threads, lead := e.team.Size(), p.lead
-	if m*n*k < e.parallelWork() {
+	if m*n*k < e.options.parallelWork() {
 		threads = 1
 	}
 	for ; c.top < m; c.top += rows {
@@ -78,6 +78,9 @@ func (e *core[T]) packRows(c *chunk[T]) {
 		packed := c.slice(s).RowRange(from, min(from+grain, c.rows))
 		if c.loadA != nil {
 			c.loadA(worker, packed, c.top+from, s*c.depth)
+			if c.scaleA != 1 {
+				e.basics.Copy(packed, packed, c.scaleA)
+			}
 		} else {
 			e.basics.Copy(packed, c.a.Sub(c.top+from, s*c.depth, packed.Rows, packed.Cols), c.scaleA)
 		}

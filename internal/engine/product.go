@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
 )
@@ -13,6 +11,8 @@ type product[T kernel.Real] struct {
 	scaleA, scaleB T
 	// loadA and loadB are both nil, or make the entries of an a and b that have only shapes.
 	loadA, loadB loader[T]
+	// inPlace, if set, can add to the words of a tier without packing.
+	inPlace *inPlaceProduct
 	// sums has contiguous rows: running chains, or the words of a tier.
 	// Certified sums may be absent, and then live in workspace until end has seen them.
 	sums   view.View[T]
@@ -62,11 +62,6 @@ func (p *product[T]) transposed() product[T] {
 	return product[T]{a: p.b.T(), b: p.a.T(), scaleA: p.scaleB, scaleB: p.scaleA}
 }
 
-// isVectorDots reports whether the product is a few long dot products per contiguous line.
-func (p *product[T]) isVectorDots() bool {
-	return p.a.Cols >= 64 && ((p.b.Cols == 1 && p.a.ColStride == 1) || (p.a.Rows == 1 && p.b.RowStride == 1))
-}
-
 // rowsPerLine returns the rows of sums for each row of a.
 func (p *product[T]) rowsPerLine() int {
 	if p.certified() {
@@ -89,10 +84,6 @@ func (p *product[T]) sumsOf(b block, member *core[T]) view.View[T] {
 
 // ParallelWork is the fewest multiply-adds worth sharing among threads, unless the node is tuned.
 const ParallelWork = 1 << 16
-
-func (e *core[T]) parallelWork() int {
-	return cmp.Or(e.options.Kernels.Tuning.ParallelWork, ParallelWork)
-}
 
 // run picks the loop nest for a product.
 func (e *core[T]) run(p *product[T]) {

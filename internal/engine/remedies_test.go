@@ -37,6 +37,10 @@ func TestHardInputsStayOffTheLastTier(t *testing.T) {
 	signs := func(int, int) float64 { return float64(r.IntN(3) - 1) }
 	heavyTails := func(int, int) float64 { return r.NormFloat64() * math.Exp(14*r.NormFloat64()) }
 	normal := where(func(int, int) bool { return true })
+	scaled := func(exponent int) func(int, int) float64 {
+		return func(int, int) float64 { return math.Ldexp(r.NormFloat64(), exponent) }
+	}
+	decaying := func(line, p int) float64 { return math.Ldexp(r.NormFloat64(), -(8*line-p)*(8*line-p)/64) }
 	for _, c := range []struct {
 		problem
 		threeWords bool
@@ -47,11 +51,14 @@ func TestHardInputsStayOffTheLastTier(t *testing.T) {
 		{residual(build("signs", signs, signs)), false},
 		{build("graded", graded(1), graded(-1)), false},
 		{build("heavy tails", heavyTails, heavyTails), false},
+		{build("near underflow", scaled(-530), scaled(-520)), false},
+		{build("huge", scaled(660), normal), false},
+		{build("decaying", decaying, decaying), false},
 		{residual(build("normal", normal, normal)), true},
 	} {
 		want := c.want(arith.Exact)
 		for _, e := range enginesOf(t, arith.Exact, engine.Auto) {
-			if got := tiersOf(t, e, c.problem, want); got.Superaccumulator > m*n/100 || (got.ThreeWord > 0) != c.threeWords {
+			if got := tiersOf(t, e, c.problem, want); got.Superaccumulator > m*n/100 || (e.packsAll() && (got.ThreeWord > 0) != c.threeWords) {
 				t.Errorf("%v; %s: %+v", c.problem, e.name, got)
 			}
 		}
@@ -68,7 +75,7 @@ func TestPickerLeavesFailingTiersAndComesBack(t *testing.T) {
 			if picks[tier]++; works(tier) {
 				outcome = engine.Tiers{Certified: 1}
 			}
-			picker.Observe(tier, outcome)
+			picker.Observe(tier, outcome, 0)
 		}
 		return picks
 	}

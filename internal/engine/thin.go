@@ -20,21 +20,23 @@ const (
 type thinKernel[T kernel.Real] func(member *core[T], p *product[T], b block, sums view.View[T])
 
 // hasFewCols and isLine recognize the thin products. The scale of the large operand
-// moves to the small one, which is exact only for ±1.
+// moves to the small one, which is exact for ±1 and for a magnification.
 func (p *product[T]) hasFewCols() bool {
-	return p.b.Cols <= thinCols && math.Abs(float64(p.scaleA)) == 1
+	return p.b.Cols <= thinCols && p.mayMove(p.scaleA)
 }
 
 func (p *product[T]) isLine() bool {
-	return p.a.Rows == 1 && p.b.ContiguousRows() && math.Abs(float64(p.scaleB)) == 1
+	return p.a.Rows == 1 && p.b.ContiguousRows() && p.mayMove(p.scaleB)
 }
+
+func (p *product[T]) mayMove(scale T) bool { return p.certified() || math.Abs(float64(scale)) == 1 }
 
 // thinKernel returns the kernel for a thin product, or nil.
 func (p *product[T]) thinKernel() thinKernel[T] {
 	switch {
-	case p.loadA != nil:
 	case p.certified():
 		return p.summer.ThinKernel(p)
+	case p.loadA != nil:
 	case p.hasFewCols() && p.a.RowStride == 1:
 		return (*core[T]).chainTransposed
 	case p.hasFewCols():
@@ -50,7 +52,7 @@ func (e *core[T]) runThin(p *product[T], add thinKernel[T]) {
 	m, n, k := p.a.Rows, p.b.Cols, p.a.Cols
 	long := max(m, n)
 	grain := long
-	if e.team.Size() > 1 && m*n*k >= e.parallelWork()/2 {
+	if e.team.Size() > 1 && m*n*k >= e.options.parallelWork()/2 {
 		grain = roundUp((long+2*e.team.Size()-1)/(2*e.team.Size()), 16)
 	}
 	e.team.ForRanges(long, min(grain, 4096), func(worker, from, to int) {

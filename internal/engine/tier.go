@@ -16,13 +16,15 @@ const (
 	ThreeWords
 	// OneWord is a plain float64 sum with a bound from the norms, which is enough for float32 results.
 	OneWord
+	// Magnified is Magnitudes on factors times [kernel.Magnification], for products near underflow.
+	Magnified
 	tierCount
 )
 
 // The tiers for results with float32 parts, and with float64 parts.
 var (
 	singleTiers = []Tier{OneWord, Norms, Magnitudes, ThreeWords, NoWords}
-	doubleTiers = singleTiers[1:]
+	doubleTiers = []Tier{Norms, Magnitudes, Magnified, ThreeWords, NoWords}
 )
 
 // Words returns the number of float64s in one real sum.
@@ -40,13 +42,15 @@ func (r Tier) Words() int {
 // Terms of very different sizes take the last tier longer.
 const lastTierCost, wideLastTierCost = 30, 90
 
-var tierCosts = [tierCount]float64{OneWord: 1.2, Norms: 2.3, Magnitudes: 3.4, ThreeWords: 6.5}
+var tierCosts = [tierCount]float64{OneWord: 1.2, Norms: 2.3, Magnitudes: 3.4, Magnified: 3.7, ThreeWords: 6.5}
 
 // TierPicker picks tiers from how they have fared. Equal histories give equal picks on any machine.
 type TierPicker struct {
 	candidates []Tier
 	lastTier   float64            // its cost
 	left       [tierCount]float64 // the share of entries that each is expected to leave
+	// notTiny is the share that a cheaper tier last left for some reason that Magnified would not mend.
+	notTiny float64
 }
 
 // NewTierPicker returns a picker over an engine's tiers, which expects the best of each.
@@ -58,7 +62,11 @@ func (l *TierPicker) cost(r Tier) float64 {
 	if r == NoWords {
 		return 0.75 * l.lastTier // Whole blocks reuse their lines better than scattered entries do.
 	}
-	return tierCosts[r] + float64(l.left[r]*l.lastTier)
+	left := l.left[r]
+	if r == Magnified {
+		left = max(left, l.notTiny)
+	}
+	return tierCosts[r] + float64(left*l.lastTier)
 }
 
 // Cost returns the time that Best is expected to take, in ordered products.
@@ -75,14 +83,20 @@ func (l *TierPicker) Best() Tier {
 	return best
 }
 
-// Observe notes how a tier has done. The failures of the others fade, so that they get another try in time.
-func (l *TierPicker) Observe(r Tier, t Tiers) {
+// Observe notes how a tier has done, and how many of the entries that it left [IsTiny] holds for.
+// The failures of the others fade, so that they get another try in time.
+func (l *TierPicker) Observe(r Tier, t Tiers, tiny int64) {
 	const memory = 0.97
 	left := t.Expansion + t.Superaccumulator
 	if all := t.Certified + t.ThreeWord + left; all > 0 {
 		for other := range l.left {
 			l.left[other] *= memory
 		}
-		l.left[r] = float64(left) / float64(all)
+		// The terms of a tiny sum span a wide range.
+		l.left[r] = float64(left+tiny*(wideLastTierCost/lastTierCost-1)) / float64(all)
+		l.notTiny *= memory
+		if r == Norms || r == Magnitudes {
+			l.notTiny = float64(left-tiny) / float64(all)
+		}
 	}
 }

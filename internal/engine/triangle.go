@@ -4,12 +4,23 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 )
 
 // half is a triangle of a product's entries, with its diagonal. The zero value is all of them.
 type half struct {
 	parts int // the real columns of each entry
 	upper bool
+}
+
+func (h half) direct() direct.Half {
+	switch {
+	case h.parts == 0:
+		return direct.Whole
+	case h.upper:
+		return direct.Upper
+	}
+	return direct.Lower
 }
 
 // within returns the columns of a block, counted from its left edge, in which some row
@@ -94,6 +105,9 @@ func (e *Float64) MultiplyTriangle(upper bool, alpha float64, a, b matrix, beta 
 	switch {
 	case alpha == 0 || a.Cols == 0 || !t.c.ContiguousRows():
 		return false
+	case e.Arithmetic() == arith.Ordered && suitsDirect(e, a, b):
+		multiplyDirectly(e, direct.Product[float64]{A: a, B: b, C: c, Alpha: alpha, Beta: beta, Half: half{1, upper}.direct()}, nil)
+		return true
 	case e.Arithmetic() == arith.Ordered:
 		e.chainTriangle(upper, alpha, a, b, beta, c)
 		return true
@@ -101,13 +115,15 @@ func (e *Float64) MultiplyTriangle(upper bool, alpha float64, a, b matrix, beta 
 		return false
 	}
 	a, b, c = t.square()
-	tier, bySlices := e.plan(alpha, &product[float64]{a: a, b: b}, beta, c)
-	if bySlices || tier == NoWords {
+	return t.multiplyExactly(e, e.plan(alpha, a, b, beta, c), alpha, beta)
+}
+
+// multiplyExactly reports false if the route has no form for a triangle.
+func (t triangular[T]) multiplyExactly(e exactEngine[T], r route, alpha, beta T) bool {
+	if r.bySlices || r.tier == NoWords {
 		return false
 	}
-	e.addToWords(tier, matrix{}, &product[float64]{
-		a: t.a, b: t.b, half: t.half, begin: clearSums[float64], end: finisher(e, tier, alpha, t.a, t.b, beta, t.c),
-	})
+	multiplyExactly(e, r, t.half, alpha, t.a, t.b, beta, t.c)
 	return true
 }
 
@@ -119,11 +135,9 @@ func (e *byParts[T, R]) MultiplyTriangle(upper bool, alpha T, a, b view.View[T],
 		return false
 	case e.Arithmetic() == arith.Exact:
 		a, b, c = t.square()
-		tier := e.plan(alpha, a, b, beta, c)
-		if tier == NoWords {
-			return false
-		}
-		e.multiplyOn(tier, t.half, alpha, t.a, t.b, beta, t.c)
+		return t.multiplyExactly(e, e.plan(alpha, a, b, beta, c), alpha, beta)
+	case suitsDirect(e, a, b):
+		multiplyDirectly(e, direct.Product[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta, Half: half{1, upper}.direct()}, nil)
 	case scalar.IsComplex[T]():
 		p := e.complexChains(alpha, a, b, beta, c, true, false)
 		p.half = half{2, upper}

@@ -31,9 +31,19 @@ func (m *magnitude) addEntry(x float64, weights []float64, p int) {
 }
 
 // normBound exceeds the 2-norm by a factor near normSlack at least, and is zero only for zeros.
-func (m magnitude) normBound() float64 {
-	if m.largest == 0 {
+// The numbers are every stride-th of x, k in all, which it reads again only if their weighted squares overflow.
+func (m magnitude) normBound(x []float64, stride, k int, weights []float64) float64 {
+	switch {
+	case m.largest == 0:
 		return m.squares
+	case m.squares > math.MaxFloat64:
+		if weights != nil {
+			m.largest = 0
+			for p, weight := range weights[:k] {
+				m.largest = max(m.largest, math.Abs(x[p*stride])*weight)
+			}
+		}
+		return math.Sqrt(float64(k)) * normSlack * m.largest
 	}
 	return math.Sqrt(m.squares)*normSlack + normFloor
 }
@@ -70,7 +80,7 @@ func (s *Set) MaxAbs(x []float64) float64 {
 // RowOffset returns a row's factor in the offsets of the certified tiles. Unless
 // weights is nil, it is that of the row times those powers of two.
 func (s *Set) RowOffset(row, weights []float64) float64 {
-	return 3 * s.magnitude(row, weights).normBound()
+	return 3 * s.magnitude(row, weights).normBound(row, 1, len(row), weights)
 }
 
 // PanelNorms sets each column's factor in those offsets, for panels of k×width.
@@ -86,7 +96,7 @@ func (s *Set) PanelNorms(norms, panels []float64, k, width int, weights []float6
 				weightedColumnsSIMD(&lanes, &column[0], width, k, &weights[:k][0])
 			}
 			for lane, squares := range lanes[0] {
-				norms[j+lane] = magnitude{squares, lanes[1][lane]}.normBound()
+				norms[j+lane] = magnitude{squares, lanes[1][lane]}.normBound(column[lane:], width, k, weights)
 			}
 			j += normLanes
 			continue
@@ -95,7 +105,7 @@ func (s *Set) PanelNorms(norms, panels []float64, k, width int, weights []float6
 		for p := range k {
 			m.addEntry(column[p*width], weights, p)
 		}
-		norms[j] = m.normBound()
+		norms[j] = m.normBound(column, width, k, weights)
 		j++
 	}
 }

@@ -19,10 +19,13 @@ type tightFunc func(a *float64, aStride int, b *float64, k, panels int, c *float
 // SmallestQuantum is the least product of quanta for which nothing in a tile can underflow.
 const SmallestQuantum = 0x1p-900
 
+// TightUnderflow is the charge for what TightTiles may lose where it can.
+const TightUnderflow = 0x1p-940
+
 // TightTiles sets c to Triples whose offsets, and so whose bounds, follow each
 // entry's own Σ|a·b|. Column p of a meets the row that starts at terms[p] in each
-// of the panels, which are depth deep. The product of the operands' quanta must
-// be at least SmallestQuantum.
+// of the panels, which are depth deep. Unless the product of the operands' quanta
+// is at least SmallestQuantum, the caller must add TightUnderflow to the bounds.
 func (s *Set) TightTiles(c, a *Matrix, panels []float64, depth int, terms []int) {
 	k, width := len(terms), s.Certified.cols
 	_, _, _ = a.Data[a.Index(a.Rows-1, k-1)], panels[depth*c.Cols-1], c.Data[c.Index(TripleWords*a.Rows-1, c.Cols-1)]

@@ -33,6 +33,8 @@ type Set struct {
 	Rounded Tiles[float64]
 	remedies
 	wide bool // whether the small products may use AVX-512
+	// ExactLimits and OrderedLimits are the set's own, or else those of its Tuning.
+	ExactLimits, OrderedLimits Limits
 	// Tuning is what Tuned was given.
 	Tuning Tuning
 }
@@ -74,7 +76,13 @@ var generic = &Set{
 var knownNames = []string{"generic", "avx2", "avx512", "neon"}
 
 // Available lists the sets that this CPU and build can run, the fastest last.
-var Available = sync.OnceValue(func() []*Set { return append([]*Set{generic}, assemblySets()...) })
+var Available = sync.OnceValue(func() []*Set {
+	sets := append([]*Set{generic}, assemblySets()...)
+	for _, s := range sets {
+		s.setLimits()
+	}
+	return sets
+})
 
 // Select returns the named set. For no name, or one that cannot run here, it
 // returns the fastest, so that one setting serves a cluster of mixed nodes.

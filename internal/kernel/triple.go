@@ -173,6 +173,11 @@ func certifyLine[T Real](c []T, line *Matrix, alpha, beta float64, open []int,
 ) []int {
 	const lanes = 4
 	for j := 0; j < len(c); {
+		if hi := line.Data[line.Offset+j]; hi-hi != 0 { // NaNs come in floods.
+			open = append(open, j)
+			j++
+			continue
+		}
 		if vectors != nil && len(c)-j >= lanes {
 			j += vectors(&line.Row(0)[j], line.RowStride, len(c)-j, &c[j], alpha, beta, fraction(alpha), fraction(beta))
 		}

@@ -32,6 +32,9 @@ type Tuning struct {
 	OrderedLU     []Ranged[Panel] `yaml:"ordered-lu,omitempty"`
 	ExactGridLU   []Ranged[Panel] `yaml:"exact-grid-lu,omitempty"`
 	OrderedGridLU []Ranged[Panel] `yaml:"ordered-grid-lu,omitempty"`
+	// These say up to which sizes a call needs no packing.
+	ExactLimits   Limits `yaml:"exact-limits,omitempty"`
+	OrderedLimits Limits `yaml:"ordered-limits,omitempty"`
 	// Threads is the most that the node runs, unless the user gives a number.
 	Threads int `yaml:"threads,omitempty"`
 	// ParallelWork is the fewest multiply-adds that threads share.
@@ -87,6 +90,7 @@ func ChoiceFor[C Blocking | Panel](choices []Ranged[C], size int) (choice C) {
 func (s *Set) Tuned(t Tuning) (*Set, error) {
 	tuned := *s
 	tuned.Tuning = t
+	tuned.setLimits()
 	faults := []error{
 		tuned.Certified.tune(t.ExactTiles), tuned.Chain.tune(t.OrderedTiles), tuned.Single.Chain.tune(t.SingleTiles),
 		checkPanels(slices.Concat(t.ExactLU, t.OrderedLU, t.ExactGridLU, t.OrderedGridLU)),
@@ -104,7 +108,14 @@ type number struct {
 }
 
 func (t *Tuning) numbers() []number {
-	return []number{{"threads", t.Threads, 1 << 12}, {"parallel-work", t.ParallelWork, 1 << 30}, {"slice-cost", t.SliceCost, 10000}}
+	numbers := []number{{"threads", t.Threads, 1 << 12}, {"parallel-work", t.ParallelWork, 1 << 30}, {"slice-cost", t.SliceCost, 10000}}
+	for _, limit := range t.ExactLimits.All() {
+		numbers = append(numbers, number{"exact-limits " + limit.Name, *limit.Value, MaxLimit})
+	}
+	for _, limit := range t.OrderedLimits.All() {
+		numbers = append(numbers, number{"ordered-limits " + limit.Name, *limit.Value, MaxLimit})
+	}
+	return numbers
 }
 
 // ThreadsFor returns the threads for one of a node's ranks, which has so many CPUs.

@@ -11,7 +11,7 @@ import (
 // factorSmall is bySmall for Potrf.
 func (j *job[T]) factorSmall(o *engine.Options, r run) bool {
 	g := &j.groups[r.group]
-	if !o.AllowsSmall() || !cholesky.IsSmall[T](o.Small(), g.N) {
+	if !o.AllowsSmall() || !cholesky.IsSmall[T](o.Direct(), g.N) {
 		return false
 	}
 	var a kernel.Stack[T]
@@ -20,7 +20,7 @@ func (j *job[T]) factorSmall(o *engine.Options, r run) bool {
 		a.Transpose()
 	}
 	a.Skip(r.member)
-	cholesky.FactorSmall(o.Small(), &a, r.count, func(i int) { j.callEach(o, Potrf, r.part(i, i+1)) })
+	cholesky.FactorSmall(o.Direct(), &a, r.count, func(i int) { j.callEach(o, Potrf, r.part(i, i+1)) })
 	return true
 }
 

@@ -11,21 +11,20 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-// bySmall hands a whole run to package small, and reports whether that took it. Each member that it declines is called alone.
+// bySmall hands a whole run to package small, and reports whether that took it.
 func (j *job[T]) bySmall(o *engine.Options, routine Routine, r run) bool {
-	g, options := &j.groups[r.group], o.Small()
+	g, options := &j.groups[r.group], o.Direct()
 	var c small.Call[T]
 	if !o.AllowsSmall() || !describe(&c, routine, g) {
 		return false
 	}
-	if options.Exact = options.Exact || routine == Gemv || routine == Dot; !c.Takes(options) {
+	options.Exact = options.Exact || routine == Gemv || routine == Dot
+	if !c.Takes(options) {
 		return false
 	}
 	c.Members = r.member + r.count
-	if c.Skip(r.member); routine == Getrs {
-		c.Pivots = g.Pivots[r.member*g.N:]
-	}
-	c.Run(options, func(i int) { j.callEach(o, routine, r.part(i, i+1)) })
+	c.Skip(r.member)
+	c.Run(options)
 	return true
 }
 
@@ -55,18 +54,6 @@ func describe[T view.Number](c *small.Call[T], r Routine, g *Group[T]) bool {
 		}
 		g.matrices(&c.A, &g.A, t, n, k)
 		g.matrices(&c.C, &g.C, plain, n, n)
-	case Trmm, Trsm:
-		if c.Routine = small.Trmm; r == Trsm {
-			c.Routine = small.Trsm
-		}
-		c.Beta, c.Upper, c.Unit = 0, c.Upper == (t == plain), g.Diag == gonum.Unit
-		g.matrices(&c.A, &g.A, t, order, order)
-		g.matrices(&c.C, &g.B, plain, m, n)
-		moveToLeft(c, g.Side)
-	case Getrs:
-		c.Routine, c.Alpha, c.Beta, c.Transposed = small.Getrs, 1, 0, t != plain
-		g.matrices(&c.A, &g.A, plain, n, n)
-		g.matrices(&c.C, &g.B, plain, n, k)
 	case Gemv:
 		if t != plain {
 			m, n = n, m

@@ -56,9 +56,9 @@ func definiteSystem[T view.Number](layout cblas.Layout, ul cblas.Uplo, n, nrhs i
 // factorLower returns LAPACK's info.
 func factorLower[T view.Number](o *engine.Options, a view.View[T]) (info int) {
 	n := a.Rows
-	if o.AllowsSmall() && cholesky.IsSmall[T](o.Small(), n) {
+	if o.AllowsSmall() && cholesky.IsSmall[T](o.Direct(), n) {
 		stack, done := kernel.StackOf(a, 0), true
-		cholesky.FactorSmall(o.Small(), &stack, 1, func(int) { done = false })
+		cholesky.FactorSmall(o.Direct(), &stack, 1, func(int) { done = false })
 		if done {
 			return 0
 		}

@@ -15,9 +15,15 @@ type Symmetric[T view.Number] struct {
 	Hermitian bool
 }
 
+func (c *Symmetric[T]) makeDiagonalReal() {
+	for i := 0; c.Hermitian && i < c.Rows; i++ {
+		c.Set(i, i, withParts(c.At(i, i), 0))
+	}
+}
+
 // Syrk sets c to alpha·a·aᵀ + beta·c.
 func Syrk[T view.Number](o *engine.Options, alpha T, a Operand[T], beta T, c Symmetric[T]) {
-	if smallRank(o, small.Syrk, alpha, &a, &a, beta, &c) {
+	if smallSyrk(o, alpha, &a, beta, &c) {
 		return
 	}
 	largeOf[T]().Syrk(*o, alpha, a, beta, c)
@@ -29,7 +35,7 @@ func (onEngine[T]) Syrk(o engine.Options, alpha T, a Operand[T], beta T, c Symme
 
 // Syr2k sets c to alpha·a·bᵀ + alpha·b·aᵀ + beta·c. For a Hermitian c the second alpha is conjugated.
 func Syr2k[T view.Number](o *engine.Options, alpha T, a, b Operand[T], beta T, c Symmetric[T]) {
-	if smallRank(o, small.Syr2k, alpha, &a, &b, beta, &c) {
+	if bySmall(o, &small.Call[T]{Routine: small.Syr2k, Upper: c.Upper, Hermitian: c.Hermitian}, alpha, &a, &b, beta, &c.View) {
 		return
 	}
 	largeOf[T]().Syr2k(*o, alpha, a, b, beta, c)
@@ -102,9 +108,7 @@ func (u *rankUpdate[T]) add(left, right factor[T]) {
 			}
 		}
 	}
-	for i := 0; u.c.Hermitian && i < u.c.Rows; i++ {
-		u.c.Set(i, i, withParts(u.c.At(i, i), 0))
-	}
+	u.c.makeDiagonalReal()
 }
 
 // piece is a block of the result, with the terms of its rows and of its columns.

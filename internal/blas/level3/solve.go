@@ -4,7 +4,6 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/engine/small"
 	"github.com/idem/idem/internal/linalg/triangle"
 )
 
@@ -14,7 +13,7 @@ func Trsm[T view.Number](o *engine.Options, alpha T, t Triangle[T], b view.View[
 		b.Clear()
 		return
 	}
-	if smallTriangle(o, small.Trsm, alpha, &t, &b) {
+	if smallTriangle(o, t.direct(true), alpha, b) {
 		return
 	}
 	largeOf[T]().Trsm(*o, alpha, t, b)
@@ -23,7 +22,9 @@ func Trsm[T view.Number](o *engine.Options, alpha T, t Triangle[T], b view.View[
 func (onEngine[T]) Trsm(o engine.Options, alpha T, t Triangle[T], b view.View[T]) {
 	s := open[T](o, b.Rows, b.Cols, b.Rows/2)
 	defer s.close()
-	s.solve(alpha, t, b)
+	if !s.ApplyTriangle(t.direct(true), alpha, b) {
+		s.solve(alpha, t, b)
+	}
 }
 
 func (s session[T]) solve(alpha T, t Triangle[T], b view.View[T]) {

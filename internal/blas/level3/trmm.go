@@ -5,7 +5,6 @@ import (
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/engine/small"
 )
 
 // Trmm sets b to alpha·t·b.
@@ -14,7 +13,7 @@ func Trmm[T view.Number](o *engine.Options, alpha T, t Triangle[T], b view.View[
 		b.Clear()
 		return
 	}
-	if smallTriangle(o, small.Trmm, alpha, &t, &b) {
+	if smallTriangle(o, t.direct(false), alpha, b) {
 		return
 	}
 	largeOf[T]().Trmm(*o, alpha, t, b)
@@ -24,6 +23,9 @@ func (onEngine[T]) Trmm(o engine.Options, alpha T, t Triangle[T], b view.View[T]
 	n := b.Rows
 	p := triangularProduct[T]{open[T](o, n, b.Cols, n/2), alpha, t}
 	defer p.close()
+	if p.ApplyTriangle(t.direct(false), alpha, b) {
+		return
+	}
 	height := 240
 	if p.isExact() {
 		height = min(height, 24*(1+n/384)) // Its diagonal blocks are computed whole.

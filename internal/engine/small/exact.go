@@ -3,6 +3,7 @@ package small
 import (
 	"math/bits"
 
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -19,8 +20,8 @@ type exactChunk struct {
 }
 
 // multiplyExactly takes each member through three tiers: offsets from norms, offsets
-// from magnitudes, and the superaccumulator. C has contiguous rows. It uses p up.
-func multiplyExactly(set *kernel.Set, p *doubles, decline func(member int)) {
+// from magnitudes, and those of package direct. C has contiguous rows. It uses p up.
+func multiplyExactly(set *kernel.Set, p *doubles) {
 	w, c, chunk := borrow(), exactChunk{doubles: p}, chunkOf(p.C.Rows, p.C.Cols, p.A.Cols, p.Members)
 	defer w.release()
 	if p.Beta != 0 {
@@ -28,7 +29,7 @@ func multiplyExactly(set *kernel.Set, p *doubles, decline func(member int)) {
 	}
 	var byNorms kernel.NormTier
 	wary, wariness := 0, 0
-	for first := 0; ; first += chunk {
+	for {
 		count := min(chunk, p.Members)
 		b := p.B
 		if !b.ContiguousRows() {
@@ -51,7 +52,7 @@ func multiplyExactly(set *kernel.Set, p *doubles, decline func(member int)) {
 			}
 		}
 		if !certified {
-			c.byLaterTiers(&w.ledger, count, func(member int) { decline(first + member) })
+			c.byLaterTiers(set, &w.ledger, count)
 		}
 		if count == p.Members {
 			return
@@ -61,11 +62,13 @@ func multiplyExactly(set *kernel.Set, p *doubles, decline func(member int)) {
 	}
 }
 
-func (c *exactChunk) byLaterTiers(ledger *kernel.Ledger, members int, decline func(member int)) {
+func (c *exactChunk) byLaterTiers(set *kernel.Set, ledger *kernel.Ledger, members int) {
 	for open := ledger.ByMagnitudes(c.doubles, members); open != 0; open &= open - 1 {
-		if member := bits.TrailingZeros64(open); !c.settle(member) {
-			decline(member)
-		}
+		member := bits.TrailingZeros64(open)
+		c.restore(member, 1)
+		direct.Multiply(Options{Exact: true, Kernels: set}, &direct.Product[float64]{
+			A: c.A.Member(member), B: c.B.Member(member), C: c.C.Member(member), Alpha: c.Alpha, Beta: c.Beta,
+		})
 	}
 }
 
@@ -76,36 +79,4 @@ func (c *exactChunk) restore(first, count int) {
 		old.Skip(first)
 		kernel.CopyStack(count, &to, &old, 1)
 	}
-}
-
-// settle computes a member's NaNs by the superaccumulator. If an engine's
-// further tiers would be faster, it restores the member instead.
-func (c *exactChunk) settle(member int) bool {
-	const engineTerms = 2048 // An engine's start costs about as much as this many terms.
-	a, b, result := c.A.Member(member), c.B.Member(member), c.C.Member(member)
-	entries := 0
-	for i := range result.Rows {
-		for _, x := range result.Row(i) {
-			if x != x {
-				entries++
-			}
-		}
-	}
-	if entries*a.Cols > engineTerms && 16*entries > result.Rows*result.Cols {
-		c.restore(member, 1)
-		return false
-	}
-	old := result
-	if c.Beta != 0 {
-		old = c.old.Member(member)
-	}
-	for i := range result.Rows {
-		for j, x := range result.Row(i) {
-			if x != x {
-				sum := terms[float64]{x: rowOf(&a, i), y: columnOf(&b, j), count: a.Cols}
-				result.Set(i, j, sum.slowly(c.Alpha, c.Beta, old.At(i, j)))
-			}
-		}
-	}
-	return true
 }

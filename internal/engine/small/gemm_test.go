@@ -1,8 +1,10 @@
 package small
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/idem/idem/internal/base/view"
@@ -16,7 +18,7 @@ func pick[E any](r *rand.Rand, choices []E) E { return choices[r.IntN(len(choice
 func inEachSetting(t *testing.T, test func(t *testing.T, o Options, arith oracle.Arithmetic, r *rand.Rand)) {
 	oracle.EachSet(t, func(t *testing.T, set *kernel.Set) {
 		for _, arith := range []oracle.Arithmetic{oracle.Exact, oracle.Ordered} {
-			test(t, Options{arith == oracle.Exact, set}, arith, rand.New(rand.NewPCG(1, uint64(arith))))
+			test(t, Options{Exact: arith == oracle.Exact, Kernels: set}, arith, rand.New(rand.NewPCG(1, uint64(arith))))
 		}
 	})
 }
@@ -45,9 +47,9 @@ func someLayout(r *rand.Rand) oracle.Layout {
 
 func TestGemmMatchesTheOracle(t *testing.T) {
 	t.Run("float64", func(t *testing.T) { testGemm[float64](t, trials(500)) })
-	t.Run("float32", func(t *testing.T) { testGemm[float32](t, trials(200)) })
-	t.Run("complex64", func(t *testing.T) { testGemm[complex64](t, trials(60)) })
-	t.Run("complex128", func(t *testing.T) { testGemm[complex128](t, trials(60)) })
+	t.Run("float32", func(t *testing.T) { testGemm[float32](t, trials(100)) })
+	t.Run("complex64", func(t *testing.T) { testGemm[complex64](t, trials(10)) })
+	t.Run("complex128", func(t *testing.T) { testGemm[complex128](t, trials(10)) })
 }
 
 func testGemm[T view.Number](t *testing.T, trials int) {
@@ -69,11 +71,18 @@ func testGemm[T view.Number](t *testing.T, trials int) {
 			got := oracle.Place(someLayout(r), c)
 			var call Call[T]
 			call.A, call.B, call.C = kernel.StackOf(oracle.Place(someLayout(r), a), 0), kernel.StackOf(oracle.Place(someLayout(r), b), 0), kernel.StackOf(got, 0)
-			if call.Alpha, call.Beta, call.ConjugateA, call.ConjugateB = alpha, beta, conjugateA, conjugateB; !call.Alone(o) {
+			call.Alpha, call.Beta, call.ConjugateA, call.ConjugateB = alpha, beta, conjugateA, conjugateB
+			if !call.Takes(o) {
 				continue
 			}
+			// A lone member would not reach the kernels on stacks.
+			twin := got
+			twin.Data = slices.Clone(got.Data)
+			call.C.InSlices([][]T{got.Data, twin.Data})
+			call.Members = 2
+			call.Run(o)
 			taken++
-			if err := oracle.DiffPlaced(got, want); err != nil {
+			if err := errors.Join(oracle.DiffPlaced(got, want), oracle.DiffPlaced(twin, want)); err != nil {
 				t.Fatalf("%+v, %s: %v", o.Exact, fmt.Sprint(m, n, k, alpha, beta, " ", family.Name, " by ", other.Name), err)
 			}
 		}

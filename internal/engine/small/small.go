@@ -7,14 +7,12 @@ import (
 	"sync"
 
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
 // Options choose the arithmetic and the kernels.
-type Options struct {
-	Exact   bool
-	Kernels *kernel.Set
-}
+type Options = direct.Options
 
 // workspace holds the copies that a few members need. All number types share it.
 type workspace struct {

@@ -1,9 +1,8 @@
 package small
 
 import (
-	"unsafe"
-
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -21,8 +20,7 @@ func dense[T view.Number](s *storage, members, rows, cols int, shared bool) kern
 	if shared {
 		members, step = 1, 0
 	}
-	words := (members*rows*cols*int(unsafe.Sizeof(T(0))) + 7) / 8
-	entries := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(s.Slice(words)))), members*rows*cols)
+	entries := direct.Entries[T](s, members*rows*cols)
 	return kernel.StackOf(view.Dense(entries, rows, cols), step)
 }
 

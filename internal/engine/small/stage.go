@@ -12,11 +12,7 @@ type stage[T view.Number] struct {
 	options Options
 	*workspace
 	first, count int
-	// declined has a bit for each member that a product has declined.
-	declined uint64
 }
-
-func (s *stage[T]) kept(member int) bool { return s.declined>>member&1 == 0 }
 
 // chunk returns an operand from the chunk's first member on.
 func (s *stage[T]) chunk(operand *kernel.Stack[T]) kernel.Stack[T] {
@@ -40,23 +36,17 @@ func (s *stage[T]) results() kernel.Stack[T] {
 	return dense[T](&s.c, s.count, s.C.Rows, s.C.Cols, false)
 }
 
-// eachResult calls visit with the room for each member that is not declined, and with its C.
-func (s *stage[T]) eachResult(results *kernel.Stack[T], visit func(member int, room, c view.View[T])) {
+// eachResult calls visit with the room for each member, and with its C.
+func (s *stage[T]) eachResult(results *kernel.Stack[T], visit func(room, c view.View[T])) {
 	all, size := results.Dense(s.count), results.Rows*results.Cols
 	for i := range s.count {
-		if s.kept(i) {
-			visit(s.first+i, view.Dense(all[i*size:][:size], results.Rows, results.Cols), s.C.Member(s.first+i))
-		}
+		visit(view.Dense(all[i*size:][:size], results.Rows, results.Cols), s.C.Member(s.first+i))
 	}
 }
 
 // product returns c = alpha·a·b + beta·c for the chunk.
 func (s *stage[T]) product(alpha T, a, b kernel.Stack[T], beta T, c kernel.Stack[T]) Product[T] {
 	return Product[T]{SmallProduct: kernel.SmallProduct[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta, Members: s.count}}
-}
-
-func (s *stage[T]) multiply(p *Product[T]) {
-	multiply(s.options, p, func(member int) { s.declined |= 1 << member })
 }
 
 // copyPart copies columns from to to−1 of one row, or their conjugates.

@@ -15,7 +15,7 @@ func (s *stage[T]) symm() {
 		s.copyTriangle(&whole, &half, s.ConjugateA)
 	})
 	p := s.product(s.Alpha, a, s.chunk(&s.B), s.Beta, s.chunk(&s.C))
-	s.multiply(&p)
+	multiply(s.options, &p)
 }
 
 // copyTriangle drops the imaginary parts of a Hermitian diagonal.
@@ -34,7 +34,7 @@ func (s *stage[T]) updateRank() {
 	results := s.results()
 	if s.Beta != 0 {
 		clear(results.Dense(s.count))
-		s.eachResult(&results, func(_ int, room, c view.View[T]) { s.copyTriangle(&room, &c, false) })
+		s.eachResult(&results, func(room, c view.View[T]) { s.copyTriangle(&room, &c, false) })
 	}
 	p := s.product(s.Alpha, s.chunk(&s.A), s.chunk(&s.A), s.Beta, results)
 	p.ConjugateA, p.ConjugateB = s.ConjugateA, s.ConjugateA != s.Hermitian
@@ -42,8 +42,8 @@ func (s *stage[T]) updateRank() {
 		p.A, p.B = s.joined()
 		p.ConjugateA, p.ConjugateB = false, s.Hermitian
 	}
-	s.multiply(&p)
-	s.eachResult(&results, func(_ int, room, c view.View[T]) { s.copyTriangle(&c, &room, false) })
+	multiply(s.options, &p)
+	s.eachResult(&results, func(room, c view.View[T]) { s.copyTriangle(&c, &room, false) })
 }
 
 // joined returns [A B] and [B A]ᵀ, whose product has the terms of Syr2k in their order.

@@ -52,6 +52,9 @@ func generate() (map[string][]byte, error) {
 	small512.small()
 	small.small()
 
+	strips, strips512 := &writer{isa: ymm}, &writer{isa: zmm}
+	strips.strips()
+	strips512.strips()
 	files := map[string][]byte{}
 	for name, source := range map[string]string{
 		"declarations_amd64.go": header + "!purego\n\npackage kernel\n" +
@@ -61,6 +64,8 @@ func generate() (map[string][]byte, error) {
 		"declarations_other.go":    header + "!amd64 || purego\n\npackage kernel\n" + vector.absent.String() + wide.absent.String(),
 		"small_amd64.go":           header + "!purego\n\npackage kernel\n" + small.declarations.String() + small512.declarations.String(),
 		"small_other.go":           header + "!amd64 || purego\n\npackage kernel\n" + small.absent.String() + small512.absent.String(),
+		"strip_amd64.go":           header + "!purego\n\npackage kernel\n" + strips.declarations.String() + strips512.declarations.String(),
+		"strip_other.go":           header + "!amd64 || purego\n\npackage kernel\n" + strips.absent.String() + strips512.absent.String(),
 		"dispatch.go":              notice + "package kernel\n\nimport \"unsafe\"\n" + simd.dispatchers.String() + vector.dispatchers.String() + wide.dispatchers.String(),
 		"variants_arm64.go":        header + "!purego\n\npackage kernel\n" + variantsNEON.declarations.String(),
 		"variants_amd64.go":        header + "!purego\n\npackage kernel\n" + variantsAVX2.declarations.String() + variantsAVX512.declarations.String(),
@@ -70,7 +75,7 @@ func generate() (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	for name, w := range map[string]*writer{"tiles_avx2": avx2, "tiles_avx512": avx512, "variants_avx2": variantsAVX2, "variants_avx512": variantsAVX512, "simd": simd, "vector_avx2": vector, "vector_avx512": wide, "small_avx2": small, "small_avx512": small512} {
+	for name, w := range map[string]*writer{"tiles_avx2": avx2, "tiles_avx512": avx512, "variants_avx2": variantsAVX2, "variants_avx512": variantsAVX512, "simd": simd, "vector_avx2": vector, "vector_avx512": wide, "small_avx2": small, "small_avx512": small512, "strip_avx2": strips, "strip_avx512": strips512} {
 		files[name+"_amd64.s"] = fmt.Appendf(nil, "%s!purego\n\n#include \"textflag.h\"\n%s", header, &w.text)
 	}
 	for name, w := range map[string]*writer{"tiles_neon": arm, "variants_neon": variantsNEON, "simd": simd} {

@@ -70,9 +70,16 @@ func (w *writer) function(name string, frame int, params []string, results ...st
 			end = 8*i + single.size
 		}
 	}
-	fmt.Fprintf(&w.text, textFormat, name, frame, end)
+	header := fmt.Sprintf(textFormat, name, frame, end)
+	if frame > largestUnsplitFrame {
+		header = strings.Replace(header, "NOSPLIT, ", "", 1)
+	}
+	w.text.WriteString(header)
 	w.routines = append(w.routines, routine{name: name, frame: frame, arguments: end})
 }
+
+// largestUnsplitFrame is what the linker allows without a check of the stack.
+const largestUnsplitFrame = 768
 
 const textFormat = "\nTEXT ·%s(SB), NOSPLIT, $%d-%d\n"
 

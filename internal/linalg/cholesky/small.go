@@ -5,16 +5,14 @@ import (
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/engine/small"
 	"github.com/idem/idem/internal/kernel"
 )
 
 // IsSmall reports whether [FactorSmall] takes matrices of order n, and is faster than [Factor].
 func IsSmall[T view.Number](o small.Options, n int) bool {
-	largest := 192
-	if scalar.IsComplex[T]() || (o.Exact && scalar.IsSingle[T]()) {
-		largest = 40 // Each product copies its operands.
-	}
+	const largest = 192
 	var largestProduct small.Call[T]
 	largestProduct.Alpha, largestProduct.Beta = 1, 1
 	largestProduct.C.Rows, largestProduct.C.Cols, largestProduct.A.Cols = (n+1)/2, 1, (n+1)/2
@@ -32,7 +30,7 @@ type smallStack[T view.Number] struct {
 var smallStacks sync.Pool // of any type
 
 // FactorSmall is Factor for the lower triangles of a stack's first members, without an engine. One product does a column of many
-// members. It calls decline for each member that it leaves as it was, because it is not positive definite or its sums are hard.
+// members. It calls decline for each member that it leaves as it was, because it is not positive definite.
 func FactorSmall[T view.Number](o small.Options, a *kernel.Stack[T], members int, decline func(member int)) {
 	const cachedEntries = 1 << 12
 	s, ok := smallStacks.Get().(*smallStack[T])
@@ -92,7 +90,7 @@ func (s *smallStack[T]) factor(o small.Options) {
 			var c small.Call[T]
 			c.A, c.B, c.C = all.Sub(k, 0, n-k, k), all.Sub(0, k, k, 1), all.Sub(k, k, n-k, 1)
 			c.Alpha, c.Beta, c.Members = 1, 1, s.count
-			c.Run(o, decline)
+			c.Run(o)
 		}
 		for member := range s.count {
 			column := s.column(member, k)
@@ -104,21 +102,11 @@ func (s *smallStack[T]) factor(o small.Options) {
 				clear(column)
 				continue
 			}
-			divide(o.Kernels, column[1:], column[0])
+			direct.Divide(o.Kernels, column[1:], column[0])
 			row := s.entries[(member*n+k)*n+k:]
 			for i := 1; i < len(column); i++ {
 				row[i*n] = -scalar.Conj(column[i])
 			}
 		}
-	}
-}
-
-// divide divides by a real number.
-func divide[T view.Number](set *kernel.Set, x []T, divisor T) {
-	re, _ := scalar.Parts(divisor)
-	if scalar.IsSingle[T]() {
-		set.Single.Divide(scalar.Reals[float32](x), float32(re))
-	} else {
-		set.Divide(scalar.Reals[float64](x), re)
 	}
 }

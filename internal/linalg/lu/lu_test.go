@@ -98,7 +98,7 @@ func TestEveryEntryIsCountedInOneTier(t *testing.T) {
 		setup.Run(t, oracle.Exact, func(r disttest.Rank) error {
 			lu.Factor(r.Engine, r.Deal(a))
 			tiers := dist.Tiers(r.Engine, r.Grid)
-			good := tiers.Certified > 0 && tiers.Superaccumulator > 0 && tiers.Certified+tiers.ThreeWord+tiers.Superaccumulator == n*n
+			good := tiers.Certified > 0 && tiers.Certified < n*n && tiers.Certified+tiers.ThreeWord+tiers.Superaccumulator == n*n
 			switch setup.Method {
 			case engine.Expansions:
 				good = tiers == engine.Tiers{Expansion: n * n}

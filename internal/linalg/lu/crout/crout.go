@@ -3,148 +3,133 @@
 package crout
 
 import (
+	"math"
+	"sync"
+	"unsafe"
+
+	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
-// longest is the longest side on which this LU beats the blocked one.
-const longest = 320
-
 // Fits reports whether a matrix is small enough, and not empty.
-func Fits(rows, cols int) bool { return min(rows, cols) > 0 && max(rows, cols) <= longest }
+func Fits[T view.Number](o direct.Options, rows, cols int) bool {
+	longest := o.Limits().LU
+	return min(rows, cols) > 0 && rows*cols*scalar.Width[T]() <= longest*longest && max(rows, cols) <= 4*longest
+}
 
-// factor holds U, or the transpose of L, as the panels that the tile kernels read.
-type factor[T kernel.Real] struct {
-	storage      view.Buffer[T]
+type workspace struct {
+	factors view.Buffer[float64]
+	rows    []int
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// factor is U, or the transpose of L, with zeros for a few entries before the diagonal.
+type factor[T view.Number] struct {
 	data         []T
-	width, depth int
-	cols         int
+	cols, stride int
+	sums         direct.Multiplier[T]
 }
 
-func (f *factor[T]) reset(depth, cols, width int) {
-	f.width, f.depth, f.cols = width, depth, cols
-	f.data = f.storage.Slice(depth * (cols + width))
-}
+func perLine[T view.Number]() int { return 64 / int(unsafe.Sizeof(T(0))) }
 
-// panel returns the panel whose first column is left.
-func (f *factor[T]) panel(left int) []T { return f.data[left*f.depth:][:f.depth*f.width] }
+// strideFor starts rows an odd number of cache lines apart.
+func strideFor[T view.Number](cols int) int { return ((cols-1)/perLine[T]() + 1 | 1) * perLine[T]() }
 
-// column returns storage in which every width-th entry is column j's.
-func (f *factor[T]) column(j int) []T { return f.panel(f.leftOf(j))[j%f.width:] }
+func (f *factor[T]) row(k int) []T { return f.data[k*f.stride:][:f.cols] }
 
-// leftOf returns the first column of the panel that holds column j.
-func (f *factor[T]) leftOf(j int) int { return j - j%f.width }
-
-// setRow stores line[k:] as row k.
-func (f *factor[T]) setRow(k int, line []T) {
-	for left := f.leftOf(k); left < f.cols; left += f.width {
-		copy(f.panel(left)[k*f.width:][:f.width], line[left:])
+// finishRow takes from row k, from a given column on, the earlier rows times column k of the other factor.
+// Long sums start at a cache line, and so run over the zeros before the diagonal too.
+func (f *factor[T]) finishRow(k, from int, other *factor[T]) {
+	const fewestAligned = 16
+	row, aligned := f.row(k), from&^(perLine[T]()-1)
+	if k < fewestAligned {
+		f.sums.Row(row[from:], other.data[k:], other.stride, f.data[from:], f.stride, k)
+	} else if from < f.cols {
+		clear(row[aligned:from])
+		f.sums.Row(row[aligned:], other.data[k:], other.stride, f.data[aligned:], f.stride, k)
 	}
+	clear(row[k&^(perLine[T]()-1) : from])
 }
 
-// arithmetic finishes line[j] ⊖ Σ x[p]·f[p, j] for each j from a given one on.
-// The rest of the line's panels may be overwritten.
-type arithmetic[T kernel.Real] interface {
-	FinishColumn(line []T, from int, x []T, lT *factor[T])
-	FinishRow(line []T, from int, x []T, u *factor[T])
-}
-
-type workspace[T kernel.Real] struct {
-	lT, u         factor[T]
-	line, factors view.Buffer[T]
-	byRows        view.Buffer[T]
-}
-
-// eliminate overwrites a with L and U, and returns the first column whose pivot is zero, or −1.
-func (w *workspace[T]) eliminate(k *kernel.Basics[T], sums arithmetic[T], width int, a view.View[T], pivots []int) (zeroPivot int) {
-	const crowded = 96 // From this side on, a row's entries in separate lines outgrow the L1 cache's ways.
-	if !a.ContiguousRows() && a.Cols >= crowded {
-		byRows := w.byRows.Matrix(a.Rows, a.Cols)
-		k.Copy(byRows, a, 1)
-		zeroPivot = w.eliminate(k, sums, width, byRows, pivots)
-		k.Copy(a, byRows, 1)
-		return zeroPivot
-	}
+// Factor overwrites a matrix, which is not empty, with its L and U. Step k swapped row k with
+// row pivots[k]. It returns the first column whose pivot is zero, or −1.
+func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zeroPivot int, counts direct.Counts) {
+	space := workspaces.Get().(*workspace)
 	order := min(a.Rows, a.Cols)
-	w.lT.reset(order, a.Rows, width)
-	w.u.reset(order, a.Cols, width)
-	line, x := w.line.Slice(max(a.Rows, a.Cols)+width), w.factors.Slice(order)
-	zeroPivot = -1
-	for step := range order {
-		clear(line[w.u.leftOf(step):])
-		gather(line[step:a.Rows], a.Data, a.Index(step, step), a.RowStride)
-		gather(x[:step], w.u.column(step), 0, width)
-		sums.FinishColumn(line, step, x[:step], &w.lT)
-		best := step + largest(line[step:a.Rows])
-		pivot := line[best]
-		pivots[step], line[best] = best, line[step]
+	lT, u := factor[T]{cols: a.Rows, stride: strideFor[T](a.Rows)}, factor[T]{cols: a.Cols, stride: strideFor[T](a.Cols)}
+	both := direct.Entries[T](&space.factors, order*(lT.stride+u.stride))
+	lT.data, u.data = both[:order*lT.stride], both[order*lT.stride:]
+	lT.sums.Start(o, kernel.Form{Commuted: true}, -1, 1)
+	u.sums.Start(o, kernel.Form{}, -1, 1)
+	// The rows of a stay where they are, and rows has their offsets in the pivoted order.
+	space.rows = space.rows[:0]
+	for i := range a.Rows {
+		space.rows = append(space.rows, a.Index(i, 0))
+	}
+	rows, zeroPivot := space.rows, -1
+	for k := range order {
+		column := lT.row(k)
+		for i, at := k, k*a.ColStride; i < len(column); i++ {
+			column[i] = a.Data[rows[i]+at]
+		}
+		lT.finishRow(k, k, &u)
+		best := k + largest(column[k:])
+		pivots[k], rows[k], rows[best] = best, rows[best], rows[k]
+		for at := 0; best != k && at <= k*lT.stride; at += lT.stride {
+			lT.data[at+k], lT.data[at+best] = lT.data[at+best], lT.data[at+k]
+		}
+		pivot := column[k]
 		if pivot != 0 {
-			k.Divide(line[step+1:a.Rows], pivot)
+			direct.Divide(o.Kernels, column[k+1:], pivot)
 		} else if zeroPivot < 0 {
-			zeroPivot = step
+			zeroPivot = k
 		}
-		w.lT.setRow(step, line)
-
-		// The pivot's row leaves for good, so only the other half of the swap is stored.
-		displaced, chosen := w.lT.column(step), w.lT.column(best)
-		for p := range step {
-			x[p], chosen[p*width] = chosen[p*width], displaced[p*width]
+		row := u.row(k)
+		for j, at := k+1, rows[k]+(k+1)*a.ColStride; j < len(row); j, at = j+1, at+a.ColStride {
+			row[j] = a.Data[at]
 		}
-		row := line[step:a.Cols]
-		gather(row, a.Data, a.Index(step, step), a.ColStride)
-		exchange(k, row, a.Data, a.Index(best, step), a.ColStride)
-		clear(line[a.Cols:])
-		sums.FinishRow(line, step+1, x[:step], &w.u)
-		line[step] = pivot
-		w.u.setRow(step, line)
-		scatter(x[:step], a.Data, a.Index(step, 0), a.ColStride)
-		scatter(row, a.Data, a.Index(step, step), a.ColStride)
+		u.finishRow(k, k+1, &lT)
+		row[k] = pivot
 	}
-	for i := order; i < a.Rows; i++ {
-		gather(x, w.lT.column(i), 0, width)
-		scatter(x, a.Data, a.Index(i, 0), a.ColStride)
+	if a.ContiguousRows() {
+		store(o.Kernels, a, &u, &lT, order, 0)
+	} else {
+		store(o.Kernels, a.T(), &lT, &u, order, 1)
 	}
-	return zeroPivot
+	workspaces.Put(space)
+	counts.ThreeWord = lT.sums.ThreeWord + u.sums.ThreeWord
+	counts.Superaccumulator = lT.sums.Superaccumulator + u.sums.Superaccumulator
+	return zeroPivot, counts
 }
 
-func gather[T kernel.Real](into, data []T, at, stride int) {
-	if stride == 1 {
-		copy(into, data[at:])
-		return
-	}
-	for p := range into {
-		into[p] = data[at]
-		at += stride
-	}
-}
-
-func scatter[T kernel.Real](from, data []T, at, stride int) {
-	if stride == 1 {
-		copy(data[at:], from)
-		return
-	}
-	for _, x := range from {
-		data[at] = x
-		at += stride
-	}
-}
-
-func exchange[T kernel.Real](k *kernel.Basics[T], line, data []T, at, stride int) {
-	if stride == 1 {
-		k.Swap(line, data[at:])
-		return
-	}
-	for p := range line {
-		line[p], data[at] = data[at], line[p]
-		at += stride
+// store sets a to the transpose of one factor, and then to the rows of the other, from so far past the diagonal.
+func store[T view.Number](set *kernel.Set, a view.View[T], byRows, transposed *factor[T], order, past int) {
+	dst, src := a.ColRange(0, order), view.RowMajor(transposed.data, order, transposed.cols, transposed.stride).T()
+	direct.Copy(set, &dst, &src)
+	for k := range order {
+		row := byRows.row(k)
+		if a.ContiguousRows() {
+			copy(a.Row(k)[k+past:], row[k+past:])
+			continue
+		}
+		for j := k + past; j < len(row); j++ {
+			a.Set(k, j, row[j])
+		}
 	}
 }
 
 // largest returns the first index of greatest magnitude. A canonical NaN exceeds all others.
-func largest[T kernel.Real](x []T) (index int) {
+func largest[T view.Number](x []T) (index int) {
 	var key uint64
 	for i, v := range x {
-		if k := kernel.MagnitudeBits(v); k > key {
+		magnitude, _ := scalar.Parts(v)
+		if scalar.IsComplex[T]() {
+			magnitude = scalar.Magnitude(v)
+		}
+		if k := math.Float64bits(magnitude) << 1; k > key {
 			index, key = i, k
 		}
 	}

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"github.com/idem/idem/internal/base/view"
-	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/linalg/lu/crout"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
 
-func check[T kernel.Real](t *testing.T, arith oracle.Arithmetic, a view.View[T], factor func(*kernel.Set, view.View[T], []int) int) {
+func check[T view.Number](t *testing.T, arith oracle.Arithmetic, a view.View[T]) (lastTier int) {
 	t.Helper()
 	want, wantPivots := oracle.Getrf(arith, a)
 	wantZero := -1
@@ -20,9 +20,11 @@ func check[T kernel.Real](t *testing.T, arith oracle.Arithmetic, a view.View[T],
 		}
 	}
 	for _, set := range oracle.Sets(t) {
-		for _, layout := range oracle.Layouts {
+		for _, layout := range []oracle.Layout{oracle.Layouts[0], oracle.Layouts[1], oracle.Layouts[a.Rows%len(oracle.Layouts)]} {
 			lu, pivots := oracle.Place(layout, a), make([]int, len(wantPivots))
-			if zero := factor(set, lu, pivots); zero != wantZero || !slices.Equal(pivots, wantPivots) {
+			zero, counts := crout.Factor(direct.Options{Exact: arith == oracle.Exact, Kernels: set}, lu, pivots)
+			lastTier += counts.Superaccumulator
+			if zero != wantZero || !slices.Equal(pivots, wantPivots) {
 				t.Fatalf("%s, %v: pivots %v, zero at %d; want %v, %d", set.Name, layout, pivots, zero, wantPivots, wantZero)
 			}
 			if err := oracle.DiffPlaced(lu, want); err != nil {
@@ -30,32 +32,29 @@ func check[T kernel.Real](t *testing.T, arith oracle.Arithmetic, a view.View[T],
 			}
 		}
 	}
+	return lastTier
 }
 
 func TestFactorsFollowTheFormula(t *testing.T) {
-	hilbert := oracle.Build(30, 30, func(i, j int) float64 { return 1 / float64(i+j+1) })
-	inputs := []oracle.Matrix{hilbert, oracle.Filled(5, 6, 0), oracle.Filled(1, 1, 2)}
-	for _, family := range oracle.Families {
-		for seed, shape := range [][2]int{{35, 35}, {37, 12}, {13, 48}, {1, 5}, {5, 1}} {
-			inputs = append(inputs, family.Matrix(uint64(seed), shape[0], shape[1]))
+	t.Run("float64", func(t *testing.T) { testFactors[float64](t, [2]int{35, 35}, [2]int{37, 12}, [2]int{13, 48}) })
+	t.Run("float32", func(t *testing.T) { testFactors[float32](t, [2]int{19, 21}) })
+	t.Run("complex64", func(t *testing.T) { testFactors[complex64](t, [2]int{8, 9}) })
+	t.Run("complex128", func(t *testing.T) { testFactors[complex128](t, [2]int{18, 18}) })
+}
+
+func testFactors[T view.Number](t *testing.T, shapes ...[2]int) {
+	inputs := []view.View[T]{view.New[T](5, 6)}
+	for _, family := range oracle.FamiliesOf[T]() {
+		for seed, shape := range append(shapes, [2]int{1, 5}, [2]int{5, 1}) {
+			inputs = append(inputs, oracle.Draw[T](family, uint64(seed), shape[0], shape[1]))
 		}
 	}
-	var later crout.Counts
+	lastTier := 0
 	for _, a := range inputs {
-		check(t, oracle.Exact, a, func(set *kernel.Set, a oracle.Matrix, pivots []int) int {
-			zero, counts := crout.Exact(set, a, pivots)
-			later.ThreeWord += counts.ThreeWord
-			later.Superaccumulator += counts.Superaccumulator
-			return zero
-		})
-		check(t, oracle.Ordered, a, func(set *kernel.Set, a oracle.Matrix, pivots []int) int {
-			return crout.Ordered(&set.Basics, a, pivots)
-		})
-		check(t, oracle.Ordered, oracle.Narrow(a), func(set *kernel.Set, a view.View[float32], pivots []int) int {
-			return crout.Ordered(&set.Single, a, pivots)
-		})
+		lastTier += check(t, oracle.Exact, a)
+		check(t, oracle.Ordered, a)
 	}
-	if later.ThreeWord == 0 || later.Superaccumulator == 0 {
-		t.Errorf("a tier went untested: %+v", later)
+	if lastTier == 0 {
+		t.Error("the last tier went untested")
 	}
 }

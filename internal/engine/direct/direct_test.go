@@ -1,0 +1,289 @@
+package direct
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/testkit/oracle"
+)
+
+var effort = flag.Int("effort", 1, "multiplies the number of random trials")
+
+func inEachType(t *testing.T, tests ...func(*testing.T)) {
+	for i, name := range []string{"float32", "float64", "complex64", "complex128"} {
+		t.Run(name, tests[i])
+	}
+}
+
+func pick[E any](r *rand.Rand, choices ...E) E { return choices[r.IntN(len(choices))] }
+
+// trial is the random choices of one call.
+type trial[T view.Number] struct {
+	*rand.Rand
+	arithmetic oracle.Arithmetic
+	family     oracle.Family
+}
+
+func eachTrial[T view.Number](trials int, test func(r trial[T])) {
+	r := rand.New(rand.NewPCG(1, uint64(*effort)))
+	for range trials * *effort {
+		test(trial[T]{r, pick(r, oracle.Exact, oracle.Exact, oracle.Ordered), pick(r, oracle.Normal, pick(r, oracle.FamiliesOf[T]()...), pick(r, oracle.FamiliesOf[T]()...))})
+	}
+}
+
+func (r trial[T]) options(set *kernel.Set) Options { return Options{r.arithmetic == oracle.Exact, set} }
+
+func (r trial[T]) matrix(rows, cols int) view.View[T] {
+	return oracle.Draw[T](pick(r.Rand, r.family, r.family, r.family, oracle.Normal), r.Uint64(), rows, cols)
+}
+
+// scalar favours the values that have code of their own.
+func (r trial[T]) scalar(mayBeZero bool) T {
+	for {
+		if x := pick(r.Rand, pick[T](r.Rand, 0, 1, -1), pick(r.Rand, oracle.Scalars[T]()...)); mayBeZero || x != 0 {
+			return x
+		}
+	}
+}
+
+func (r trial[T]) place(m view.View[T]) view.View[T] {
+	return oracle.Place(pick(r.Rand, oracle.Layouts[0], oracle.Layouts[1], pick(r.Rand, oracle.Layouts...)), m)
+}
+
+func conjugatedIf[T view.Number](yes bool, m view.View[T]) view.View[T] {
+	return oracle.Build(m.Rows, m.Cols, func(i, j int) T { return conjugateIf(yes, m.At(i, j)) })
+}
+
+func (r trial[T]) product(m, n, k int) Product[T] {
+	return Product[T]{
+		A: r.matrix(m, k), B: r.matrix(n, k).T(), C: r.matrix(m, n), Alpha: r.scalar(false), Beta: r.scalar(true),
+		ConjugateA: r.IntN(2) == 0, ConjugateB: r.IntN(2) == 0, Half: pick(r.Rand, Whole, Whole, Whole, Lower, Upper), Diagonal: r.IntN(5) - 2,
+	}
+}
+
+// run returns the result of p in some layouts.
+func (r trial[T]) run(set *kernel.Set, p Product[T]) view.View[T] {
+	c := r.place(p.C)
+	if p.Half != Whole {
+		c = oracle.Place(oracle.Layouts[r.IntN(2)], p.C)
+	}
+	p.A, p.B, p.C = r.place(p.A), r.place(p.B), c
+	Multiply(r.options(set), &p)
+	return c
+}
+
+func (r trial[T]) check(t *testing.T, set *kernel.Set, p Product[T], want view.View[T]) {
+	t.Helper()
+	if err := oracle.DiffPlaced(r.run(set, p), want); err != nil {
+		t.Fatalf("%s, %v, %s: %s: %v", set.Name, r.arithmetic, r.family.Name, fmt.Sprint(p.C.Rows, p.C.Cols, p.A.Cols, p.Alpha, p.Beta, p.Half), err)
+	}
+}
+
+func TestProductsFollowTheFormula(t *testing.T) {
+	inEachType(t, testProducts[float32], testProducts[float64], testProducts[complex64], testProducts[complex128])
+}
+
+func testProducts[T view.Number](t *testing.T) {
+	eachTrial(200/partsOf[T](1), func(r trial[T]) {
+		p := r.product(1+r.IntN(10), 1+r.IntN(pick(r.Rand, 4, 9, 19, 70/partsOf[T](1))), 1+r.IntN(6))
+		whole := oracle.Gemm(r.arithmetic, p.Alpha, conjugatedIf(p.ConjugateA, p.A), conjugatedIf(p.ConjugateB, p.B), p.Beta, p.C)
+		want := oracle.Build(p.C.Rows, p.C.Cols, func(i, j int) T {
+			if int(p.Half)*(j-i-p.Diagonal) < 0 {
+				return p.C.At(i, j)
+			}
+			return whole.At(i, j)
+		})
+		for _, set := range oracle.Sets(t) {
+			r.check(t, set, p, want)
+		}
+	})
+}
+
+// These sizes reach each copy, cut and norm of the loops. The plain Go kernels stand in for the oracle, row by row.
+func TestLoopsChangeNoBit(t *testing.T) {
+	inEachType(t, testLoops[float32], testLoops[float64], testLoops[complex64], testLoops[complex128])
+}
+
+func testLoops[T view.Number](t *testing.T) {
+	sets, shapes := oracle.Sets(t), [][3]int{{50, 45, 7}, {50, 200, 18}, {3, 2100, 35}, {2100, 3, 35}, {3, 5, 1100}, {13, 140, 260}}
+	next := 0
+	eachTrial(len(shapes), func(r trial[T]) {
+		shape := shapes[next%len(shapes)]
+		next++
+		p := r.product(shape[0], shape[1], shape[2])
+		want := oracle.Clone(p.C)
+		for i := range want.Rows {
+			from, to := 0, want.Cols
+			if diagonal := i + p.Diagonal; p.Half == Upper {
+				from = max(from, diagonal)
+			} else if p.Half == Lower {
+				to = min(to, diagonal+1)
+			}
+			if from < to {
+				row := p.Block(i, from, 1, to-from)
+				row.C, row.Half = want.Sub(i, from, 1, to-from), Whole
+				Multiply(r.options(sets[0]), &row)
+			}
+		}
+		for _, set := range sets[1:] {
+			r.check(t, set, p, want)
+		}
+	})
+}
+
+func TestTrianglesFollowTheFormula(t *testing.T) {
+	inEachType(t, testTriangles[float32], testTriangles[float64], testTriangles[complex64], testTriangles[complex128])
+}
+
+func testTriangles[T view.Number](t *testing.T) {
+	eachTrial(40/partsOf[T](1), func(r trial[T]) {
+		m, n := 1+r.IntN(6), 1+r.IntN(70)
+		if r.IntN(3) == 0 {
+			m, n = 15+r.IntN(22), 1+r.IntN(5)
+		}
+		triangle := Triangle[T]{View: r.matrix(m, m), Upper: r.IntN(2) == 0, Conjugate: r.IntN(2) == 0, Unit: r.IntN(2) == 0, Inverse: r.IntN(2) == 0}
+		alpha, b := r.scalar(false), r.matrix(m, n)
+		want := applied(r.arithmetic, triangle, alpha, b)
+		for _, set := range oracle.Sets(t) {
+			placed, got := triangle, r.place(b)
+			placed.View = r.place(triangle.View)
+			placed.Apply(r.options(set), alpha, got)
+			if err := oracle.DiffPlaced(got, want); err != nil {
+				placed.Data = nil
+				t.Fatalf("%s, %v, %s, %+v, %d columns, alpha %v: %v", set.Name, r.arithmetic, r.family.Name, placed, n, alpha, err)
+			}
+		}
+	})
+}
+
+func applied[T view.Number](arithmetic oracle.Arithmetic, t Triangle[T], alpha T, b view.View[T]) view.View[T] {
+	a := conjugatedIf(t.Conjugate, t.View)
+	switch {
+	case t.Inverse && t.Upper:
+		return oracle.Trsm(arithmetic, a.ReverseRows().ReverseCols(), t.Unit, alpha, b.ReverseRows()).ReverseRows()
+	case t.Inverse:
+		return oracle.Trsm(arithmetic, a, t.Unit, alpha, b)
+	}
+	return oracle.Build(b.Rows, b.Cols, func(i, j int) T {
+		from, to := 0, i+1
+		if t.Upper {
+			from, to = i, b.Rows
+		}
+		if t.Unit {
+			a.Set(i, i, 1)
+		}
+		return oracle.Entry(arithmetic, alpha, a.Row(i)[from:to], oracle.Clone(b.Sub(from, j, to-from, 1)).Data, 0, 0)
+	})
+}
+
+// Each row's last terms steer its result to a rounding boundary, or to within 2^-20 to 2^-130 ulps of it.
+func TestSumsBesideARoundingBoundary(t *testing.T) {
+	inEachType(t, testBoundaries[float32], testBoundaries[float64], testBoundaries[complex64], testBoundaries[complex128])
+}
+
+func testBoundaries[T view.Number](t *testing.T) {
+	const rows, steering = 44, 5
+	eachTrial(4, func(r trial[T]) {
+		r.arithmetic = oracle.Exact
+		k, cols := steering+pick(r.Rand, 1, 8, 60), pick(r.Rand, 3, rows)
+		alpha, beta, scale := pick(r.Rand, 1, -1, 0.75, 3), pick(r.Rand, 0, 1, 0.625), 1.0
+		if !oracle.IsSingle[T]() {
+			scale = pick(r.Rand, 1, 1, 0x1p-445, 0x1p-525)
+		}
+		draw := func(rows, cols int, scale float64) view.View[T] {
+			return oracle.Build(rows, cols, func(int, int) T { return oracle.From[T](scale*r.NormFloat64(), scale*r.NormFloat64()) })
+		}
+		a, y, c := draw(rows, k, scale), draw(1, k, scale).Data, draw(rows, 1, scale*scale).Data
+		want := make([]T, rows)
+		for i := range rows {
+			x := a.Row(i)
+			clear(x[k-steering:])
+			for p := k - steering; p < k; p++ {
+				y[p] = oracle.From[T](scale, 0)
+			}
+			result := func() T {
+				return oracle.Entry(oracle.Exact, oracle.From[T](alpha, 0), x, y, oracle.From[T](beta, 0), c[i])
+			}
+			gap := boundaryNear(r.Rand, result())
+			gap.Sub(gap, realPartOf(alpha, x, y, beta, c[i]))
+			gap.Quo(gap, oracle.Product(alpha, scale))
+			for p := k - steering; p < k; p++ {
+				word, _ := gap.Float64()
+				x[p] = oracle.From[T](word, 0)
+				word, _ = oracle.Parts(x[p])
+				gap.Sub(gap, oracle.Big(word))
+			}
+			want[i] = result()
+		}
+		repeated := func(column []T) view.View[T] {
+			return oracle.Build(len(column), cols, func(i, _ int) T { return column[i] })
+		}
+		for _, set := range oracle.Sets(t) {
+			r.check(t, set, Product[T]{A: a, B: repeated(y), C: repeated(c), Alpha: oracle.From[T](alpha, 0), Beta: oracle.From[T](beta, 0)}, repeated(want))
+		}
+	})
+}
+
+func boundaryNear[T view.Number](r *rand.Rand, x T) *big.Float {
+	re, _ := oracle.Parts(x)
+	ulp, nearest := math.Nextafter(re, math.Inf(1))-re, 130
+	if oracle.IsSingle[T]() {
+		ulp, nearest = float64(math.Nextafter32(float32(re), math.MaxFloat32))-re, 70
+	}
+	boundary := oracle.Product(ulp, 0.5)
+	boundary.Add(boundary, oracle.Product(ulp, pick(r, -1.0, -1, 0, 1, 1), math.Ldexp(1, -20-r.IntN(nearest-20))))
+	return boundary.Add(boundary, oracle.Big(re))
+}
+
+func realPartOf[T view.Number](alpha float64, x, y []T, beta float64, c T) *big.Float {
+	re, _ := oracle.Parts(c)
+	total := oracle.Product(beta, re)
+	for p := range x {
+		xRe, xIm := oracle.Parts(x[p])
+		yRe, yIm := oracle.Parts(y[p])
+		total.Add(total, oracle.Product(alpha, xRe, yRe))
+		total.Sub(total, oracle.Product(alpha, xIm, yIm))
+	}
+	return total
+}
+
+func TestANaNHidesNoUnderflowBesideIt(t *testing.T) {
+	for _, set := range oracle.Sets(t) {
+		for row := range 4 {
+			a, b, c := oracle.Filled(4, 1, math.NaN()), oracle.Filled(1, 1, 0.75), view.New[float64](4, 1)
+			a.Set(row, 0, 0x1p-1074)
+			Multiply(Options{true, set}, &Product[float64]{A: a, B: b, C: c, Alpha: 0x1p1000})
+			if got := c.At(row, 0); got != 0.75*0x1p-74 {
+				t.Errorf("%s, row %d: got %x", set.Name, row, got)
+			}
+		}
+	}
+}
+
+// Zeros, ties, NaNs, cancellation and underflow each defeat the first bound, and must not reach the last tier all the same.
+func TestCommonDataStayOffTheLastTier(t *testing.T) {
+	const n = 60
+	r := rand.New(rand.NewPCG(3, 4))
+	for name, entry := range map[string]func(i, j int) float64{
+		"triangular":    func(i, j int) float64 { return r.NormFloat64() * float64(max(0, j-i)) },
+		"signs":         func(int, int) float64 { return pick(r, -1.0, 1) },
+		"ties":          func(int, int) float64 { return pick(r, 0, 0, 1, 1+0x1p-26) },
+		"NaNs":          func(int, int) float64 { return pick(r, 1, 2, 3, pick(r, 4, 5, 6, math.NaN())) },
+		"decaying":      func(i, j int) float64 { return math.Exp(-float64((i-j)*(i-j)) / 1.7) },
+		"huge and tiny": func(i, j int) float64 { return math.Ldexp(r.NormFloat64(), 660*(i%2-j%2)) },
+	} {
+		for _, set := range oracle.Sets(t) {
+			a := oracle.Build(n, n, entry)
+			later := Multiply(Options{true, set}, &Product[float64]{A: a, B: a, C: view.New[float64](n, n), Alpha: 1})
+			if set.HasStrips() && later.Superaccumulator > n*n/50 {
+				t.Errorf("%s, %s: %+v", name, set.Name, later)
+			}
+		}
+	}
+}

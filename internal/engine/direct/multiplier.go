@@ -1,0 +1,146 @@
+package direct
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/kernel"
+)
+
+// Multiplier sets blocks of c to alpha·a·b + beta·c, where the rows of b and c are contiguous.
+// A sum may have no terms, and then is beta·c by the arithmetic's formula.
+type Multiplier[T view.Number] struct {
+	Counts
+	Options
+	strip       kernel.Strip
+	form        kernel.Form
+	alpha, beta T
+	terms       int
+	// openVectors counts those that the first tier could not certify.
+	openVectors int
+}
+
+// Start readies m. In ordered arithmetic alpha is 1 or −1. Of the form, it takes the conjugates and Commuted.
+func (m *Multiplier[T]) Start(o Options, f kernel.Form, alpha, beta T) {
+	f.Exact, f.Single, f.Complex, f.Negated = o.Exact, scalar.IsSingle[T](), scalar.IsComplex[T](), !o.Exact && alpha == -1
+	m.Options, m.form, m.alpha = o, f, alpha
+	m.strip.Prepare(o.Kernels, f)
+	m.setBeta(beta)
+}
+
+func (m *Multiplier[T]) setBeta(beta T) {
+	alphaRe, alphaIm := scalar.Parts(m.alpha)
+	betaRe, betaIm := scalar.Parts(beta)
+	m.beta = beta
+	m.strip.SetScalars(alphaRe, alphaIm, betaRe, betaIm)
+}
+
+// width returns the most entries in a row of a strip.
+func (m *Multiplier[T]) width() int { return m.strip.Width() / scalar.Width[T]() }
+
+// Row does a product with one row, whose entry p is x[p·xStride]. Row p of the other factor starts at b[p·bStride].
+func (m *Multiplier[T]) Row(c, x []T, xStride int, b []T, bStride, terms int) {
+	if len(c) == 0 {
+		return
+	}
+	size := sizeOf[T]()
+	result := grid{unsafe.Pointer(&c[0]), 0, size}
+	left, right := result, result
+	if terms > 0 {
+		_, _ = x[(terms-1)*xStride], b[(terms-1)*bStride+len(c)-1]
+		left, right = grid{unsafe.Pointer(&x[0]), 0, xStride * size}, grid{unsafe.Pointer(&b[0]), bStride * size, size}
+	}
+	m.rectangle(left, right, result, 1, len(c), terms)
+}
+
+// rectangle does a block of any width. c may be a row of b, if it has only one.
+func (m *Multiplier[T]) rectangle(a, b, c grid, rows, cols, terms int) {
+	for left, width := 0, m.width(); left < cols; left += width {
+		m.oneStrip(a, b.from(0, left), c.from(0, left), rows, min(width, cols-left), terms)
+	}
+}
+
+func (m *Multiplier[T]) oneStrip(a, b, c grid, rows, cols, terms int) {
+	m.terms = terms
+	if !m.Kernels.HasStrips() {
+		m.byEntries(a, b, c, rows, cols)
+		return
+	}
+	s := &m.strip
+	s.A, s.ARow, s.ATerm, s.B, s.BRow, s.C, s.CRow, s.Rows = a.first, a.down, a.across, b.first, b.down, c.first, c.down, rows
+	s.SetTerms(terms)
+	s.SetParts(partsOf[T](cols))
+	if !m.Exact {
+		s.Chain()
+		return
+	}
+	if left, open := s.Sum(); open != 0 {
+		m.resume(a, b, c, rows, cols, left, open)
+	}
+}
+
+// resume settles the vectors at which the kernel has stopped, and takes it through the rows that are left.
+func (m *Multiplier[T]) resume(a, b, c grid, rows, cols, left, open int) {
+	s, rowNorms := &m.strip, m.strip.RowNorms
+	perVector, atOnce := s.Lanes()/scalar.Width[T](), kernel.SettledLanes/scalar.Width[T]()
+	for {
+		done := rows - left
+		for ; open != 0; open &= open - 1 {
+			above, part := s.OpenVector(bits.TrailingZeros(uint(open)))
+			i, first := done-1-above, part/scalar.Width[T]()
+			for j, end := first, min(first+perVector, cols); j < end; j += atOnce {
+				m.settle(a.from(i, 0), b.from(0, j), c.from(i, j), min(atOnce, end-j))
+			}
+			m.openVectors++
+		}
+		if left == 0 {
+			return
+		}
+		s.A, s.B, s.C, s.Rows = a.at(done, 0), b.first, c.at(done, 0), left
+		if rowNorms != nil {
+			s.RowNorms = &unsafe.Slice(rowNorms, rows)[done]
+		}
+		s.SetTerms(m.terms)
+		s.SetParts(partsOf[T](cols))
+		left, open = s.Sum()
+	}
+}
+
+// settle finishes a few entries of one row: in three words, then magnified, and last by the superaccumulator.
+func (m *Multiplier[T]) settle(a, b, c grid, cols int) {
+	s, parts := &m.strip, partsOf[T](cols)
+	s.A, s.B, s.C = a.first, b.first, c.first
+	var results [kernel.SettledLanes]float64
+	open, nans := s.Settle(parts, 1, &results)
+	if open &^= nans; open != 0 && !scalar.IsSingle[T]() {
+		open = m.settleMagnified(parts, open, &results)
+	}
+	for ; nans != 0; nans &= nans - 1 {
+		results[bits.TrailingZeros(uint(nans))] = kernel.NaN()
+	}
+	for j := range cols {
+		part := partsOf[T](j)
+		last := part + scalar.Width[T]() - 1
+		if entry := (*T)(c.at(0, j)); (open>>part|open>>last)&1 != 0 {
+			*entry = m.bySuperaccumulator(a, b.from(0, j), *entry)
+		} else {
+			*entry = scalar.From[T](results[part], results[last])
+			m.ThreeWord++
+		}
+	}
+}
+
+// settleMagnified tries again for results so small that underflow has spoilt their bounds. It returns those still open.
+func (m *Multiplier[T]) settleMagnified(parts, open int, results *[kernel.SettledLanes]float64) int {
+	var magnified [kernel.SettledLanes]float64
+	failed, _ := m.strip.Settle(parts, kernel.Magnification, &magnified)
+	for tried := open &^ failed; tried != 0; tried &= tried - 1 {
+		lane := bits.TrailingZeros(uint(tried))
+		if result, ok := kernel.Reduce(magnified[lane]); ok {
+			results[lane], open = result, open&^(1<<lane)
+		}
+	}
+	return open
+}
