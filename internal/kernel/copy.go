@@ -44,12 +44,29 @@ func (s *Basics[T]) transpose(dst, src view.View[T], scale T) {
 }
 
 func copyGo[T Real](dst, src view.View[T], scale T) {
+	if dst.ColStride == 1 && src.ColStride == -1 {
+		for i := range dst.Rows {
+			copyReversed(dst.Row(i), src.ReverseCols().Row(i), scale)
+		}
+		return
+	}
 	for i := range dst.Rows {
 		to, from := dst.Index(i, 0), src.Index(i, 0)
 		for range dst.Cols {
 			dst.Data[to] = scale * src.Data[from]
 			to, from = to+dst.ColStride, from+src.ColStride
 		}
+	}
+}
+
+// copyReversed serves upper triangles, whose terms come last to first.
+func copyReversed[T Real](dst, src []T, scale T) {
+	for ; len(dst) >= 4 && len(src) >= 4; dst, src = dst[4:], src[:len(src)-4] {
+		last := src[len(src)-4:]
+		dst[0], dst[1], dst[2], dst[3] = scale*last[3], scale*last[2], scale*last[1], scale*last[0]
+	}
+	for j := range dst {
+		dst[j] = scale * src[len(src)-1-j]
 	}
 }
 

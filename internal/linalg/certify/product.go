@@ -9,7 +9,7 @@ import (
 	"github.com/idem/idem/internal/dist"
 )
 
-// Residuals returns RN(b − A·x) for each x. A b that is nil stands for zeros.
+// Residuals returns RN(b − A·x) for each x.
 func (c *Checker) Residuals(b, x [][]float64) [][]float64 {
 	if len(x) == 0 {
 		return nil
@@ -21,12 +21,38 @@ func (c *Checker) Residuals(b, x [][]float64) [][]float64 {
 	right.Local = view.New[float64](right.Rows.Local(right.Rows.Len), result.Local.Cols)
 	for k := range x {
 		dist.SetColumns(right, c.parts*k, c.negatedForms(x[k]))
-		if b != nil {
-			dist.SetColumns(result, c.parts*k, c.apart(b[k]))
-		}
+		dist.SetColumns(result, c.parts*k, c.apart(b[k]))
 	}
 	dist.Multiply(c.e.In(arith.Exact), 1, c.a, right, 1, result)
 	return c.joined(dist.Columns(result, result.Cols.All()))
+}
+
+// negatedChains returns −A·x for each x, in ordered arithmetic.
+func (c *Checker) negatedChains(x [][]float64) [][]float64 {
+	width := c.parts * len(x)
+	right := view.New[float64](c.a.Local.Cols, width)
+	for k := range x {
+		for part, form := range c.negatedForms(x[k]) {
+			for j, factor := range dist.Mine(c.a.Cols, form) {
+				right.Set(j, c.parts*k+part, factor)
+			}
+		}
+	}
+	return c.vectorsOf(dist.MultiplyThin(c.e.In(arith.Ordered), c.a, right), len(x))
+}
+
+// vectorsOf returns the columns of a whole matrix, which is given row by row.
+func (m *Matrix) vectorsOf(rows []float64, count int) [][]float64 {
+	vectors, width := make([][]float64, count), m.parts*count
+	for k := range vectors {
+		vectors[k] = make([]float64, len(m.rows))
+		for i := range m.a.Rows.Len {
+			for part := range m.parts {
+				vectors[k][i*m.parts+part] = rows[i*width+k*m.parts+part]
+			}
+		}
+	}
+	return vectors
 }
 
 // apart returns a vector for each part of the entries of x.

@@ -39,6 +39,7 @@ type prover struct {
 	inflation, gamma float64
 	// underflow bounds what underflow adds to a row of the factors' error or of an inverse's residual.
 	underflow float64
+	storage   view.Buffer[float64]
 }
 
 // Prove returns a bound on ‖Â⁻¹‖∞ with no element of chance, or the reason why it found none. factors
@@ -90,6 +91,7 @@ func newProver(e engine.Engine[float64], factors dist.Matrix[float64]) *prover {
 	n := factors.Rows.Len
 	p := &prover{e: e, lu: factors, pivots: dist.Diagonal(factors)}
 	copyMagnitudes(p.pivots, p.pivots)
+	p.storage.Matrix(max(factors.Local.Rows, factors.Local.Cols), min(inverseWidth, n)) // at once, since the needs rise
 	p.inflation = 1 + float64(float64(2*n+16)*unitRoundoff)
 	p.gamma = 1.01 * float64(n+2) * unitRoundoff
 	size := 1 + NormInf(p.pivots)
@@ -206,11 +208,10 @@ func parts(vectors [][]float64, s dist.Span) (cut [][]float64) {
 // The rows past a span hold zeros, and are left out.
 func (p *prover) inverse(t dist.Matrix[float64], unit bool) iter.Seq2[dist.Span, dist.Matrix[float64]] {
 	return func(yield func(dist.Span, dist.Matrix[float64]) bool) {
-		var storage view.Buffer[float64]
 		for span := range dist.Batches(t.Cols.All(), inverseWidth) {
 			known := dist.Span{To: span.To}
 			x := dist.Over(t.Grid, span.To, span.Len(), t.Rows.Block, view.View[float64]{})
-			x.Local = storage.Matrix(x.Rows.Local(span.To), x.Cols.Local(span.Len()))
+			x.Local = p.storage.Matrix(x.Rows.Local(span.To), x.Cols.Local(span.Len()))
 			x.Local.Clear()
 			for j := range x.Local.Cols {
 				if i := span.From + x.Cols.Global(j); x.Rows.Owns(i) {
@@ -251,14 +252,13 @@ func (p *prover) times(upper bool, v []float64) []float64 {
 	rows := p.lu.Rows
 	chains := view.New[float64](p.lu.Local.Rows, 1)
 	var relay dist.Relay[float64]
-	var storage view.Buffer[float64]
 	for _, step := range p.lu.Cols.Steps(rows.Len) {
 		reach := rows.From(step.From)
 		if upper {
 			reach = dist.Span{To: step.To}
 		}
 		block, places := relay.Across(p.e, p.lu, reach, step).Wait(), rows.Places(reach)
-		magnitudes := storage.Matrix(block.Rows, block.Cols)
+		magnitudes := p.storage.Matrix(block.Rows, block.Cols)
 		for i := range block.Rows {
 			row := magnitudes.Row(i)
 			copyMagnitudes(row, block.Row(i))

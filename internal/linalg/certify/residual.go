@@ -69,13 +69,8 @@ func (c *Checker) subtract(residuals []*residual, words []word) {
 		s.finishBand(w, band, rows, theirs[band], rounded[(rows.From-share.From)*width:])
 	})
 	whole := dist.CollectRows(c.a.Rows, width, slices.Concat(collective.AllGather(across, rounded)...))
-	for k, r := range residuals {
-		r.unit, r.rounded = words[k].unit, make([]float64, len(r.b))
-		for i := range c.a.Rows.Len {
-			for part := range c.parts {
-				r.rounded[i*c.parts+part] = whole[i*width+k*c.parts+part]
-			}
-		}
+	for k, vector := range c.vectorsOf(whole, len(residuals)) {
+		residuals[k].unit, residuals[k].rounded = words[k].unit, vector
 	}
 }
 

@@ -91,7 +91,7 @@ func (r *run) round(b [][]float64) []certify.Solution {
 			continue
 		}
 		f := r.factorsAt(place)
-		for k, s := range r.Round(r.scaledSolver(f), f.method.effort(), r.inverseNorm(f), r.goal.format(), pick(b, left)) {
+		for k, s := range r.Round(r.scaledSolver(f, f.method.arithmetic), f.method.effort(), r.inverseNorm(f), r.goal.format(), pick(b, left)) {
 			solutions[left[k]] = s
 		}
 		left = slices.DeleteFunc(left, func(k int) bool { return solutions[k].Rounded })
@@ -112,7 +112,7 @@ func (r *run) errorBounds(b, x [][]float64) []float64 {
 		return slices.Repeat([]float64{math.Inf(1)}, len(b))
 	}
 	f := r.factorsBy(r.methods[r.first])
-	return r.ErrorBounds(r.scaledSolver(f), r.inverseNorm(f), b, x)
+	return r.ErrorBounds(r.scaledSolver(f, f.method.arithmetic), r.inverseNorm(f), b, x)
 }
 
 // note includes one right-hand side in the report.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
@@ -154,7 +155,7 @@ func (w *worker) factorsBy(m method) *factors {
 		factorAs[float64](w, f)
 	}
 	if f.err == nil {
-		f.inverse = w.Probe(w.scaledSolver(f), m.effort())
+		w.probe(f)
 	}
 	if !f.bounded() && !m.unscaled && m != exactMethod {
 		w.system.spare, f.storage, f.typed = f.storage, nil, nil
@@ -163,9 +164,18 @@ func (w *worker) factorsBy(m method) *factors {
 	return f
 }
 
+// probe tries the fast ways first, which nearly always do.
+func (w *worker) probe(f *factors) {
+	effort := f.method.effort()
+	f.inverse = w.Probe(w.scaledSolver(f, arith.Ordered), min(effort, certify.Patient))
+	if !f.bounded() && effort == certify.Utmost {
+		f.inverse = w.Probe(w.scaledSolver(f, arith.Exact), effort)
+	}
+}
+
 // scaledSolver solves with Â.
-func (w *worker) scaledSolver(f *factors) certify.Solver {
-	solve := f.typed.Solver(w.e, f.method.arithmetic, w.grid)
+func (w *worker) scaledSolver(f *factors, arithmetic arith.Arithmetic) certify.Solver {
+	solve := f.typed.Solver(w.e, arithmetic, w.grid)
 	if f.method.unscaled {
 		return w.Scaled(solve)
 	}
