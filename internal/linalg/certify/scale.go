@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"unsafe"
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
@@ -86,10 +87,13 @@ func (c *Checker) measureRows() []float64 {
 
 // hashOf is a sum modulo 2^64, so that ranks can share it. A change to any one entry changes it.
 func hashOf(row []float64, keys []uint64) (hash uint64) {
-	keys = keys[:len(row)]
-	for j, x := range row {
-		bits := math.Float64bits(x)
-		hash += (bits ^ bits>>32) * keys[j]
+	words := unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(row))), len(row))
+	term := func(word, key uint64) uint64 { return (word ^ word>>32) * key }
+	for ; len(words) >= 4 && len(keys) >= 4; words, keys = words[4:], keys[4:] {
+		hash += term(words[0], keys[0]) + term(words[1], keys[1]) + term(words[2], keys[2]) + term(words[3], keys[3])
+	}
+	for j, word := range words {
+		hash += term(word, keys[j])
 	}
 	return hash
 }

@@ -29,6 +29,8 @@ func (solverOf[T]) Scaled(e engine.Engine[T], t dist.Matrix[T], shape Shape, alp
 		s.exact()
 	case thin && t.Grid.Across.Size() > 1:
 		s.orderedThin()
+	case b.Cols.Len <= fewColumns && t.Grid.All.Size() == 1 && t.Local.ContiguousRows():
+		s.orderedByRows()
 	default:
 		s.ordered()
 	}
@@ -94,6 +96,20 @@ func (s *triangularSolve[T]) ordered() {
 	for _, step := range s.steps {
 		_, active := s.shape.around(step, s.t.Rows.Len)
 		s.eliminate(step, s.relays.AlongRows.Across(s.e, s.t, active, step).Wait(), s.b.Part(active, s.b.Cols.All()))
+	}
+}
+
+// fewColumns is the most for which reading t takes longer than the arithmetic.
+const fewColumns = 16
+
+// orderedByRows reads whole rows of t, which memory serves faster than block columns. It is for a lone rank.
+func (s *triangularSolve[T]) orderedByRows() {
+	for _, step := range s.steps {
+		known, _ := s.shape.around(step, s.t.Rows.Len)
+		x := s.b.Part(step, s.b.Cols.All())
+		terms := s.entries(s.t.Part(step, known), dist.Span{}, &s.conjugates[1])
+		s.e.Update(engine.Sums[T]{Values: x}, inOrder(s.shape, terms.T()).T(), inOrder(s.shape, s.b.Part(known, s.b.Cols.All())), nil)
+		s.eliminate(step, s.t.Part(step, step), x)
 	}
 }
 
