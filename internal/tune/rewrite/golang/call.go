@@ -67,9 +67,10 @@ func (w *walker) call(call *ast.CallExpr) (value, *types.Tuple) {
 		if from.operand.From != rewrite.FromDouble {
 			w.addOp(rewrite.Store, rewrite.Operand{}, from.operand)
 		}
-		return value{follows: from.follows || ok && t.Info()&types.IsInteger != 0}, nil
+		return value{follows: from.follows || ok && t.Info()&types.IsInteger != 0, carries: from.carries}, nil
 	case scalars && (builtin == "min" || builtin == "max"):
-		return w.combine(rewrite.Add, call.Args), nil
+		values := w.all(call.Args)
+		return selecting(w.combine(rewrite.Add, call.Args, values), values), nil
 	case scalars && isMath:
 		return w.mathCall(call, function.Name()), nil
 	}
@@ -82,7 +83,7 @@ func (w *walker) call(call *ast.CallExpr) (value, *types.Tuple) {
 	if w.info.Types[call.Fun].IsType() {
 		w.keepFields(w.info.TypeOf(call), call, map[types.Type]bool{})
 	}
-	return value{}, nil
+	return value{carries: elsewhere}, nil
 }
 
 // keepFields keeps the fields that an unknown function could reach from a value of some type.
@@ -110,9 +111,10 @@ func (w *walker) keepFields(t types.Type, at positioned, visited map[types.Type]
 func (w *walker) mathCall(call *ast.CallExpr, name string) value {
 	var operands []rewrite.Operand
 	lowered := true
-	for _, arg := range call.Args {
-		v := w.expr(arg)
-		if w.cast(arg, v, false, false); !v.follows {
+	values := w.all(call.Args)
+	for k, v := range values {
+		w.cast(call.Args[k], v, false, false)
+		if !v.follows {
 			operands, lowered = append(operands, v.operand), lowered && v.lowered
 		}
 	}
@@ -128,6 +130,9 @@ func (w *walker) mathCall(call *ast.CallExpr, name string) value {
 	w.ops[len(w.ops)-1].Wide = name != "Sqrt"
 	w.cast(call, result, lowered, true)
 	result.lowered = lowered
+	if name == "Abs" || name == "Min" || name == "Max" || name == "Copysign" {
+		return selecting(result, values)
+	}
 	return result
 }
 

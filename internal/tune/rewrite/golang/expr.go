@@ -15,7 +15,11 @@ type value struct {
 	lowered  bool
 	follows  bool // it is made of constants and integers, and can take any precision
 	operand  rewrite.Operand
+	// carries holds the variables whose very values it may have. Nil stands for a value from elsewhere.
+	carries []*types.Var
 }
+
+var elsewhere = []*types.Var{nil}
 
 var operators = map[token.Token]rewrite.OpKind{
 	token.ADD: rewrite.Add, token.SUB: rewrite.Add, token.MUL: rewrite.Multiply, token.QUO: rewrite.Divide,
@@ -29,6 +33,9 @@ func (w *walker) addOp(kind rewrite.OpKind, operands ...rewrite.Operand) rewrite
 
 func (w *walker) variable(v *types.Var) value {
 	result := value{variable: v, lowered: w.isLowered(v)}
+	if v != nil {
+		result.carries = []*types.Var{v}
+	}
 	if k, tuned := w.index[v]; tuned {
 		result.operand = rewrite.Operand{From: rewrite.FromVariable, Index: k}
 	}
@@ -38,7 +45,11 @@ func (w *walker) variable(v *types.Var) value {
 func (w *walker) expr(e ast.Expr) value {
 	if known := w.info.Types[e].Value; known != nil {
 		x, _ := constant.Float64Val(constant.ToFloat(known))
-		return value{follows: rewrite.FitsSingle(x) && (x != 0 || constant.ToFloat(known).Kind() != constant.Float || constant.Sign(constant.ToFloat(known)) == 0)}
+		v := value{follows: rewrite.FitsSingle(x) && (x != 0 || constant.ToFloat(known).Kind() != constant.Float || constant.Sign(constant.ToFloat(known)) == 0)}
+		if !rewrite.ExactInSingle(x) {
+			v.carries = elsewhere
+		}
+		return v
 	}
 	switch e := e.(type) {
 	case *ast.Ident:
@@ -114,7 +125,12 @@ func (w *walker) name(name *ast.Ident) value {
 func (w *walker) binary(e *ast.BinaryExpr) value {
 	switch {
 	case isScalar(w.info.TypeOf(e.X)) && isScalar(w.info.TypeOf(e.Y)):
-		v := w.combine(operators[e.Op], []ast.Expr{e.X, e.Y})
+		args := []ast.Expr{e.X, e.Y}
+		values := w.all(args)
+		if e.Op == token.EQL || e.Op == token.NEQ {
+			w.tests.Test(values[0].carries, values[1].carries, w.at(e))
+		}
+		v := w.combine(operators[e.Op], args, values)
 		if isScalar(w.info.TypeOf(e)) {
 			return v
 		}
@@ -126,14 +142,29 @@ func (w *walker) binary(e *ast.BinaryExpr) value {
 	return value{}
 }
 
-// combine returns the result of an operation, which is in single precision if all operands are or can be.
-func (w *walker) combine(kind rewrite.OpKind, args []ast.Expr) value {
+func (w *walker) all(args []ast.Expr) []value {
 	values := make([]value, len(args))
+	for k, arg := range args {
+		values[k] = w.expr(arg)
+	}
+	return values
+}
+
+// selecting gives a result what its arguments carry, since it is one of them.
+func selecting(result value, args []value) value {
+	for _, v := range args {
+		result.carries = append(result.carries, v.carries...)
+	}
+	return result
+}
+
+// combine returns the result of an operation, which is in single precision if all operands are or can be.
+func (w *walker) combine(kind rewrite.OpKind, args []ast.Expr, values []value) value {
 	var operands []rewrite.Operand
 	lowered := true
-	for k, arg := range args {
-		if values[k] = w.expr(arg); !values[k].follows {
-			operands, lowered = append(operands, values[k].operand), lowered && values[k].lowered
+	for _, v := range values {
+		if !v.follows {
+			operands, lowered = append(operands, v.operand), lowered && v.lowered
 		}
 	}
 	if operands == nil {
@@ -178,7 +209,7 @@ func (w *walker) isUntyped(e ast.Expr) bool {
 }
 
 // fixed walks an expression that must keep its type.
-func (w *walker) fixed(e ast.Expr) {
+func (w *walker) fixed(e ast.Expr) value {
 	v := w.expr(e)
 	if t := w.info.TypeOf(e); isScalar(t) {
 		w.cast(e, v, false, false)
@@ -188,6 +219,7 @@ func (w *walker) fixed(e ast.Expr) {
 	} else {
 		w.tie(v.variable, nil, e)
 	}
+	return v
 }
 
 // convert gives a scalar the precision of its destination.
@@ -208,7 +240,9 @@ func (w *walker) flow(e ast.Expr, to value, explicit bool) {
 		w.tie(to.variable, nil, e)
 		w.fixed(e)
 	case isScalar(t):
-		if from := w.convert(e, to, explicit); !from.follows {
+		from := w.convert(e, to, explicit)
+		w.tests.Copy(to.variable, from.carries, w.at(e))
+		if !from.follows {
 			w.addOp(rewrite.Store, to.operand, from.operand)
 		}
 	case !w.fresh(ast.Unparen(e), to):

@@ -38,6 +38,7 @@ type program struct {
 	index      map[*types.Var]int // in variables
 	undeclared []string           // for each variable, why its declaration cannot change
 	graph      rewrite.Graph
+	sentinels  *rewrite.Sentinels[*types.Var]
 	marks      []*rewrite.Mark
 	regions    []*region
 }

@@ -19,11 +19,12 @@ type region struct {
 	function   *ast.FuncDecl
 	statements []ast.Stmt
 
-	groups    [][]*types.Var // for each knob that lowers the precision
-	copyNames map[*types.Var]string
-	facts     *walker // that has walked the statements
-	clone     *clone
-	loops     []*rewrite.Loop
+	groups          [][]*types.Var // for each knob that lowers the precision
+	copyNames       map[*types.Var]string
+	narrow, changed string  // the names of the functions that copying needs
+	facts           *walker // that has walked the statements
+	clone           *clone
+	loops           []*rewrite.Loop
 }
 
 func (p *program) locate(m *rewrite.Mark) *region {

@@ -20,6 +20,10 @@ func (p *program) buildGraph() {
 		w.walk(w.file.syntax)
 	}
 	p.keepShared(w)
+	p.sentinels = &w.tests
+	for _, link := range p.sentinels.Ties() {
+		w.ties = append(w.ties, tie{link.A, link.B, link.Position})
+	}
 	var pairs [][2]int
 	for _, t := range w.ties {
 		a, aIsTuned := p.index[t.a]

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -50,7 +51,7 @@ func (p *program) findGroups(r *region) error {
 	if err := p.chooseGroups(r, p.families(r)); err != nil {
 		return err
 	}
-	r.copyNames = map[*types.Var]string{}
+	r.copyNames, r.narrow, r.changed = map[*types.Var]string{}, p.freshName("narrow"), p.freshName("changed")
 	for _, v := range slices.Concat(r.groups...) {
 		if r.copyNames[v] == "" && !r.holds(v) && !r.clone.owns(v) {
 			r.copyNames[v] = p.freshName(v.Name() + "SP")
@@ -144,7 +145,12 @@ func nameList(variables []*types.Var) string {
 func (p *program) families(r *region) map[*types.Var]*family {
 	partners := map[*types.Var][]tie{}
 	all := slices.Clone(r.facts.used)
-	for _, t := range r.facts.ties {
+	ties := slices.Clone(r.facts.ties)
+	links, testedOutside := p.sentinels.InRegion(r.Mark)
+	for _, link := range links {
+		ties = append(ties, tie{link.A, link.B, link.Position})
+	}
+	for _, t := range ties {
 		partners[t.a], partners[t.b] = append(partners[t.a], t), append(partners[t.b], t)
 	}
 	if r.clone != nil {
@@ -161,7 +167,7 @@ func (p *program) families(r *region) map[*types.Var]*family {
 		for next := 0; next < len(f.members); next++ {
 			v := f.members[next]
 			if f.hazard.Text == "" {
-				f.hazard = p.hazard(r, v, aliased)
+				f.hazard = cmp.Or(p.hazard(r, v, aliased), testedOutside[v])
 			}
 			for _, t := range partners[v] {
 				for _, other := range []*types.Var{t.a, t.b} {
@@ -261,57 +267,4 @@ func (p *program) aliased(function ast.Node) map[*types.Var]ast.Node {
 		return true
 	})
 	return found
-}
-
-// shadow makes a region work on copies in single precision of the variables of
-// some knobs. Those that it declares itself just change their type.
-func (p *program) shadow(r *region, knobs []int, e *rewrite.Edits) {
-	w := p.newWalker(r.file)
-	w.edits, w.lowered, w.clone = e, map[*types.Var]string{}, r.clone
-	var in, out []string
-	for _, k := range knobs {
-		for _, v := range r.groups[k] {
-			name := r.copyNames[v]
-			if w.isLowered(v) {
-				continue
-			}
-			if w.lowered[v] = name; name == "" {
-				continue
-			}
-			if isScalar(v.Type()) {
-				in = append(in, fmt.Sprintf("%s := float32(%s)", name, v.Name()))
-			} else {
-				in = append(append(in, fmt.Sprintf("var %s %s", name, singleType(v.Type()))), p.copying(name, v.Name(), v.Type(), "float32", 0)...)
-			}
-			if r.facts.written[v] {
-				out = append(out, p.copying(v.Name(), name, v.Type(), "float64", 0)...)
-			}
-		}
-	}
-	for _, statement := range r.statements {
-		w.walk(statement)
-	}
-	e.Wrap(r.Span, indented(p.indent(r), in), indented(p.indent(r), out))
-}
-
-func singleType(t types.Type) string { return strings.TrimSuffix(t.String(), "float64") + "float32" }
-
-// copying returns the lines that copy a value of type t and cast its scalars. To float32, they also make the slices.
-func (p *program) copying(to, from string, t types.Type, cast string, depth int) []string {
-	if isScalar(t) {
-		return []string{fmt.Sprintf("%s = %s(%s)", to, cast, from)}
-	}
-	var lines []string
-	if _, isSlice := t.(*types.Slice); isSlice && cast == "float32" {
-		lines = append(lines, fmt.Sprintf("%s = make(%s, len(%s))", to, singleType(t), from))
-	}
-	index := fmt.Sprint("k", depth)
-	for strings.HasPrefix(to, index) || strings.HasPrefix(from, index) {
-		index = "k" + index
-	}
-	lines = append(lines, fmt.Sprintf("for %s := range %s {", index, from))
-	for _, line := range p.copying(to+"["+index+"]", from+"["+index+"]", element(t), cast, depth+1) {
-		lines = append(lines, "\t"+line)
-	}
-	return append(lines, "}")
 }

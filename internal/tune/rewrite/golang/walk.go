@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/idem/idem/internal/tune/rewrite"
 )
@@ -34,6 +35,7 @@ type walker struct {
 	resliced map[*types.Var]rewrite.Position // given another slice
 	kept     map[*types.Var]rewrite.Reason
 	ties     []tie
+	tests    rewrite.Sentinels[*types.Var]
 	called   map[*types.Func]bool
 	calls    ast.Node // of any function outside package math
 }
@@ -112,6 +114,8 @@ func (w *walker) keepAll(variables *types.Tuple, at positioned, why string) {
 func (w *walker) tie(a, b *types.Var, at positioned) {
 	if a != nil && b != nil {
 		w.ties = append(w.ties, tie{a, b, w.at(at)})
+		w.tests.Copy(a, []*types.Var{b}, w.at(at))
+		w.tests.Copy(b, []*types.Var{a}, w.at(at))
 		return
 	}
 	w.keep(a, at, "it shares its type with something that is not being tuned")
@@ -160,6 +164,8 @@ func (w *walker) walk(n ast.Node) {
 		w.loops--
 	case *ast.RangeStmt:
 		w.rangeLoop(n)
+	case *ast.SwitchStmt:
+		w.switchOn(n)
 	case *ast.ExprStmt:
 		w.discard(n.X)
 	case *ast.GoStmt:
@@ -170,6 +176,30 @@ func (w *walker) walk(n ast.Node) {
 		w.fixed(n)
 	default:
 		w.children(n)
+	}
+}
+
+// switchOn handles a switch, each of whose cases is a test for equality with its tag.
+func (w *walker) switchOn(n *ast.SwitchStmt) {
+	if n.Init != nil {
+		w.walk(n.Init)
+	}
+	var tag value
+	if n.Tag != nil {
+		tag = w.fixed(n.Tag)
+	}
+	for _, statement := range n.Body.List {
+		clause := statement.(*ast.CaseClause)
+		for _, e := range clause.List {
+			v := w.fixed(e)
+			w.tests.Test(tag.carries, v.carries, w.at(e))
+			if slices.Contains(v.carries, nil) {
+				w.keep(tag.variable, e, "a switch tests it for a constant that single precision does not hold")
+			}
+		}
+		for _, inner := range clause.Body {
+			w.walk(inner)
+		}
 	}
 }
 
