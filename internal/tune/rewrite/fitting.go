@@ -93,12 +93,15 @@ func Shortlist(regions []Region, size string) []Candidate {
 	})
 }
 
-// Fitted returns the candidate that a region's "fitting" expects to be the best, unless it is among
-// the costs, which are by candidate. Each knob is fitted with the others as in the cheapest sample.
+// Fitted returns the candidate that a region's "fitting" expects to be the best, from the costs of
+// some, by name. Each knob is fitted with the others as in the cheapest sample.
 func (r Region) Fitted(costs map[string]float64) (Candidate, bool) {
+	if r.fitting == nil {
+		return Candidate{}, false
+	}
 	all := r.candidates()
 	measured := slices.DeleteFunc(slices.Clone(all), func(c Candidate) bool { return costs[c.Name] == 0 })
-	if r.fitting == nil || len(measured) == 0 {
+	if len(measured) == 0 {
 		return Candidate{}, false
 	}
 	best := measured[0]
@@ -121,7 +124,7 @@ func (r Region) Fitted(costs map[string]float64) (Candidate, bool) {
 		fitted[knob.Name] = knob.Values[slices.Index(curve, slices.Min(curve))]
 	}
 	c := all[slices.IndexFunc(all, func(c Candidate) bool { return maps.Equal(c.Setting, fitted) })]
-	return c, costs[c.Name] == 0
+	return c, true
 }
 
 // curve returns the fit at evenly spaced points, from the costs there that are not 0.

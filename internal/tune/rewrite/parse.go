@@ -251,8 +251,6 @@ func (m *Mark) readVaried(r *reader) {
 		switch {
 		case m.varies(name):
 			r.fail("%s is varied twice", name)
-		case m.unrolled != nil && !slices.ContainsFunc(m.unrolled, func(s string) bool { return strings.EqualFold(s, name) }):
-			r.fail("the directive at line %d does not name %s", m.Line, name)
 		case len(m.Groups) == maxNesting:
 			r.fail("a region varies at most %d variables", maxNesting)
 		}

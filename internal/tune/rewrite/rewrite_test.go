@@ -66,7 +66,7 @@ func TestFittingFindsAValueThatWasNotSampled(t *testing.T) {
 			i, j := c.Setting["u.i"]-6, c.Setting["u.j"]-11
 			costs[c.Name] = float64(1 + i*i + j*j)
 		}
-		if c, isNew := regions[0].Fitted(costs); !isNew || c.Name != "u-i-6-j-11" || len(costs) > 36 {
+		if c, found := regions[0].Fitted(costs); !found || c.Name != "u-i-6-j-11" || len(costs) > 36 {
 			t.Errorf("%s: got %s after %d samples", method, c.Name, len(costs))
 		}
 	}

@@ -1,250 +1,268 @@
 package fortran
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/idem/idem/internal/tune/rewrite"
 )
 
-// call handles a reference to a function or a subroutine.
-func (w *walker) call(e *expr, subroutine bool) value {
+func (w *walker) subroutine(e *expr) {
 	if e.form == selection {
-		w.callsUnknown = w.st
-		return w.expr(e)
+		w.selection(e, true)
+	} else {
+		w.call(e, true)
 	}
-	name := e.head.text
-	sym := w.lookup(w.scope, name)
-	if sym != nil && sym.procedure == nil && !sym.has["generic"] && sym.scope.result == sym {
-		sym = w.lookup(sym.scope.parent, name) // in a function, whose result has its name
+}
+
+// interfaceName returns what a symbol is declared as by "procedure(name)", if anything.
+func (s *symbol) interfaceName() string {
+	if d := s.typeDeclaration(); d != nil && d.base == "procedure" {
+		return spelled(d.selector)
 	}
-	if sym == nil && !subroutine {
-		if v, found := w.intrinsic(e); found {
-			return v
+	return ""
+}
+
+// callable returns what a name means where it is called, and the procedure if that is at hand.
+func (p *program) callable(st *statement, s *scope, name string) (*symbol, *scope) {
+	sym := p.lookup(s, name)
+	for host := s; host != nil; host = host.parent {
+		if host.isProcedure() && host.name == name && (sym == nil || sym == host.result) {
+			return nil, host // which calls itself
 		}
 	}
-	if sym == nil && subroutine || sym != nil && sym.has["external"] && sym.declared == nil && !sym.has["dummy"] {
-		sym = w.externals.symbols[name]
+	switch {
+	case sym == nil, sym.has["external"] && !sym.has["dummy"] && sym.procedure == nil && sym.interfaceName() == "":
+		return sym, p.external(name, st.file)
+	case sym.has["generic"] || sym.has["ambiguous"]:
+		return sym, nil
+	case sym.standIn != nil && sym.standIn.firstPeer().kind != "dummy":
+		return sym, sym.standIn.firstPeer()
+	case sym.formula != nil:
+		return sym, sym.formula
 	}
-	if sym != nil && sym.procedure != nil && !sym.has["generic"] {
-		return w.knownCall(e, sym.procedure)
+	return sym, sym.procedure
+}
+
+// call handles a reference to a function or a subroutine.
+func (w *walker) call(e *expr, isSubroutine bool) value {
+	name, values := e.head.text, w.argumentValues(e.args)
+	sym, callee := w.callable(w.st, w.scope, name)
+	mayBeIntrinsic := sym == nil && (callee == nil || !w.scope.within(callee)) || sym != nil && sym.has["intrinsic"]
+	var chosen []specific
+	if sym != nil && sym.has["generic"] {
+		chosen = w.choose(w.specificsOf(sym, nil), e.args, values)
+		if chosen == nil {
+			chosen = w.choose(w.specifics[sym.name], e.args, values)
+		}
+		if len(chosen) == 1 {
+			callee = chosen[0].procedure
+		}
+		mayBeIntrinsic = chosen == nil
 	}
-	w.escape(sym, name, "it is called without its interface")
-	var result value
-	if sym != nil {
+	isTyped := isSubroutine || sym != nil || callee != nil && w.scope.within(callee)
+	if sym != nil && sym.standIn != nil {
+		w.callsUnknown = w.st
+	}
+	switch {
+	case mayBeIntrinsic && isSubroutine && intrinsicSubroutines[name] && callee == nil:
+		w.intrinsicSubroutine(e, values)
+		return value{}
+	case mayBeIntrinsic && !isSubroutine && isIntrinsic(name):
+		return w.intrinsic(e, values)
+	case callee != nil && isTyped:
+		return w.knownCall(e, values, specific{procedure: callee})
+	case sym != nil && sym.standIn != nil && w.tests != nil:
+		return w.emptyCall(e, values, sym)
+	case sym != nil && sym.definition != nil && chosen == nil:
+		w.arguments(e.args, values, sym.definition, sym.definition.fields())
+		return value{base: "type", derived: sym.definition}
+	case sym != nil && w.procedureNamed(sym.scope, sym.interfaceName()) != nil:
+		return w.indirectCall(e, values, specific{procedure: w.procedureNamed(sym.scope, sym.interfaceName())})
+	}
+	return w.unknownCall(e, values, sym)
+}
+
+func (w *walker) unknownCall(e *expr, values []value, sym *symbol) value {
+	w.callsUnknown = w.st
+	w.lacksExternal = w.lacksExternal || (sym == nil || sym.standIn == nil && !sym.has["generic"]) && !isOfLibrary(e.head.text)
+	result := value{vague: true, carries: elsewhere}
+	why := "it is called without its interface"
+	if sym != nil && sym.has["generic"] {
+		why = "the arguments of a call of the generic " + sym.name + " are not understood"
+		for k := range values {
+			values[k].derived = nil // which a procedure in Fortran takes
+		}
+		w.eachField(sym.definition, func(field *symbol) { w.keep(field, why) })
+	} else if sym != nil {
 		w.keep(sym, "it is a function")
-		result.class, result.kind = w.typeOf(sym).class, w.typeOf(sym).kind
+		declared := w.typeOf(sym)
+		result.class, result.base, result.kind, result.vague = declared.class, declared.base, declared.kind, declared.base == ""
 	}
-	if subroutine || result.class != discrete || !slices.ContainsFunc(e.args, func(arg *expr) bool { return arg.form == triplet }) {
-		w.callsUnknown = w.st // it is no substring
-	}
-	w.unknownArguments(e.args, name)
+	w.escape(sym, e.head.text, why)
+	w.unknownArguments(e.args, values, e.head.text)
 	return result
 }
 
-func (w *walker) unknownArguments(args []*expr, callee string) {
-	for _, arg := range args {
-		w.fixedArgument(arg, w.expr(arg), callee)
+// boundCall handles the call of a procedure through an object.
+func (w *walker) boundCall(e *expr, object value, binding *symbol) value {
+	args := e.subscripts()
+	values := w.argumentValues(args)
+	w.write(e.args[0], object)
+	w.eachField(object.derived, func(field *symbol) { w.pin(field, "its object is used as a whole") })
+	chosen := []specific{{w.boundProcedure(binding), binding}}
+	if binding.has["generic"] {
+		chosen = w.choose(w.specificsOf(binding, object.derived), args, values)
+	} else if binding.bound == "" {
+		chosen[0].procedure = w.procedureNamed(binding.scope, binding.interfaceName())
+	}
+	switch {
+	case len(chosen) != 1 || chosen[0].procedure == nil:
+		w.keepComponents(binding.name, "a call through an object is not understood")
+		w.unknownArguments(args, values, binding.name)
+		w.callsUnknown = w.st
+		return value{vague: true}
+	case chosen[0].binding.bound == "" || chosen[0].binding.has["overridden"]:
+		return w.indirectCall(e, values, chosen[0])
+	}
+	return w.knownCall(e, values, chosen[0])
+}
+
+// indirectCall handles the call of some procedure that has the interface of another.
+func (w *walker) indirectCall(e *expr, values []value, like specific) value {
+	w.escapeProcedure(like.procedure, "other procedures may be called in its place")
+	w.callsUnknown = w.st
+	return w.knownCall(e, values, like)
+}
+
+func (w *walker) unknownArguments(args []*expr, values []value, callee string) {
+	for k, arg := range args {
+		why := "it is passed to " + callee + ", whose interface is not known"
+		w.expose(values[k], why)
+		w.fixedArgument(arg, values[k], why)
 	}
 }
 
-// fixedArgument passes a value to a procedure that wants it in its original type.
-func (w *walker) fixedArgument(arg *expr, v value, callee string) {
-	if arg.head.kind == name {
-		w.written[w.lookup(w.scope, arg.head.text)] = true
+// fixedArgument passes a value to a procedure that wants it in its original type, and may change it.
+func (w *walker) fixedArgument(arg *expr, v value, why string) {
+	w.write(arg, v)
+	w.keep(v.variable, why)
+	w.escapeProcedure(v.procedure, why)
+	w.noteCopy(v.variable, value{carries: elsewhere})
+	if s := v.variable; s != nil && s.common != nil && s.rank == 0 {
+		for _, member := range s.common.members[slices.Index(s.common.members, s):] {
+			w.keep(member, "a procedure that is given a member of its common block may take it for an array")
+		}
 	}
-	w.keep(v.variable, "it is passed to "+callee+", whose interface is not known")
 	w.restore(arg, v)
 }
 
-func (w *walker) knownCall(e *expr, callee *scope) value {
-	w.called[callee] = w.st
-	cloned := w.clone != nil && w.clone.original == callee
-	isLowered := func(s *symbol) bool {
-		_, lowered := w.lowered[s]
-		return cloned && w.clone.lowered[s] || !cloned && lowered && w.lowered[s] == ""
+// isLowered reports whether an argument or the result of a procedure is in single precision in this call.
+func (w *walker) isLowered(s *symbol, callee *scope) bool {
+	if w.clone != nil && w.clone.original == callee {
+		return w.clone.lowered[s] && w.edits != nil
 	}
-	if cloned && w.edits != nil {
-		w.edits.Replace(e.head.Span, w.clone.name)
-	}
-	rank := 0
-	for k, arg := range e.args {
-		v := w.expr(arg)
-		dummy := callee.symbols[arg.keyword]
-		if arg.keyword == "" && k < len(callee.dummies) {
-			dummy = callee.dummies[k]
-		}
-		switch {
-		case w.isDouble(dummy):
-			w.argument(arg, v, dummy, isLowered(dummy))
-		case dummy != nil && dummy.readOnly() && v.variable == nil:
-			w.restore(arg, v)
-		default:
-			w.fixedArgument(arg, v, callee.name)
-		}
-		if dummy != nil && dummy.rank == 0 { // an array here makes the call elemental
-			rank = max(rank, v.rank)
+	newName, lowered := w.lowered[s]
+	return lowered && newName == ""
+}
+
+func (w *walker) noteCall(callee *scope) {
+	w.called[callee], w.callees[w.scope.unit()] = w.st, append(w.callees[w.scope.unit()], callee)
+}
+
+func (w *walker) knownCall(e *expr, values []value, target specific) value {
+	callee := target.procedure.implementation()
+	target.procedure = callee
+	w.noteCall(callee)
+	w.lacksExternal = w.lacksExternal || !callee.hasBody() && !callee.hasPeers && !callee.parent.isAbstract
+	if w.clone != nil && w.clone.original == callee {
+		if e.form == selection {
+			w.escapeProcedure(callee, "it is called through an object")
+		} else if w.edits != nil {
+			w.edits.Replace(e.head.Span, w.clone.name)
 		}
 	}
+	dummies := target.dummies()
+	w.arguments(e.subscripts(), values, callee, dummies)
 	if callee.result == nil {
 		return value{}
 	}
 	v := w.variable(callee.result)
-	v.variable, v.lowered, v.rank = nil, isLowered(callee.result) && w.edits != nil, max(v.rank, rank)
+	v.variable, v.lowered = nil, w.isLowered(callee.result, callee)
+	for _, arg := range values {
+		if callee.isElemental {
+			v.rank, v.vague = max(v.rank, arg.rank), v.vague || arg.vague
+		}
+	}
 	return v
 }
 
-func (s *symbol) readOnly() bool { return s.has["intent in"] || s.has["value"] }
+// arguments passes values to the dummies of a procedure or a statement function, or to the components of a type.
+func (w *walker) arguments(args []*expr, values []value, callee *scope, dummies []*symbol) {
+	for k, arg := range args {
+		v, dummy := values[k], dummyFor(dummies, k, arg)
+		if dummy == nil {
+			why := "the arguments of a call of " + callee.name + " do not match it"
+			w.escapeProcedure(callee, why)
+			w.fixedArgument(arg, v, why)
+			continue
+		}
+		readOnly := dummy.readOnly() || callee.kind == "formula" || callee.kind == "type"
+		switch {
+		case readOnly && !dummy.has["pointer"]:
+		case w.passedTo != nil && arg.isDesignator():
+			w.passedTo[dummy] = append(w.passedTo[dummy], w.lookup(w.scope, arg.head.text))
+		default:
+			w.write(arg, v)
+		}
+		switch {
+		case isNull(arg), callee.kind == "type" && (v.class == discrete || v.class == real4): // which is converted
+		case dummy.standIn != nil:
+			w.passProcedure(v, dummy)
+		case v.procedure != nil:
+			w.escapeProcedure(v.procedure, "it is passed as an argument")
+			w.keep(dummy, "it is given a procedure")
+		case w.isDouble(dummy):
+			w.argument(arg, v, dummy, callee, readOnly)
+		case v.variable != nil && (w.tests != nil || v.lowered) && w.typeOf(dummy).base == "integer":
+			w.puns = append(w.puns, pun{w.st, arg, v, "it is passed to " + callee.name + " as integers"})
+		case v.variable != nil:
+			w.fixedArgument(arg, v, "it is passed to "+callee.name+" as another type")
+		case v.derived != nil && w.typeOf(dummy).derived == nil && dummy.typeDeclaration() != nil && dummy.typeDeclaration().base != "class":
+			w.expose(v, "its object is passed to "+callee.name+" as another type")
+		default:
+			w.restore(arg, v)
+		}
+	}
+}
 
 // argument passes a value to a dummy argument in double precision.
-func (w *walker) argument(arg *expr, v value, dummy *symbol, lowered bool) {
+func (w *walker) argument(arg *expr, v value, dummy *symbol, callee *scope, readOnly bool) {
 	castable := dummy.rank == 0 || v.rank > 0
-	if v.variable != nil {
-		castable = castable && dummy.readOnly() && !dummy.has["allocatable"] && !dummy.has["pointer"] && !dummy.has["target"] &&
-			!v.variable.has["optional"] && !v.variable.has["assumed size"] && (!dummy.has["optional"] || !v.variable.has["allocatable"])
-		w.written[v.variable] = w.written[v.variable] || !dummy.readOnly()
+	if s := v.variable; s != nil {
+		mayBeAbsent := s.has["optional"] || dummy.has["optional"] && (s.has["allocatable"] || s.has["pointer"])
+		castable = castable && readOnly && !dummy.has["allocatable"] && !dummy.has["pointer"] && !dummy.has["target"] &&
+			!mayBeAbsent && (!s.has["assumed size"] || v.rank == 0)
+		if s.rank == 0 && dummy.rank > 0 && s.common != nil {
+			w.fixedArgument(arg, v, "it is passed to "+callee.name+" as an array")
+		}
+		if !readOnly {
+			w.noteCopy(s, w.variable(dummy))
+		}
 	}
+	w.noteCopy(dummy, v)
 	switch {
 	case v.variable != nil && (!castable || dummy.rank > 0 || w.clone != nil):
-		w.ties = append(w.ties, tie{v.variable, dummy, w.st.position(), castable})
+		why := rewrite.Reason{Position: w.st.position(), Text: "it is passed to " + callee.name + ", which needs the variable itself"}
+		w.ties = append(w.ties, tie{v.variable, dummy, why, castable})
+	case v.base == "integer" && w.tests != nil:
+		w.puns = append(w.puns, pun{w.st, arg, w.variable(dummy), "it is given integers"})
 	case v.class != real8 || !castable || v.constant && !v.fitsSingle():
 		w.keep(dummy, "it is given an argument that cannot be cast")
-		w.fixedArgument(arg, v, dummy.scope.name)
+		w.expose(v, "its object is passed to "+callee.name+" as another type")
+		w.restore(arg, v)
 		return
 	default:
 		w.store(w.variable(dummy), v)
 	}
-	if !lowered {
-		w.restore(arg, v)
-	} else if !v.lowered && w.edits != nil {
-		w.lower(arg)
-	}
-}
-
-// An intrinsic is a function whose real arguments and result have one kind.
-type intrinsic struct {
-	kind    rewrite.OpKind
-	fold    func(float64) float64
-	reduces bool
-}
-
-var generics = func() map[string]intrinsic {
-	table := map[string]intrinsic{
-		"abs": {fold: math.Abs}, "sqrt": {kind: rewrite.Root, fold: math.Sqrt}, "norm2": {kind: rewrite.Root, reduces: true},
-		"sum": {reduces: true}, "maxval": {reduces: true}, "minval": {reduces: true},
-		"product": {kind: rewrite.Multiply, reduces: true}, "dot_product": {kind: rewrite.Multiply, reduces: true},
-		"matmul": {kind: rewrite.Multiply}, "mod": {kind: rewrite.Divide}, "modulo": {kind: rewrite.Divide}, "hypot": {kind: rewrite.Root},
-		"atan2": {kind: rewrite.Elementary},
-	}
-	for name := range strings.FieldsSeq("min max sign dim merge transpose reshape cshift spread huge tiny epsilon") {
-		table[name] = intrinsic{}
-	}
-	for name, fold := range map[string]func(float64) float64{
-		"exp": math.Exp, "log": math.Log, "log10": math.Log10, "sin": math.Sin, "cos": math.Cos, "tan": math.Tan,
-		"asin": math.Asin, "acos": math.Acos, "atan": math.Atan, "sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
-		"asinh": math.Asinh, "acosh": math.Acosh, "atanh": math.Atanh, "erf": math.Erf, "erfc": math.Erfc, "gamma": math.Gamma,
-	} {
-		table[name] = intrinsic{kind: rewrite.Elementary, fold: fold}
-	}
-	return table
-}()
-
-var (
-	// specifics take double precision only. Their generic names lack the "d" and the "1".
-	specifics = strings.Fields("dabs dsqrt dexp dlog dlog10 dsin dcos dtan dasin dacos datan datan2 dsinh dcosh dtanh dmax1 dmin1 dsign dmod ddim")
-	// anyKind take a real of any kind and give no real.
-	anyKind = strings.Fields("int nint floor ceiling size lbound ubound shape allocated present maxloc minloc count any all isnan len len_trim trim")
-	// otherIntrinsics change no argument.
-	otherIntrinsics = strings.Fields(`kind selected_real_kind precision range digits exponent fraction scale spacing nearest aint anint
-		cmplx dcmplx aimag conjg transfer pack unpack eoshift findloc float dfloat sngl idint idnint log_gamma iand ior ishft storage_size`)
-)
-
-func (w *walker) intrinsic(e *expr) (v value, found bool) {
-	name := e.head.text
-	specific := slices.Contains(specifics, name)
-	if specific {
-		name = strings.TrimSuffix(name[1:], "1")
-	}
-	generic, found := generics[name]
-	switch {
-	case found:
-		if v = w.generic(name, generic, e.args); specific && v.lowered {
-			w.edits.Replace(e.head.Span, name)
-		}
-	case slices.Contains(anyKind, name):
-		v.class = discrete
-		w.all(e.args)
-	case (name == "real" || name == "dble") && len(e.args) > 0:
-		v = w.conversion(e)
-	case slices.Contains(otherIntrinsics, name):
-		values := w.all(e.args)
-		for k, arg := range e.args {
-			w.restore(arg, values[k])
-		}
-		v = inquiry(name, e.args, values)
-	default:
-		return v, false
-	}
-	return v, true
-}
-
-func (w *walker) generic(name string, f intrinsic, args []*expr) value {
-	values := w.all(args)
-	v := w.combine(f.kind, args, values, true)
-	switch {
-	case f.reduces && len(args) == 1 || name == "dot_product":
-		v.rank = 0
-	case name == "huge" || name == "tiny" || name == "epsilon":
-		v.rank, v.follows = 0, name == "epsilon" && v.follows
-	case f.fold != nil && len(values) == 1 && values[0].known:
-		v.known, v.number = true, f.fold(values[0].number)
-	}
-	return v
-}
-
-// conversion handles real(x, kind) and dble(x).
-func (w *walker) conversion(e *expr) value {
-	from := w.expr(e.args[0])
-	to := value{class: real4}
-	switch {
-	case e.head.text == "dble":
-		to.class = real8
-	case len(e.args) == 2 && e.args[0].keyword != "kind":
-		w.expr(e.args[1])
-		to = w.realOfKind(w.scope, e.args[1])
-	case len(e.args) > 1 || from.class == unknown: // the real part of a complex number keeps its kind
-		to.class = unknown
-	}
-	to.rank, to.constant, to.known, to.number = from.rank, from.constant, from.known, from.number
-	to.follows = from.follows || from.class == discrete
-	w.store(to, from)
-	return to
-}
-
-// inquiry evaluates the functions that define kinds, as compilers for IEEE arithmetic do.
-func inquiry(name string, args []*expr, values []value) value {
-	kind := 0.0
-	switch {
-	case name == "kind" && len(values) == 1:
-		kind = map[class]float64{real4: 4, real8: 8}[values[0].class]
-	case name == "selected_real_kind":
-		for k, v := range values {
-			single, double := 6.0, 15.0 // digits
-			if args[k].keyword == "r" || args[k].keyword == "" && k == 1 {
-				single, double = 37, 307 // powers of ten
-			}
-			switch {
-			case !v.known || v.number > double:
-				kind = 16
-			case v.number > single:
-				kind = max(kind, 8)
-			default:
-				kind = max(kind, 4)
-			}
-		}
-	default:
-		return value{}
-	}
-	return value{class: discrete, constant: true, known: kind > 0, number: kind}
+	w.cast(arg, v, w.isLowered(dummy, callee))
 }

@@ -20,29 +20,34 @@ func (p *program) fixClocks() {
 		}
 	}
 	timed := flows.Timed()
-	for k, s := range p.variables {
-		if timed[holder{symbol: s}] || s.scope.kind == "type" && timed[holder{component: s.name}] {
+	for k, twins := range p.variables {
+		if s := twins[0]; timed[holder{symbol: s.first()}] || s.scope.kind == "type" && timed[holder{component: "%" + s.name}] {
 			p.graph.Variables[k].Fixed = rewrite.HoldsTime
 		}
 	}
 }
 
 func (p *program) holderOf(s *scope, e *expr) holder {
+	if e.form == selection {
+		return holder{component: "%" + e.component.text}
+	}
 	sym := p.lookup(s, e.head.text)
-	if e.form == selection || sym == nil {
+	if sym == nil {
 		return holder{component: e.head.text}
 	}
-	return holder{symbol: sym}
+	return holder{symbol: sym.first()}
 }
 
 // calleeOf returns the procedure that a name stands for, if its body is at hand.
 func (p *program) calleeOf(s *scope, name string) *scope {
-	for _, sym := range []*symbol{p.lookup(s, name), p.externals.symbols[name]} {
-		if sym != nil && sym.procedure != nil {
-			return sym.procedure
-		}
+	if s.unit().first == nil {
+		return nil
 	}
-	return nil
+	_, callee := p.callable(s.unit().first, s, name)
+	if callee == nil || callee.implementation().isInterface() {
+		return nil
+	}
+	return callee.implementation()
 }
 
 func (p *program) sourcesOf(s *scope, e *expr) (sources []holder) {
@@ -55,7 +60,7 @@ func (p *program) sourcesOf(s *scope, e *expr) (sources []holder) {
 		return []holder{p.holderOf(s, e)}
 	case e.form != application:
 	case p.calleeOf(s, e.head.text) != nil && p.calleeOf(s, e.head.text).result != nil:
-		sources = []holder{{symbol: p.calleeOf(s, e.head.text).result}}
+		sources = []holder{{symbol: p.calleeOf(s, e.head.text).result.first()}}
 	case rewrite.IsClock(e.head.text):
 		sources = []holder{{}}
 	}
@@ -76,9 +81,9 @@ func (p *program) addCallFlows(flows rewrite.Flows[holder], s *scope, call *expr
 			if named := callee.symbols[arg.keyword]; named != nil {
 				dummy = named
 			}
-			flows.Add(holder{symbol: dummy}, p.sourcesOf(s, arg)...)
+			flows.Add(holder{symbol: dummy.first()}, p.sourcesOf(s, arg)...)
 			if !dummy.readOnly() && arg.head.kind == name {
-				flows.Add(p.holderOf(s, arg), holder{symbol: dummy})
+				flows.Add(p.holderOf(s, arg), holder{symbol: dummy.first()})
 			}
 		}
 	}

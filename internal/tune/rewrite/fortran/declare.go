@@ -8,7 +8,7 @@ import (
 
 // A declaration gives some names a type.
 type declaration struct {
-	statement *statement
+	statement *statement   // nil for the default rules of implicit typing
 	base      string       // as in "real"
 	selector  []token      // the kind
 	typeSpan  rewrite.Span // of both
@@ -17,22 +17,25 @@ type declaration struct {
 
 type entity struct {
 	symbol *symbol
-	rewrite.Span
+	origin
 }
 
 // cutType reads a type from the start of tokens.
 func cutType(st *statement, tokens []token) (*declaration, []token) {
 	base, rest := cutAny(tokens, "real", "double precision", "integer", "logical", "character",
-		"complex", "double complex", "type", "class", "procedure")
+		"complex", "double complex", "byte", "enumerator", "type", "class", "procedure")
 	d := &declaration{statement: st, base: base}
 	selector, after, found := parenthesized(rest)
 	switch {
+	case base == "":
+		return nil, tokens
 	case found:
 		d.selector, rest = selector, after
-	case base == "" || base == "type" || base == "class" || base == "procedure":
+	case base == "type" || base == "class" || base == "procedure":
 		return nil, tokens
 	case textAt(rest, 0) == "*" && len(rest) > 1:
-		if d.selector, after, found = parenthesized(rest[1:]); !found {
+		d.selector, after, found = parenthesized(rest[1:])
+		if !found {
 			d.selector, after = rest[1:2], rest[2:]
 		}
 		rest = after
@@ -41,12 +44,18 @@ func cutType(st *statement, tokens []token) (*declaration, []token) {
 	return d, rest
 }
 
-var attributes = []string{"allocatable", "asynchronous", "contiguous", "dimension", "external", "intent",
-	"optional", "parameter", "pointer", "private", "protected", "public", "save", "target", "value", "volatile"}
+var attributes = []string{"allocatable", "asynchronous", "automatic", "bind", "codimension", "contiguous", "dimension", "external", "intent",
+	"intrinsic", "optional", "parameter", "pointer", "private", "protected", "public", "save", "static", "target", "value", "volatile"}
 
 // specification reads a type declaration or an attribute statement.
 func (r *reader) specification(st *statement, tokens []token) bool {
 	d, rest := cutType(st, tokens)
+	if d == nil && !slices.Contains(attributes, tokens[0].text) {
+		return false
+	}
+	if d != nil && len(rest) > 0 && rest[0].Start < d.typeSpan.End { // a macro gives more than the type
+		st.rigid = interrupted
+	}
 	var given [][]token
 	if halves := split(rest, "::"); len(halves) == 2 {
 		given, rest = split(halves[0], ","), halves[1]
@@ -54,178 +63,132 @@ func (r *reader) specification(st *statement, tokens []token) bool {
 		_, after, _ := parenthesized(rest[1:])
 		given, rest = [][]token{rest[:len(rest)-len(after)]}, after
 	}
-	if d == nil && !slices.Contains(attributes, tokens[0].text) {
-		return false
-	}
 	st.kind, st.declaration = specifying, d
-	switch {
+	switch keyword := tokens[0].text; {
+	case d != nil && d.base == "procedure":
 	case d != nil:
 		st.mention(d.selector)
-	case tokens[0].text == "parameter":
+	case keyword == "parameter" && textAt(tokens, 1) == "(":
 		rest, _, _ = parenthesized(tokens[1:])
+	case keyword == "pointer" && textAt(tokens, 1) == "(": // as on a Cray
+		st.opaque = tokens[1:]
 	case len(tokens) == 1:
-		r.scope.private = r.scope.private || tokens[0].text == "private"
-		r.scope.savesAll = r.scope.savesAll || tokens[0].text == "save"
+		r.scope.private = r.scope.private || keyword == "private"
+		r.scope.savesAll = r.scope.savesAll || keyword == "save"
 	}
-	for _, item := range split(rest, ",") {
-		if startsWithName(item) {
+	for _, item := range entities(rest) {
+		switch {
+		case textAt(item, 0) == "/" && tokens[0].text == "bind":
+			r.scope.commonBlock(textAt(item, 1)).isBound = true
+		case startsWithName(item) && (d != nil || item[0].text != "operator" && item[0].text != "assignment" || textAt(item, 1) != "("):
 			r.entity(st, given, item)
 		}
 	}
 	return true
 }
 
-func (r *reader) entity(st *statement, given [][]token, item []token) {
-	sym := r.scope.declare(item[0].text)
-	rank := sym.rank
-	shape := func(tokens []token) []token {
-		bounds, rest, found := parenthesized(tokens)
-		if found {
-			rank = len(split(bounds, ","))
-			if last := textAt(bounds, len(bounds)-1); last == "*" || last == "." {
-				sym.has["assumed size"] = true
-			}
-			st.mention(bounds)
+// entities splits a list at its commas, but for those in an old initial value such as /1, 2/.
+func entities(tokens []token) [][]token {
+	var items [][]token
+	start, end, inValues := 0, 0, false
+	for _, item := range split(tokens, ",") {
+		end += len(item)
+		if len(split(item, "=")) == 1 && len(split(item, "/"))%2 == 0 {
+			inValues = !inValues
 		}
-		return rest
+		if !inValues || end == len(tokens) {
+			items, start = append(items, tokens[start:end]), end+1
+		}
+		end++
 	}
+	return items
+}
+
+func (r *reader) entity(st *statement, given [][]token, item []token) {
+	sym := r.declare(st, item[0])
+	rank := sym.rank
 	for _, attribute := range given {
-		switch word := textAt(attribute, 0); {
-		case word == "dimension":
-			shape(attribute[1:])
-		case word == "intent" && len(attribute) == 4:
-			sym.has["intent "+attribute[2].text] = true
+		switch word := textAt(attribute, 0); word {
+		case "dimension":
+			st.shape(sym, attribute[1:])
+		case "intent":
+			sym.has["intent "+spelled(attribute[1:])] = true
+		case "pass":
+			sym.passed = textAt(attribute, 2)
 		default:
 			sym.has[word] = true
 		}
 	}
-	if rest := shape(item[1:]); textAt(rest, 0) == "=" {
+	rest := st.shape(sym, item[1:])
+	switch textAt(rest, 0) {
+	case "=":
 		sym.initials = append(sym.initials, parseExpr(rest[1:]))
 		st.mention(rest)
-	} else if textAt(rest, 0) == "[" {
+	case "[":
 		sym.has["codimension"] = true
+	case "/":
+		sym.has["data"], sym.data = true, append(sym.data, rest)
+	case "=>":
+		if spelled(rest) != "=>null()" {
+			st.opaque = append(st.opaque, item...)
+		}
+	case "*":
+		sym.has["length"] = true
 	}
-	if sym.declared != nil && st.declaration != nil && sym.rank != rank {
+	if st.declaration == nil {
+		return
+	}
+	if sym.declared != nil && sym.rank != rank {
 		sym.has["two shapes"] = true
 	}
-	if sym.rank = rank; st.declaration != nil {
-		st.declaration.add(sym, item)
+	if st.declaration.base == "procedure" && (!sym.has["dummy"] && !sym.has["pointer"] || r.scope.kind == "type" || sym == r.scope.result) {
+		st.opaque = append(st.opaque, st.declaration.selector...)
 	}
+	if st.declaration.base == "enumerator" {
+		sym.has["parameter"] = true
+	}
+	st.declaration.add(sym, item)
+}
+
+// declare returns the symbol for a name in the scope that is being read.
+func (r *reader) declare(st *statement, t token) *symbol {
+	sym := r.scope.declare(t.text)
+	if sym.named == nil || st.declaration != nil && sym.declared == nil {
+		sym.nameAt(st, t)
+	}
+	return sym
+}
+
+// shape reads the bounds of an array, if they come next, and returns the rest.
+func (st *statement) shape(sym *symbol, tokens []token) []token {
+	bounds, rest, found := parenthesized(tokens)
+	if !found {
+		return rest
+	}
+	sym.rank, sym.bounds = len(split(bounds, ",")), bounds
+	switch last := textAt(bounds, len(bounds)-1); {
+	case last == ".":
+		sym.has["assumed size"], sym.has["assumed rank"] = true, true
+	case last == "*", last == "1" && sym.has["dummy"] && textAt(bounds, len(bounds)-2) != ":": // the old way to say so
+		sym.has["assumed size"] = true
+	}
+	st.mention(bounds)
+	return rest
 }
 
 func (d *declaration) add(sym *symbol, item []token) {
-	if spelling := d.statement.file.text(item[0].Span); len(spelling) == len(sym.name) { // not split by "&"
-		sym.spelling = spelling
-	}
 	sym.declared = append(sym.declared, d)
-	d.entities = append(d.entities, entity{sym, spanOf(item)})
+	d.entities = append(d.entities, entity{sym, origin{spanOf(item), item[0].expanded}})
 }
 
 // mention records the names in a specification, but for those whose shape alone is asked.
 func (st *statement) mention(tokens []token) {
-	for k := range tokens {
-		if textAt(tokens, k-1) != "(" || !slices.Contains([]string{"size", "lbound", "ubound"}, textAt(tokens, k-2)) {
+	for k := 0; k < len(tokens); k++ {
+		inside, _, found := parenthesized(tokens[k+1:])
+		if !found || !slices.Contains([]string{"size", "lbound", "ubound"}, tokens[k].text) {
 			st.opaque = append(st.opaque, tokens[k])
+			continue
 		}
+		k += len(inside) + 2
 	}
-}
-
-// storage gives the variables in a common, equivalence, data or namelist
-// statement its keyword as an attribute.
-func (r *reader) storage(keyword string, tokens []token) {
-	for k, t := range tokens {
-		sym := r.scope.symbols[t.text]
-		if keyword == "common" && t.kind == name && textAt(tokens, k+1) == "(" {
-			bounds, _, _ := parenthesized(tokens[k+1:])
-			sym = r.scope.declare(t.text)
-			sym.rank = len(split(bounds, ","))
-		}
-		if sym != nil {
-			sym.has[keyword] = true
-		}
-	}
-}
-
-func (r *reader) use(tokens []token) {
-	if halves := split(tokens, "::"); len(halves) == 2 {
-		tokens = halves[1]
-	}
-	u := use{module: textAt(tokens, 0), remote: map[string]string{}, renamed: map[string]bool{}}
-	for _, item := range split(tokens, ",")[1:] {
-		if textAt(item, 0) == "only" && textAt(item, 1) == ":" {
-			u.only, item = true, item[2:]
-		}
-		if len(item) == 1 {
-			u.remote[item[0].text] = item[0].text
-		} else if len(item) == 3 && item[1].text == "=>" {
-			u.remote[item[0].text], u.renamed[item[2].text] = item[2].text, true
-		}
-	}
-	r.scope.uses = append(r.scope.uses, u)
-}
-
-// procedure reads the first statement of a subroutine or a function.
-func (r *reader) procedure(st *statement, tokens []token) bool {
-	var typed *declaration
-	for {
-		if prefix, rest := cutAny(tokens, "pure", "impure", "elemental", "recursive", "non_recursive", "module"); prefix != "" {
-			tokens = rest
-		} else if d, rest := cutType(st, tokens); d != nil {
-			typed, tokens = d, rest
-		} else {
-			break
-		}
-	}
-	kind, rest := cutAny(tokens, "subroutine", "function")
-	if kind == "" || !startsWithName(rest) {
-		return false
-	}
-	host, s := r.scope, newScope(kind, rest[0].text, r.scope)
-	r.open(st, s)
-	r.register(s, host)
-	dummies, suffix, _ := parenthesized(rest[1:])
-	for _, dummy := range split(dummies, ",") {
-		if len(dummy) > 0 {
-			s.dummies = append(s.dummies, s.declare(dummy[0].text))
-			s.symbols[dummy[0].text].has["dummy"] = true
-		}
-	}
-	result := rest[:1]
-	for k, t := range suffix {
-		if t.text == "result" && k+2 < len(suffix) {
-			result = suffix[k+2 : k+3]
-		} else if t.text == "bind" {
-			s.hidden = "is called from C"
-		}
-	}
-	if kind == "function" {
-		if s.result = s.declare(result[0].text); typed != nil {
-			st.declaration = typed
-			typed.add(s.result, result)
-		}
-	}
-	if st.interrupted {
-		s.hidden = "has a first statement that depends on the preprocessor"
-	}
-	if st.tokens[0].text == "module" {
-		s.hidden = "has a separate interface"
-	}
-	return true
-}
-
-// register makes a procedure known to those who can call it.
-func (r *reader) register(s, host *scope) {
-	if host.kind == "interface" {
-		s.hidden = "is only an interface"
-		r.interfaces[s.name], host = true, host.parent
-	}
-	if host.parent == nil {
-		host = r.externals
-	}
-	sym := host.declare(s.name)
-	if sym.procedure != nil {
-		s.hidden = "is defined twice"
-		sym.procedure.hidden, sym.has["generic"] = s.hidden, true
-	}
-	sym.procedure = s
 }

@@ -15,19 +15,25 @@ const (
 	literal     form = iota
 	reference        // a name
 	application      // a name with arguments or subscripts
-	selection        // a component or substring of args[0], with the rest as arguments
+	selection        // a component or substring of args[0], with the rest as its subscripts or arguments
 	operation        // with one or two operands
 	grouping         // parentheses around one expression
-	collection       // an array constructor, a complex number or an implied do
+	constructor      // an array constructor
+	collection       // a complex number or an implied do
 	triplet          // a subscript with colons
 )
 
 type expr struct {
 	form form
-	head token // the literal, name or operator
+	head token // the literal, first name or operator
 	rewrite.Span
 	args    []*expr
 	keyword string // of an argument
+	// Of a selection:
+	component token // with no text for a substring
+	applied   bool  // parentheses follow
+	// typed tells that a constructor begins with a type.
+	typed bool
 }
 
 type exprParser struct {
@@ -80,10 +86,22 @@ const (
 )
 
 var precedences = map[string]int{
-	".eqv.": 2, ".neqv.": 2, ".or.": 3, ".and.": 4,
+	".xor.": 2, ".eqv.": 2, ".neqv.": 2, ".or.": 3, ".and.": 4,
 	"==": comparing, "/=": comparing, "<": comparing, "<=": comparing, ">": comparing, ">=": comparing,
 	".eq.": comparing, ".ne.": comparing, ".lt.": comparing, ".le.": comparing, ".gt.": comparing, ".ge.": comparing,
 	"//": 7, "+": adding, "-": adding, "*": 9, "/": 9, "**": raising,
+}
+
+// precedence is 0 for what is no binary operator, and 1 for one that the program defines.
+func precedence(text string) int {
+	if isDefinedOperator(text) {
+		return 1
+	}
+	return precedences[text]
+}
+
+func isDefinedOperator(text string) bool {
+	return len(text) > 2 && text[0] == '.' && !isDigit(text[1]) && precedences[text] == 0 && text != ".not." && text != ".true." && text != ".false."
 }
 
 // binary parses operations that bind more tightly than floor.
@@ -100,14 +118,17 @@ func (p *exprParser) binary(floor int) *expr {
 		left = &expr{form: operation, head: head, args: []*expr{p.binary(max(floor, adding))}}
 	case p.take(".not."):
 		left = &expr{form: operation, head: head, args: []*expr{p.binary(comparing - 1)}}
+	case isDefinedOperator(head.text):
+		p.next++
+		left = &expr{form: operation, head: head, args: []*expr{p.binary(raising)}}
 	default:
 		left = p.primary()
 	}
 	p.finish(first, left)
-	for !p.failed && precedences[p.peek(0)] > floor && (p.peek(0) != "/" || p.peek(1) != ")") {
+	for !p.failed && precedence(p.peek(0)) > floor && (p.peek(0) != "/" || p.peek(1) != ")") {
 		head := p.tokens[p.next]
 		p.next++
-		right := p.binary(min(precedences[head.text], raising-1))
+		right := p.binary(min(precedence(head.text), raising-1))
 		left = p.finish(first, &expr{form: operation, head: head, args: []*expr{left, right}})
 	}
 	return left
@@ -120,10 +141,10 @@ func (p *exprParser) primary() *expr {
 	switch t := e.head; {
 	case t.kind == number || t.kind == quoted || t.text == ".true." || t.text == ".false.":
 	case t.text == "[":
-		e.form, e.args = collection, p.items()
+		p.constructor(e)
 		p.expect("]")
 	case t.text == "(" && p.take("/"):
-		e.form, e.args = collection, p.items()
+		p.constructor(e)
 		p.expect("/")
 		p.expect(")")
 	case t.text == "(":
@@ -138,28 +159,44 @@ func (p *exprParser) primary() *expr {
 			e.form, e.args = application, p.items()
 			p.expect(")")
 		}
-		if p.peek(0) == "%" || p.peek(0) == "(" {
-			return p.selection(p.finish(first, e))
+		for parts := 0; !p.failed && (p.peek(0) == "%" || p.peek(0) == "("); parts++ {
+			p.failed = parts > maxDepth
+			e = p.selection(p.finish(first, e))
 		}
 	}
 	return e
 }
 
+func (p *exprParser) constructor(e *expr) {
+	first := p.next
+	p.next = min(p.next+1, len(p.tokens))
+	if p.peek(0) == "precision" {
+		p.next++
+	}
+	_, rest, _ := parenthesized(p.tokens[p.next:])
+	e.form, e.typed = constructor, textAt(rest, 0) == "::"
+	p.next = first
+	if e.typed {
+		p.next = len(p.tokens) - len(rest) + 1
+	}
+	e.args = p.items()
+}
+
 func (p *exprParser) selection(base *expr) *expr {
 	e := &expr{form: selection, head: base.head, args: []*expr{base}}
-	for {
-		switch {
-		case p.take("%"):
-			if p.failed = !startsWithName(p.tokens[p.next:]); !p.failed {
-				p.next++
-			}
-		case p.take("("):
-			e.args = append(e.args, p.items()...)
-			p.expect(")")
-		default:
+	if p.take("%") {
+		if !startsWithName(p.tokens[p.next:]) {
+			p.failed = true
 			return e
 		}
+		e.component = p.tokens[p.next]
+		p.next++
 	}
+	if p.take("(") {
+		e.args, e.applied = append(e.args, p.items()...), true
+		p.expect(")")
+	}
+	return e
 }
 
 func (p *exprParser) atItemEnd() bool {
@@ -187,6 +224,9 @@ func (p *exprParser) items() []*expr {
 func (p *exprParser) item() *expr {
 	first := p.next
 	if p.take("*") {
+		if p.next < len(p.tokens) && p.tokens[p.next].kind == number { // an alternate return
+			p.next++
+		}
 		return p.finish(first, &expr{head: p.tokens[first]})
 	}
 	e := &expr{form: triplet}
@@ -209,3 +249,19 @@ func (e *expr) visit(f func(*expr)) {
 		arg.visit(f)
 	}
 }
+
+// isDesignator reports whether an expression may be a variable or a part of one.
+func (e *expr) isDesignator() bool {
+	return e.form == reference || e.form == application || e.form == selection
+}
+
+// subscripts returns what the last parentheses of a designator hold.
+func (e *expr) subscripts() []*expr {
+	if e.form == selection {
+		return e.args[1:]
+	}
+	return e.args
+}
+
+// isWhole reports whether a designator ends with a name.
+func (e *expr) isWhole() bool { return e.form == reference || e.form == selection && !e.applied }

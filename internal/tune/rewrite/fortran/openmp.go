@@ -2,6 +2,35 @@ package fortran
 
 import "slices"
 
+var openMPBlocks = setOf("parallel critical single master masked sections workshare task")
+
+// openMP follows the constructs of OpenMP.
+func (r *reader) openMP(st *statement) {
+	words := st.tokens
+	isEnd := words[0].text == "end"
+	if isEnd {
+		words = words[1:]
+	}
+	switch keyword, _ := cutAny(words, "parallel do", "parallel loop", "do", "loop", "simd", "taskloop", "target", "teams", "distribute", "atomic"); {
+	case keyword != "" && !isEnd:
+		r.pragma = st
+	case keyword != "":
+	case textAt(words, 0) == "threadprivate":
+		for k, t := range words[1:] {
+			if words[k].text != "/" {
+				r.scope.shared = append(r.scope.shared, listed{t, st, "threadprivate", nil})
+			}
+		}
+	case textAt(words, 0) == "declare" && textAt(words, 1) == "reduction":
+		st.opaque = words
+	case !openMPBlocks[textAt(words, 0)]:
+	case !isEnd:
+		r.parallel = &construct{kind: words[0].text, outer: r.place, depth: r.parallel.nesting() + 1, first: st}
+	case r.parallel != nil:
+		r.parallel = r.parallel.outer.parallel
+	}
+}
+
 // clauseNames calls f for each name in a clause of OpenMP that can list variables.
 func clauseNames(st *statement, f func(clause string, t token)) {
 	clause, depth := "", 0
@@ -19,11 +48,15 @@ func clauseNames(st *statement, f func(clause string, t token)) {
 
 // renameInClauses puts the copies of variables in their place in a directive of OpenMP.
 func (w *walker) renameInClauses(st *statement) {
-	if st.line.kind != openMP || w.edits == nil {
+	if st.line.kind != openMP {
 		return
 	}
 	clauseNames(st, func(_ string, t token) {
-		if newName := w.lowered[w.lookup(w.scope, t.text)]; newName != "" {
+		sym := w.lookup(w.scope, t.text)
+		if sym != nil {
+			w.eachField(w.typeOf(sym).derived, func(field *symbol) { w.pin(field, "a directive of OpenMP names its object") })
+		}
+		if newName := w.lowered[sym]; newName != "" {
 			w.edits.Replace(t.Span, newName)
 		}
 	})
@@ -48,11 +81,16 @@ func (p *program) checkPragmas(r *region) error {
 		if st.line.kind == code {
 			break
 		}
-		if keyword, _ := cutAny(st.tokens, "end parallel do", "end do", "end simd"); st.line.kind == openMP && keyword != "" {
+		if st.endsLoopPragma() {
 			return st.position().Errorf("this directive of OpenMP must stand inside the region of line %d", r.Line)
 		}
 	}
 	return nil
+}
+
+func (st *statement) endsLoopPragma() bool {
+	keyword, _ := cutAny(st.tokens, "end parallel do", "end do", "end simd", "end parallel loop", "end loop", "end taskloop")
+	return st.line.kind == openMP && keyword != ""
 }
 
 // collapsed reports whether OpenMP may join a loop with the one in it.
@@ -97,11 +135,11 @@ func (r *region) checkSharing() error {
 	return nil
 }
 
-// sharedBy returns a directive of OpenMP around a region whose threads share a variable, or nil.
-func (p *program) sharedBy(r *region, s *symbol) *statement {
+// sharedBy returns a directive of OpenMP around a statement whose threads share a variable, or nil.
+func (p *program) sharedBy(st *statement, s *symbol) *statement {
 	var sharer *statement
 	private := false
-	for _, pragma := range r.statements[0].teams() {
+	for _, pragma := range st.teams() {
 		clauseNames(pragma, func(clause string, t token) {
 			if slices.Contains([]string{"private", "firstprivate", "lastprivate", "reduction"}, clause) && p.lookup(pragma.scope, t.text) == s {
 				private = true

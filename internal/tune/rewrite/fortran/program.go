@@ -1,9 +1,12 @@
-// Package fortran is the front end for free-form Fortran. It changes text in
-// place, token by token, and treats every branch of the preprocessor alike.
+// Package fortran is the front end for Fortran, in free and fixed form. It changes text in place, token by token.
 // Where it does not understand a use of a variable, that variable keeps its precision.
+//
+// A scanner joins lines into statements, and a reader parses them into scopes and constructs. Linking then
+// resolves what spans files. A walker goes through the statements, to learn how they use variables or to rewrite them.
 package fortran
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,71 +17,62 @@ import (
 
 // A program is Fortran source, read and checked.
 type program struct {
-	mutex          sync.Mutex // names are resolved on demand
-	tuned, context []*file
-	statements     []*statement
-	inclusions     int
+	mutex      sync.Mutex // names are resolved on demand
+	tuned      []*file
+	files      map[string]*file // by real path; nil for one that is not there
+	folders    []string
+	work       int
+	statements []*statement
+	scopes     []*scope
 
-	modules    map[string]*scope
-	externals  *scope
-	interfaces map[string]bool // the names of interface bodies
-	macros     map[string]bool
-	// unseen holds the names in macros and, with line 0, in files that could not be read.
-	unseen map[string]rewrite.Position
+	modules              map[string]*scope
+	externals            map[string][]*scope
+	specifics            map[string][]specific // of all generic interfaces of one name
+	components           map[string][]*symbol  // of all types, by name
+	dummyProcedures      []*symbol
+	bonds                [][2]*symbol // the variables that linking has found must change together
+	hasMain, lacksModule bool
 
-	variables []*symbol
+	variables [][]*symbol     // each with its twins
 	index     map[*symbol]int // in variables
 	graph     rewrite.Graph
+	sentinels *rewrite.Sentinels[*symbol]
 	marks     []*rewrite.Mark
 	regions   []*region
 	names     map[string]bool // every name in use
 	copyNames map[*symbol]string
 }
 
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+// Options say how the program is compiled.
+type Options struct {
+	// Include lists the folders with more files to include.
+	Include []string
+	// Macros are the definitions for the preprocessor, as NAME or NAME=VALUE. With none, every branch is read.
+	Macros []string
 }
 
-// IsFreeForm reports whether a file's name is that of free-form source.
-func IsFreeForm(name string) bool { return hasExtension(name, ".f90", ".f95", ".f03", ".f08", ".f18") }
-
-// IsFixedForm reports whether a file's name is that of fixed-form source.
-func IsFixedForm(name string) bool { return hasExtension(name, ".f", ".for", ".ftn", ".f77") }
-
-// IsContext reports whether a file may matter to the files beside it.
-func IsContext(name string) bool {
-	return IsFreeForm(name) || IsFixedForm(name) || hasExtension(name, ".h", ".inc", ".fi", ".fh", ".h90")
-}
-
-// Load reads the files to be tuned. The context, which is never changed, holds
-// their modules, the files that they include, and their callers.
-func Load(tuned, context []rewrite.File) (rewrite.Program, error) {
-	p := &program{modules: map[string]*scope{}, externals: newScope("", "", nil), interfaces: map[string]bool{},
-		macros: map[string]bool{}, unseen: map[string]rewrite.Position{}, index: map[*symbol]int{}, copyNames: map[*symbol]string{}}
-	for _, f := range context {
-		p.context = append(p.context, &file{File: f})
+// Load reads the files to be tuned, among which may be files that the others include.
+// The context, which is never changed, holds their modules and their callers.
+func Load(tuned, context []rewrite.File, o Options) (rewrite.Program, error) {
+	p := &program{files: map[string]*file{}, folders: slices.Clone(o.Include), index: map[*symbol]int{}, copyNames: map[*symbol]string{}}
+	sources := []*file{newFile(rewrite.File{Name: "intrinsic.f90", Text: []byte(intrinsicModules)}, false)}
+	for k, source := range slices.Concat(tuned, context) {
+		f := newFile(source, k < len(tuned))
+		p.files[realPath(f.Name)], sources = f, append(sources, f)
+		if folder := filepath.Dir(f.Name); f.tuned && !slices.Contains(p.folders, folder) {
+			p.folders = append(p.folders, folder)
+		}
 	}
-	if err := p.read(&file{File: rewrite.File{Text: []byte(intrinsicModules)}}); err != nil {
+	p.tuned = sources[1 : 1+len(tuned)]
+	if err := p.readAll(sources, o.Macros); err != nil {
 		return nil, err
 	}
-	var directives [][]rewrite.Directive
-	for _, source := range tuned {
-		f := &file{File: source, tuned: true}
-		if err := p.read(f); err != nil {
-			return nil, err
-		}
-		p.tuned, directives = append(p.tuned, f), append(directives, f.directives)
-	}
-	for _, f := range p.context {
-		if IsFixedForm(f.Name) || IsFreeForm(f.Name) && p.read(f) != nil {
-			for word := range strings.FieldsFuncSeq(strings.ToLower(string(f.Text)), func(c rune) bool { return !isNamePart(byte(c)) }) {
-				if _, known := p.unseen[word]; !known {
-					p.unseen[word] = rewrite.Position{File: f.Name}
-				}
-			}
-		}
-	}
+	p.link()
 	p.buildGraph()
+	var directives [][]rewrite.Directive
+	for _, f := range p.tuned {
+		directives = append(directives, f.directives)
+	}
 	var err error
 	if p.marks, err = rewrite.Parse(directives...); err != nil {
 		return nil, err
@@ -89,16 +83,71 @@ func Load(tuned, context []rewrite.File) (rewrite.Program, error) {
 	return p, nil
 }
 
-func (p *program) read(f *file) error {
-	lines, err := f.scan()
-	if err != nil {
-		return err
+// readAll reads each source, and keeps those that belong to the program.
+func (p *program) readAll(sources []*file, macros []string) error {
+	var readers []*reader
+	for _, f := range sources {
+		r := p.newReader(f, macros)
+		if r.err == nil && IsSource(f.Name) && !f.included {
+			r.read()
+			readers = append(readers, r)
+		}
+		if r.err != nil && (f.tuned || p.work > maxWork) {
+			return r.err
+		}
 	}
-	r := reader{program: p, place: place{scope: newScope("", "", nil)}}
-	if r.read(f, lines, nil); r.construct != nil {
-		r.fail(r.construct.first, "this %s has no end", r.construct.kind)
+	defined := map[string]bool{}
+	for _, r := range readers {
+		units := r.unitNames()
+		isRival := !r.top.tuned && slices.ContainsFunc(units, func(unit string) bool { return defined[unit] })
+		if r.top.included || r.err != nil || isRival {
+			continue
+		}
+		for _, unit := range units {
+			defined[unit] = defined[unit] || r.top.tuned
+		}
+		p.statements, p.scopes = append(p.statements, r.statements...), append(p.scopes, r.scopes...)
 	}
-	return r.err
+	present := map[*file]bool{}
+	for k, st := range p.statements {
+		st.index, present[st.file] = k, true
+	}
+	for _, f := range p.tuned {
+		if !IsSource(f.Name) && !f.included {
+			return fmt.Errorf("%s: its name is not that of Fortran, and no source includes it", f.Name)
+		}
+		if !present[f] {
+			f.directives = nil
+		}
+	}
+	return nil
+}
+
+// unitNames returns what a file defines for the linker, where all main programs have one name.
+// A file that defines one of these again belongs to another program in the same folder.
+func (r *reader) unitNames() (names []string) {
+	for _, s := range r.scopes {
+		switch {
+		case s.parent == nil || s.parent.kind != "file" || s.last == nil || s.first.branch != nil && !s.first.branch.taken:
+		case s.kind == "program":
+			names = append(names, "")
+		case s.kind != "block data":
+			names = append(names, s.name)
+		}
+	}
+	return names
+}
+
+func (p *program) newReader(f *file, macros []string) *reader {
+	r := &reader{program: p, top: f, macros: map[string]*macro{}, macrosAreNamed: len(macros) > 0, err: f.checkIsText()}
+	for _, given := range macros {
+		name, body, hasBody := strings.Cut(given, "=")
+		if !hasBody {
+			body = "1"
+		}
+		r.define(name + " " + body)
+	}
+	return r
 }
 
 // Regions implements [rewrite.Program].
@@ -110,10 +159,7 @@ func (p *program) Graph() *rewrite.Graph { return &p.graph }
 func (p *program) newEdits() map[*file]*rewrite.Edits {
 	edits := map[*file]*rewrite.Edits{}
 	for _, f := range p.tuned {
-		edits[f] = rewrite.NewEdits(f.Text)
-		for _, line := range f.bare {
-			edits[f].Wrap(line, "!oat$ ", "")
-		}
+		edits[f] = f.newEdits()
 	}
 	return edits
 }

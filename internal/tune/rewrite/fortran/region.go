@@ -19,12 +19,13 @@ type region struct {
 	facts  *walker     // that has walked the statements
 	clone  *clone
 	loops  []*rewrite.Loop
+	nest   *nest
 }
 
 func (p *program) checkRegions() error {
 	directives := map[*file][]*statement{}
 	for _, st := range p.statements {
-		if st.line.kind == directive {
+		if st.line.kind == directive && !st.repeated {
 			directives[st.file] = append(directives[st.file], st)
 		}
 	}
@@ -63,7 +64,7 @@ func (p *program) check(r *region) error {
 	case rewrite.Unroll:
 		return p.findLoops(r)
 	case rewrite.Fusion, rewrite.FusionSplit:
-		return r.Errorf("%s is not supported", r.Kind)
+		return p.findNest(r)
 	case rewrite.Select:
 		for _, part := range r.Parts {
 			if err := p.checkBounds(r, r.within(part.Span)); err != nil {
@@ -77,7 +78,7 @@ func (p *program) check(r *region) error {
 	case rewrite.Varied:
 		for _, group := range r.Groups {
 			s := p.lookup(r.scope, strings.ToLower(group[0]))
-			if s == nil || len(s.declared) == 0 || s.declared[0].base != "integer" || s.rank > 0 || s.has["parameter"] || s.has["intent in"] {
+			if s == nil || p.typeOf(s).base != "integer" || s.rank > 0 || s.has["parameter"] || s.has["intent (in)"] {
 				return r.Errorf("%s is not an integer variable that can be given a value here", group[0])
 			}
 		}
@@ -99,12 +100,15 @@ func (p *program) checkBounds(r *region, statements []*statement) error {
 	if first.place != last.place {
 		return last.position().Errorf("this directive and that of line %d must stand in the same construct and branch", first.position().Line)
 	}
-	if kind := r.scope.unit().kind; kind == "module" || kind == "submodule" || r.scope.contains != nil && r.scope.contains.index < first.index {
+	if st := r.scope.unit().confusion; st != nil {
+		return st.position().Errorf("the constructs here are not understood, so the region of line %d cannot be changed safely", r.Line)
+	}
+	if kind := r.scope.unit().kind; kind == "module" || kind == "submodule" || kind == "file" || r.scope.contains != nil && r.scope.contains.index < first.index {
 		return r.Errorf("this region must stand among the actions of a procedure")
 	}
 	for _, st := range statements {
 		switch {
-		case st.kind == specifying && st.scope.kind != "block":
+		case st.formula != nil || st.kind == specifying && st.scope.kind != "block":
 			return st.position().Errorf("the region of line %d cannot hold a declaration", r.Line)
 		case st.kind == including && r.Kind != rewrite.Select && r.Kind != rewrite.Varied:
 			return st.position().Errorf("the included file was not found, so the region of line %d cannot be changed safely", r.Line)
@@ -149,16 +153,7 @@ func (p *program) checkJumps(statements []*statement, runToEnd bool) error {
 // indent returns the blanks before the first statement of a region.
 func (r *region) indent() string {
 	k := slices.IndexFunc(r.statements, func(st *statement) bool { return st.line.kind == code && st.file == r.file })
-	return rewrite.Indent(r.file.Text, r.statements[max(k, 0)].Start)
-}
-
-// lines returns whole lines for a region's file.
-func (r *region) lines(indent string, lines ...string) string {
-	var out strings.Builder
-	for _, line := range lines {
-		out.WriteString(indent + line + r.file.newline)
-	}
-	return out.String()
+	return r.file.indent(r.statements[max(k, 0)].Start)
 }
 
 // Apply implements [rewrite.Program].
@@ -177,11 +172,14 @@ func (p *program) Apply(s rewrite.Setting) ([]rewrite.File, error) {
 			r.KeepChosen(e, s)
 		case chosen == nil:
 		case r.Kind == rewrite.Unroll:
+			r.unlabel(e, nil)
 			for _, loop := range r.loops {
 				loop.Unroll(e, s)
 			}
+		case r.Kind.Fuses():
+			p.reshape(r, r.ChosenForm(r.nest.forms, s), e)
 		case r.Kind == rewrite.Varied:
-			e.Wrap(r.Span, r.lines(r.indent(), r.Assignments(s)...), "")
+			e.Wrap(r.Span, r.file.lines(r.indent(), r.Assignments(s)...), "")
 		default:
 			p.shadow(r, chosen, e)
 			if r.clone != nil && !cloned[r.clone] {

@@ -1,31 +1,11 @@
 package fortran
 
 import (
-	"bytes"
 	"regexp"
-	"sort"
 	"strings"
 
 	"github.com/idem/idem/internal/tune/rewrite"
 )
-
-// A file is a source file and what scanning it found.
-type file struct {
-	rewrite.File
-	tuned      bool
-	newline    string
-	lineStarts []int
-	directives []rewrite.Directive
-	// bare holds the lines that continue a directive without "!oat$", as in
-	// ppOpen-AT's paper. A compiler needs them made comments.
-	bare []rewrite.Span
-}
-
-func (f *file) at(offset int) rewrite.Position {
-	return rewrite.Position{File: f.Name, Line: sort.SearchInts(f.lineStarts, offset+1)}
-}
-
-func (f *file) text(s rewrite.Span) string { return string(f.Text[s.Start:s.End]) }
 
 // A lineKind tells what a logical line is.
 type lineKind int
@@ -36,77 +16,53 @@ const (
 	openMP
 	openACC
 	directive
+	comment
 )
 
 // A line is a statement, or a directive of some kind, with its continuations joined.
 type line struct {
 	kind lineKind
 	rewrite.Span
-	tokens      []token
-	interrupted bool // by the preprocessor, so its tokens may not be one statement
-	conditional bool // behind OpenMP's sentinel "!$"
+	tokens []token
+	// rigid tells why its text must not be changed, if so.
+	rigid       string
+	conditional bool    // behind OpenMP's sentinel "!$"
+	macroNames  []token // that its macros may stand for, if they are more than numbers
+	hasMacro    bool
 }
 
+const interrupted = "the preprocessor changes a statement that uses it"
+
 var (
-	oatSentinel         = regexp.MustCompile(`^(?i)!oat\$`)
+	oatSentinel         = regexp.MustCompile(`^(?i)[!c*]oat\$`)
 	pragmaSentinel      = regexp.MustCompile(`^(?i)!\$(omp|acc)\b`)
 	conditionalSentinel = regexp.MustCompile(`^!\$[ \t&]`)
 )
 
+// A scanner splits a file into logical lines, and hands each to a reader.
 type scanner struct {
 	*file
-	next  int
-	lines []line
-	// The logical line so far, and where each of its bytes came from.
+	reader *reader
+	next   int
+	// The logical line so far:
 	pending   line
-	joined    []byte
-	offsets   []int
+	joined    text
 	continued bool
-	quote     byte
+	quote     byte // the mark of a string that is open
+	hollerith int  // the characters that a Hollerith constant still takes
 }
 
-// scan splits a file into logical lines. It leaves out what "#if 0" disables.
-func (f *file) scan() ([]line, error) {
-	f.newline, f.lineStarts, f.directives, f.bare = rewrite.Newline(f.Text), nil, nil, nil
-	for k := 0; k < len(f.Text); k = rewrite.LineEnd(f.Text, k) {
-		f.lineStarts = append(f.lineStarts, k)
-	}
-	if k := bytes.IndexByte(f.Text, 0); k >= 0 {
-		return nil, f.at(k).Errorf("the file holds a NUL byte: it is not text, or is in UTF-16")
-	}
-	if len(f.lineStarts) == 1 && bytes.Count(f.Text, []byte("\r")) > 1 {
-		return nil, f.at(0).Errorf("the lines end in CR alone; save the file with LF or CRLF")
-	}
-	s := scanner{file: f, next: len(f.Text) - len(bytes.TrimPrefix(f.Text, []byte("\ufeff")))}
-	for s.next < len(f.Text) {
-		lineStart := s.next
-		text, start := s.take()
-		switch {
-		case text == "":
-		case text[0] == '#':
-			s.preprocessorLine(text, start)
-		case text[0] != '!':
-			s.add(code, text, start)
-		case oatSentinel.MatchString(text):
-			if s.continued {
-				return nil, f.at(start).Errorf("a directive cannot stand inside a continued statement")
-			}
-			s.directive(text, lineStart)
-		case pragmaSentinel.MatchString(text):
-			kind := openMP
-			if strings.EqualFold(text[2:5], "acc") {
-				kind = openACC
-			}
-			s.add(kind, text[5:], start+5)
-		case conditionalSentinel.MatchString(text):
-			s.pending.conditional = true
-			s.add(code, text[2:], start+2)
+func (r *reader) scan(f *file) {
+	f.directives, f.bare, f.margins = nil, nil, nil
+	s := scanner{file: f, reader: r, next: f.start()}
+	for s.next < len(f.Text) && r.err == nil {
+		if f.columns > 0 {
+			s.fixedLine()
+		} else {
+			s.freeLine()
 		}
 	}
-	if s.continued {
-		return nil, f.at(len(f.Text) - 1).Errorf("the file ends inside a continued statement")
-	}
-	return s.lines, nil
+	s.flush()
 }
 
 // take returns the next physical line without the blanks around it, and its offset.
@@ -117,93 +73,146 @@ func (s *scanner) take() (string, int) {
 	return strings.TrimRight(text, " \t\r\n"), s.next - len(text)
 }
 
+func (s *scanner) freeLine() {
+	lineStart := s.next
+	switch text, start := s.take(); {
+	case text == "":
+	case text[0] == '#':
+		s.preprocessorLine(text, start)
+	case s.reader.skipping():
+	case text[0] != '!':
+		s.addFree(code, text, start)
+	case oatSentinel.MatchString(text):
+		s.directive(text, lineStart)
+	case pragmaSentinel.MatchString(text):
+		s.addFree(pragmaKind(text), text[5:], start+5)
+	case conditionalSentinel.MatchString(text):
+		s.pending.conditional = true
+		s.addFree(code, text[2:], start+2)
+	}
+}
+
+func pragmaKind(line string) lineKind {
+	if strings.EqualFold(line[2:5], "acc") {
+		return openACC
+	}
+	return openMP
+}
+
 func (s *scanner) directive(text string, start int) {
+	if s.continued {
+		s.reader.err = s.at(start).Errorf("a directive cannot stand inside a continued statement")
+		return
+	}
 	var whole strings.Builder
-	for more := true; more; {
+	for more, first := true, true; more; first = false {
 		text, _, _ = strings.Cut(text[len(oatSentinel.FindString(text)):], "!")
 		text, more = rewrite.Continued(text)
-		whole.WriteString(strings.TrimPrefix(text, "&") + " ")
-		if more = more && s.next < len(s.Text); more {
+		if !first {
+			text = strings.TrimPrefix(text, "&")
+		}
+		whole.WriteString(text + " ")
+		more = more && s.next < len(s.Text)
+		if more {
 			var offset int
-			if text, offset = s.take(); text != "" && text[0] != '!' {
+			text, offset = s.take()
+			if text != "" && text[0] != '!' && !oatSentinel.MatchString(text) {
 				s.bare = append(s.bare, rewrite.Span{Start: offset, End: offset + len(text)})
 			}
 		}
 	}
 	span := rewrite.Span{Start: start, End: s.next}
 	s.directives = append(s.directives, rewrite.Directive{Position: s.at(start), Span: span, Text: whole.String()})
-	s.lines = append(s.lines, line{kind: directive, Span: span})
+	s.reader.add(s.file, line{kind: directive, Span: span})
 }
-
-var disabled = regexp.MustCompile(`^#\s*if\s+0\s*($|/)`)
 
 func (s *scanner) preprocessorLine(text string, start int) {
 	for more := text; strings.HasSuffix(more, `\`) && s.next < len(s.Text); {
 		more, _ = s.take()
 	}
-	span := rewrite.Span{Start: start, End: s.next}
 	if s.continued {
-		s.pending.interrupted = true
+		s.pending.rigid = interrupted
 	}
-	s.lines = append(s.lines, line{kind: preprocessor, Span: span, tokens: tokenize(s.Text[start+1:s.next], func(k int) int { return start + 1 + k })})
-	if !disabled.MatchString(text) {
-		return
-	}
-	for depth := 0; s.next < len(s.Text); {
-		lineStart := s.next
-		text, _ := s.take()
-		word, isCommand := strings.CutPrefix(text, "#")
-		switch word = strings.TrimSpace(word); {
-		case !isCommand:
-		case strings.HasPrefix(word, "if"):
-			depth++
-		case depth == 0 && (strings.HasPrefix(word, "el") || strings.HasPrefix(word, "endif")):
-			s.next = lineStart
-			return
-		case strings.HasPrefix(word, "endif"):
-			depth--
-		}
-	}
+	s.reader.add(s.file, line{kind: preprocessor, Span: rewrite.Span{Start: start, End: s.next}})
 }
 
-// add appends a physical line to the logical one.
-func (s *scanner) add(kind lineKind, text string, start int) {
+// addFree appends a physical line to the logical one.
+func (s *scanner) addFree(kind lineKind, text string, start int) {
+	if s.continued && s.pending.kind != kind {
+		if s.pending.kind == code {
+			return
+		}
+		s.flush()
+	}
 	first := 0
-	if !s.continued {
+	switch trimmed := strings.TrimLeft(text, " \t"); {
+	case !s.continued:
 		s.pending.kind = kind
-	} else if trimmed := strings.TrimLeft(text, " \t"); strings.HasPrefix(trimmed, "&") {
+	case strings.HasPrefix(trimmed, "&"):
 		first = len(text) - len(trimmed) + 1
-	} else {
-		s.joined, s.offsets = append(s.joined, ' '), append(s.offsets, start)
+	default:
+		s.joined.addSource(" ", start)
 	}
 	end := codeEnd(text[first:], &s.quote) + first
 	body, continued := strings.CutSuffix(strings.TrimRight(text[first:end], " \t"), "&")
-	for k := range len(body) {
-		s.joined, s.offsets = append(s.joined, body[k]), append(s.offsets, start+first+k)
+	s.joined.addSource(body, start+first)
+	s.continued = continued
+	if !continued {
+		s.flush()
 	}
-	if s.continued = continued; continued {
-		return
-	}
-	for _, tokens := range split(tokenize(s.joined, func(k int) int { return s.offsets[k] }), ";") {
-		if len(tokens) > 0 {
-			s.pending.tokens, s.pending.Span = tokens, spanOf(tokens)
-			s.lines = append(s.lines, s.pending)
-		}
-	}
-	s.pending, s.joined, s.offsets, s.quote = line{}, s.joined[:0], s.offsets[:0], 0
 }
 
-// codeEnd returns where a line's comment starts, or its length. It keeps in
-// quote the mark of a string that is open.
+// flush hands on the statements of the logical line.
+func (s *scanner) flush() {
+	l, joined := s.pending, s.joined
+	s.pending, s.joined, s.continued, s.quote, s.hollerith = line{}, text{}, false, 0, 0
+	if l.kind == code {
+		joined = s.reader.expand(&l, joined)
+	}
+	for _, part := range joined.statements() {
+		if l.kind == code && s.columns > 0 {
+			l.tokens = part.fixedTokens(s.reader.scope)
+		} else {
+			l.tokens = part.tokens()
+		}
+		if len(l.tokens) > 0 {
+			l.Span = spanOf(l.tokens)
+			s.reader.add(s.file, l)
+		}
+	}
+}
+
+// statements cuts a logical line at its semicolons.
+func (t text) statements() []text {
+	var parts []text
+	var quote byte
+	start := 0
+	for k, c := range t.bytes {
+		if !inString(c, &quote) && c == ';' {
+			parts, start = append(parts, t.slice(start, k)), k+1
+		}
+	}
+	return append(parts, t.slice(start, len(t.bytes)))
+}
+
+// inString reports whether the next byte belongs to a string. It keeps in quote the mark of one that is open.
+func inString(c byte, quote *byte) bool {
+	switch {
+	case c == *quote:
+		*quote = 0
+	case *quote != 0:
+	case c == '"' || c == '\'':
+		*quote = c
+	default:
+		return false
+	}
+	return true
+}
+
+// codeEnd returns where a line's comment starts, or its length.
 func codeEnd(text string, quote *byte) int {
 	for k := range len(text) {
-		switch c := text[k]; {
-		case c == *quote:
-			*quote = 0
-		case *quote != 0:
-		case c == '"' || c == '\'':
-			*quote = c
-		case c == '!':
+		if !inString(text[k], quote) && text[k] == '!' {
 			return k
 		}
 	}

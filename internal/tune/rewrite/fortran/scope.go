@@ -1,53 +1,83 @@
 package fortran
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/idem/idem/internal/tune/rewrite"
 )
 
-// A class is as much of a type as matters here.
-type class int
-
-const (
-	unknown  class = iota // also complex, derived, and real of another kind
-	discrete              // integer, logical or character
-	real4
-	real8
-)
-
-// A symbol is a variable, a named constant or a procedure.
+// A symbol is a variable, a component, a named constant, a procedure or a type.
 type symbol struct {
 	name     string // in lower case
 	spelling string
 	scope    *scope
+	named    *statement     // that declares it or, failing that, first names it
+	offset   int            // of the name there
 	declared []*declaration // more than once in the branches of the preprocessor
+	rule     *declaration   // of implicit typing, if none declares it
 	has      map[string]bool
 	rank     int
+	bounds   []token
 	initials []*expr // holds nil for a value that was not understood
-	// procedure is what a call reaches, if that is known.
-	procedure *scope
+	data     [][]token
+	common   *commonBlock
+	// twin leads to the first of the symbols that are one variable: in a common block, in a file
+	// that is included twice, or in a procedure and the interfaces that repeat it.
+	twin     *symbol
+	obstacle string // why linking has found that its type must stay
+
+	procedure  *scope       // what a call reaches, if that is known
+	standIn    *scope       // of a dummy procedure, among its peers
+	formula    *scope       // of a statement function
+	definition *scope       // of a derived type
+	specifics  []string     // of a generic name
+	bound      string       // the procedure of a type's binding
+	passed     string       // the dummy argument that takes the object
+	members    []token      // of a namelist
+	selector   *expr        // of an associate name
+	guard      *declaration // the type that "select type" gives it
 
 	resolved bool
 	value    value // its type, and a constant's value
 }
 
-// A scope is a program unit, a procedure, or a construct that declares names.
+// A scope is a file, a program unit, a procedure, a derived type, or a construct that declares names.
 type scope struct {
 	kind    string // the keyword that opens it
 	name    string
 	parent  *scope
 	symbols map[string]*symbol
+	ordered []*symbol
 	uses    []use
 	found   map[string]*symbol // results of own
 
 	first, contains, last *statement
-	private               bool // by default
+	preamble              *statement // the last that must come before the declarations
+	confusion             *statement // shows that the unit's constructs were not understood
+	private               bool       // by default
 	savesAll              bool
-	dummies               []*symbol
-	result                *symbol
-	// hidden says why calls to it may exist that cannot be seen or changed.
+	rules                 map[byte]*declaration // of its implicit statements; nil stands for none
+	lacksInclude          bool
+	commons               []*commonBlock
+	shared                []listed
+	ancestor              string // of a submodule or an extended type
+	extended              *scope
+
+	// Of a procedure or its interface:
+	dummies                 []*symbol
+	result                  *symbol
+	isElemental, isSeparate bool
+	importsAll              bool
+	imported                []string
+	body                    *scope // the procedure that an interface describes, if it is at hand
+	peer                    *scope // leads to the first of its peers
+	hasPeers                bool
+	// hidden says why there may be uses of the procedure or type that cannot be seen or changed.
 	hidden string
+
+	// Of an interface block:
+	generic    *symbol
+	isAbstract bool
 }
 
 // A use is a use statement.
@@ -58,13 +88,23 @@ type use struct {
 	renamed map[string]bool
 }
 
-func newScope(kind, name string, parent *scope) *scope {
-	return &scope{kind: kind, name: name, parent: parent, symbols: map[string]*symbol{}, found: map[string]*symbol{}}
-}
-
 func (s *scope) isProcedure() bool { return s.kind == "subroutine" || s.kind == "function" }
 
-// unit returns the procedure, module or program that a scope is or lies in.
+func (s *scope) isInterface() bool { return s.parent != nil && s.parent.kind == "interface" }
+
+func (s *scope) expectsProcedure() bool {
+	return s.kind == "file" || s.kind == "interface" || s.contains != nil && s.kind != "type"
+}
+
+// implementation returns the procedure that an interface describes, or else the scope itself.
+func (s *scope) implementation() *scope {
+	if s.body != nil {
+		return s.body
+	}
+	return s
+}
+
+// unit returns the procedure, module, program or type that a scope is or lies in.
 func (s *scope) unit() *scope {
 	for s.name == "" && s.parent != nil {
 		s = s.parent
@@ -79,23 +119,88 @@ func (s *scope) within(outer *scope) bool {
 	return s != nil
 }
 
+func (s *scope) firstBranch() *branch {
+	if s.first == nil {
+		return nil
+	}
+	return s.first.branch
+}
+
 func (s *scope) declare(name string) *symbol {
 	if s.symbols[name] == nil {
 		s.symbols[name] = &symbol{name: name, spelling: name, scope: s, has: map[string]bool{}}
+		s.ordered = append(s.ordered, s.symbols[name])
 	}
 	return s.symbols[name]
 }
 
+// component returns a component or binding of a derived type, or nil.
+func (s *scope) component(name string) *symbol {
+	for ; s != nil; s = s.extended {
+		if sym := s.symbols[name]; sym != nil {
+			return sym
+		}
+	}
+	return nil
+}
+
+// fields returns the components of a derived type in their order.
+func (s *scope) fields() []*symbol {
+	if s == nil {
+		return nil
+	}
+	own := slices.DeleteFunc(slices.Clone(s.ordered), func(sym *symbol) bool { return sym.declared == nil })
+	return append(s.extended.fields(), own...)
+}
+
+func (s *symbol) nameAt(st *statement, t token) {
+	s.named, s.offset, s.spelling = st, t.Start, st.file.spelling(t)
+}
+
+func (s *symbol) position() rewrite.Position {
+	if s.named == nil {
+		return rewrite.Position{}
+	}
+	return s.named.file.at(s.offset)
+}
+
 // onlyNamed reports whether no more is said of a symbol than who may see it.
 func (s *symbol) onlyNamed() bool {
-	return (s.has["public"] || s.has["private"]) && s.declared == nil && s.procedure == nil && !s.has["generic"]
+	access := truth(s.has["public"]) + truth(s.has["private"])
+	return access > 0 && int(access) == len(s.has) && s.declared == nil && s.rank == 0 && s.common == nil &&
+		s.procedure == nil && s.definition == nil && s.members == nil
+}
+
+func (s *symbol) readOnly() bool { return s.has["intent (in)"] || s.has["value"] || s.has["unwritten"] }
+
+// first returns the symbol that stands for all twins.
+func (s *symbol) first() *symbol {
+	for s != nil && s.twin != nil {
+		if s.twin.twin != nil {
+			s.twin = s.twin.twin
+		}
+		s = s.twin
+	}
+	return s
+}
+
+func (s *symbol) join(other *symbol) {
+	if a, b := s.first(), other.first(); a != b {
+		a.twin = b
+	}
 }
 
 // lookup returns what a name means in a scope, or nil.
 func (p *program) lookup(s *scope, name string) *symbol {
 	for ; s != nil; s = s.parent {
+		if s.kind == "type" {
+			continue
+		}
 		if sym := p.own(s, name); sym != nil {
 			return sym
+		}
+		if s.isInterface() && !s.isSeparate && !s.importsAll && !slices.Contains(s.imported, name) {
+			break
 		}
 	}
 	return nil
@@ -121,7 +226,8 @@ func (p *program) own(s *scope, name string) *symbol {
 		if sym := p.exported(u.module, remote); sym != nil {
 			s.found[name] = sym
 			break
-		} else if listed {
+		}
+		if listed && !isIntrinsic(name) {
 			s.found[name] = &symbol{name: name, spelling: name, scope: s}
 		}
 	}
@@ -146,112 +252,10 @@ func (p *program) exported(module, name string) *symbol {
 // intrinsicModules declares the kinds of the standard's modules.
 const intrinsicModules = `
 module iso_fortran_env
-  integer, parameter :: real32 = 4, real64 = 8, real128 = 16
+  integer, parameter :: real32 = 4, real64 = 8, real128 = 16, int8 = 1, int16 = 2, int32 = 4, int64 = 8
+  integer :: input_unit, output_unit, error_unit, iostat_end, iostat_eor
 end module
 module iso_c_binding
   integer, parameter :: c_float = 4, c_double = 8
 end module
 `
-
-// typeOf returns a symbol's type and, for a constant, its value.
-func (p *program) typeOf(s *symbol) value {
-	if s.resolved {
-		return s.value
-	}
-	s.resolved = true // and unknown, for a definition that refers to itself
-	var v value
-	for k, d := range s.declared {
-		t := p.declaredType(d)
-		if k > 0 && (t.class != v.class || t.kind != v.kind) {
-			return s.value
-		}
-		v = t
-	}
-	v.rank, v.constant = s.rank, s.has["parameter"]
-	if s.value = v; v.constant && v.class != unknown {
-		s.value = p.initialValue(s, v)
-	}
-	return s.value
-}
-
-// initialValue adds to a symbol's type what is known of its initial value. Of
-// several integers it takes the largest, so that a kind that the preprocessor
-// chooses counts as double precision.
-func (p *program) initialValue(s *symbol, v value) value {
-	v.known, v.follows = len(s.initials) > 0, len(s.initials) > 0
-	for k, e := range s.initials {
-		var given value
-		if e != nil {
-			given = p.evaluate(s.scope, e)
-		}
-		v.known, v.follows = v.known && given.known, v.follows && given.fitsSingle()
-		if k == 0 || given.number > v.number {
-			v.number = given.number
-		}
-	}
-	return v
-}
-
-func (p *program) declaredType(d *declaration) value {
-	switch d.base {
-	case "integer", "logical", "character":
-		return value{class: discrete}
-	case "double precision":
-		return value{class: real8}
-	case "real":
-		if d.selector == nil {
-			return value{class: real4}
-		}
-		if kind, ok := parseList(d.selector); ok && len(kind) == 1 {
-			return p.realOfKind(d.statement.scope, kind[0])
-		}
-	}
-	return value{}
-}
-
-// realOfKind returns the type real(kind).
-func (p *program) realOfKind(s *scope, kind *expr) value {
-	var v value
-	switch k := p.evaluate(s, kind); {
-	case k.known && k.number == 4:
-		v.class = real4
-	case k.known && k.number == 8:
-		v.class = real8
-	}
-	if kind.form == reference {
-		v.kind = p.lookup(s, kind.head.text)
-	}
-	return v
-}
-
-// isDouble reports whether a symbol is a variable in double precision.
-func (p *program) isDouble(s *symbol) bool {
-	return s != nil && !s.has["parameter"] && p.typeOf(s).class == real8
-}
-
-// kindNamed returns how to write a kind in a scope: by the first of the names that has its value, or as a number.
-func (p *program) kindNamed(s *scope, kind string, names ...string) string {
-	for _, name := range names {
-		sym := p.lookup(s, strings.ToLower(name))
-		if sym == nil {
-			continue
-		}
-		if v := p.typeOf(sym); v.class == discrete && v.known && v.number == float64(kind[0]-'0') {
-			return name
-		}
-	}
-	return kind
-}
-
-func (s *symbol) position() rewrite.Position {
-	if len(s.declared) == 0 {
-		return rewrite.Position{}
-	}
-	d := s.declared[0]
-	for _, e := range d.entities {
-		if e.symbol == s {
-			return d.statement.file.at(e.Start)
-		}
-	}
-	return d.statement.position()
-}

@@ -1,6 +1,7 @@
 package fortran
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idem/idem/internal/tune/rewrite"
@@ -11,7 +12,8 @@ type clone struct {
 	*region
 	original *scope
 	name     string
-	lowered  map[*symbol]bool
+	symbols  []*symbol
+	lowered  map[*symbol]bool // the same
 }
 
 func (p *program) newClone(r *region) (*clone, error) {
@@ -36,36 +38,50 @@ func (p *program) newClone(r *region) (*clone, error) {
 	}
 	for _, t := range w.ties {
 		if !t.castable {
-			w.kept[t.actual] = rewrite.Reason{Position: t.Position, Text: "it is passed to " + t.dummy.scope.name + ", which needs the variable itself"}
+			w.kept[t.actual] = t.Reason
 		}
 	}
-	for _, st := range actual {
-		if st.declaration == nil {
-			continue
-		}
-		for _, e := range st.declaration.entities {
-			sym := e.symbol
-			if !sym.has["parameter"] && !sym.has["dummy"] && (s.savesAll || sym.has["save"] || sym.has["data"] || sym.initials != nil) {
-				return nil, sym.position().Errorf("%s cannot be copied: %s keeps its value between calls", s.name, sym.spelling)
-			}
-			if !p.isDouble(sym) || sym.inInterface() {
-				continue
-			}
-			why := rewrite.Reason{Position: sym.position(), Text: p.undeclarable(sym)}
-			if why.Text == "" {
-				why = w.kept[sym]
-			}
-			if why.Text != "" {
-				return nil, why.Refuse(sym.spelling)
-			}
-			c.lowered[sym] = true
-		}
+	if err := p.chooseLowered(c, w); err != nil {
+		return nil, err
 	}
 	if len(c.lowered) == 0 {
 		return nil, r.Errorf("no variable of %s is known to be in double precision", s.name)
 	}
 	c.name = p.freshName(s.name)
 	return c, p.checkPrecisions(r.Mark, s)
+}
+
+// chooseLowered finds the variables of a clone, whose statements w has walked.
+func (p *program) chooseLowered(c *clone, w *walker) error {
+	s := c.original
+	for _, sym := range s.ordered {
+		if sym.named == nil || sym.has["parameter"] || sym.has["external"] || sym.common != nil {
+			continue
+		}
+		if !sym.has["dummy"] && (s.savesAll || sym.has["save"] || sym.has["data"] || sym.initials != nil) {
+			return sym.position().Errorf("%s cannot be copied: %s keeps its value between calls", s.name, sym.spelling)
+		}
+		if !p.isDouble(sym) {
+			continue
+		}
+		why := cmp.Or(p.undeclarable(sym), w.kept[sym])
+		if sym.named.file != c.file {
+			why = rewrite.Reason{Position: sym.position(), Text: "an included file declares it"}
+		}
+		if why.Text != "" {
+			return why.Refuse(sym.spelling)
+		}
+		c.symbols, c.lowered[sym] = append(c.symbols, sym), true
+	}
+	links, _ := p.sentinels.InRegion(c.Mark)
+	for _, link := range links {
+		a := slices.IndexFunc(c.symbols, func(sym *symbol) bool { return sym.first() == link.A })
+		b := slices.IndexFunc(c.symbols, func(sym *symbol) bool { return sym.first() == link.B })
+		if (a < 0) != (b < 0) {
+			return rewrite.Reason{Position: link.Position, Text: testedWithDouble}.Refuse(c.symbols[max(a, b)].spelling)
+		}
+	}
+	return nil
 }
 
 // findArguments finds the variables that a caller region passes to its callee.
@@ -75,7 +91,13 @@ func (p *program) findArguments(r *region, hazards map[*symbol]rewrite.Reason) e
 		return why.Errorf("the call of %s cannot be changed: %s", c.original.name, why.Text)
 	}
 	if w.called[c.original] == nil {
-		return r.Errorf("this region does not call %s, or calls it through an interface block", c.original.name)
+		return r.Errorf("this region does not call %s", c.original.name)
+	}
+	if host := c.original.parent; host.kind == "file" || host.kind == "submodule" && !r.scope.within(host) {
+		sym := p.lookup(r.scope, c.original.name)
+		if sym != nil && sym.procedure != nil || c.original.result != nil && !c.lowered[c.original.result] {
+			return r.Errorf("%s is called through an interface block, or is an external function of another type", c.original.name)
+		}
 	}
 	for _, dummy := range c.original.dummies {
 		if why, kept := w.kept[dummy]; kept && c.lowered[dummy] {
@@ -100,29 +122,40 @@ func (p *program) findArguments(r *region, hazards map[*symbol]rewrite.Reason) e
 
 // addClone puts a clone after its original.
 func (p *program) addClone(c *clone, e *rewrite.Edits) {
-	w := p.newWalker()
-	w.edits, w.lowered, w.to = rewrite.NewEdits(c.file.Text), map[*symbol]string{}, c.To
-	for s := range c.lowered {
-		w.lowered[s] = ""
-	}
+	w, inside := p.newWalker(), c.file.newEdits()
+	w.to = c.To
 	s := c.original
 	statements := slices.DeleteFunc(slices.Clone(c.statements), func(st *statement) bool { return st.file != c.file })
 	for _, st := range statements {
 		for k, t := range st.tokens {
 			if t.text == s.name && textAt(st.tokens, k-1) != "%" {
-				w.edits.Replace(t.Span, c.name)
+				inside.Replace(t.Span, c.name)
 			}
 		}
 	}
-	w.walk(statements)
+	if s.result != nil && s.result.name == s.name { // for a declaration that is added
+		defer func(spelling string) { s.result.spelling = spelling }(s.result.spelling)
+		s.result.spelling = c.name
+	}
+	w.retype(c.symbols, statements, map[*file]*rewrite.Edits{c.file: inside})
 	whole := rewrite.Span{Start: s.first.Start, End: s.last.End}
 	if s.first.branch != c.statements[0].branch || s.last.branch != s.first.branch {
 		whole = c.Body
 	}
-	e.Wrap(c.Span, "", c.file.newline+c.lines(rewrite.Indent(c.file.Text, whole.Start), w.edits.Text(whole)))
+	e.Wrap(c.Span, "", c.file.newline+c.file.lines(c.file.indent(whole.Start), inside.Text(whole)))
 	if module := s.parent; module.kind == "module" && module.private && module.contains != nil && module.contains.file == c.file {
 		at := module.contains.Span
-		indent := rewrite.Indent(c.file.Text, at.Start)
-		e.Wrap(at, "  public :: "+c.name+c.file.newline+indent, "")
+		e.Wrap(at, "  public :: "+c.name+c.file.nextLine(at.Start), "")
 	}
+}
+
+// introduction returns the statements that make a clone known in a region.
+func (c *clone) introduction(r *region, kind string) []string {
+	switch host := c.original.parent; {
+	case host.kind == "module" && !r.scope.within(host):
+		return []string{"use " + host.name + ", only: " + c.name}
+	case host.kind == "file" && c.lowered[c.original.result]:
+		return []string{"real(" + kind + "), external :: " + c.name}
+	}
+	return nil
 }

@@ -20,8 +20,31 @@ const (
 type token struct {
 	kind tokenKind
 	text string // in lower case
-	rewrite.Span
+	origin
 }
+
+// An origin is where a byte or a token stands in its file. What a macro gives stands at the macro's name.
+type origin struct {
+	rewrite.Span
+	expanded bool
+}
+
+// A text is the bytes of a logical line, with their origins.
+type text struct {
+	bytes   []byte
+	origins []origin
+}
+
+func (t *text) add(c byte, at origin) { t.bytes, t.origins = append(t.bytes, c), append(t.origins, at) }
+
+// addSource adds the bytes that lie at an offset of the file.
+func (t *text) addSource(source string, start int) {
+	for k := range len(source) {
+		t.add(source[k], origin{Span: rewrite.Span{Start: start + k, End: start + k + 1}})
+	}
+}
+
+func (t text) slice(from, to int) text { return text{t.bytes[from:to], t.origins[from:to]} }
 
 var (
 	dottedOperator = regexp.MustCompile(`^\.[a-zA-Z]+\.`)
@@ -42,20 +65,26 @@ func skip(text []byte, k int, in func(byte) bool) int {
 	return k
 }
 
-// tokenize splits a logical line, whose byte k lies at offset(k) in its file.
-func tokenize(text []byte, offset func(int) int) []token {
+func (t text) tokens() []token {
 	var tokens []token
-	for k := 0; k < len(text); {
-		if text[k] <= ' ' {
+	for k := 0; k < len(t.bytes); {
+		if t.bytes[k] <= ' ' {
 			k++
 			continue
 		}
-		kind, size := firstToken(text[k:])
-		span := rewrite.Span{Start: offset(k), End: offset(k+size-1) + 1}
-		tokens = append(tokens, token{kind, strings.ToLower(string(text[k : k+size])), span})
+		kind, size := firstToken(t.bytes[k:])
+		at := t.origins[k]
+		at.End = t.origins[k+size-1].End
+		tokens = append(tokens, token{kind, strings.ToLower(string(t.bytes[k : k+size])), at})
 		k += size
 	}
 	return tokens
+}
+
+func tokenize(source string, start int) []token {
+	var t text
+	t.addSource(source, start)
+	return t.tokens()
 }
 
 func firstToken(text []byte) (tokenKind, int) {
@@ -141,10 +170,14 @@ func parenthesized(tokens []token) (inside, rest []token, found bool) {
 // cutKeyword returns what follows a keyword, whose words may be run together as in "enddo".
 func cutKeyword(tokens []token, keyword string) (rest []token, found bool) {
 	for k, t := range tokens {
-		if keyword, found = strings.CutPrefix(keyword, t.text); !found {
-			break
+		for _, c := range []byte(t.text) {
+			keyword = strings.TrimPrefix(keyword, " ")
+			if keyword == "" || keyword[0] != c {
+				return tokens, false
+			}
+			keyword = keyword[1:]
 		}
-		if keyword = strings.TrimPrefix(keyword, " "); keyword == "" {
+		if keyword == "" {
 			return tokens[k+1:], true
 		}
 	}
@@ -159,4 +192,28 @@ func cutAny(tokens []token, keywords ...string) (string, []token) {
 		}
 	}
 	return "", tokens
+}
+
+// afterColons returns what follows "::", or all if there is none.
+func afterColons(tokens []token) []token {
+	halves := split(tokens, "::")
+	return halves[len(halves)-1]
+}
+
+// spelled returns tokens as one word.
+func spelled(tokens []token) string {
+	var all strings.Builder
+	for _, t := range tokens {
+		all.WriteString(t.text)
+	}
+	return all.String()
+}
+
+// setOf returns the set of some words.
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
 }

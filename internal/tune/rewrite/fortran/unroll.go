@@ -11,6 +11,9 @@ import (
 
 // findLoops finds the loops of an unroll region, and checks those that are to be unrolled.
 func (p *program) findLoops(r *region) (err error) {
+	if err := r.checkLabelledLoops(); err != nil {
+		return err
+	}
 	found := map[string]bool{}
 	if r.loops, err = p.loopsIn(r, r.statements, found, nil); err != nil {
 		return err
@@ -26,12 +29,11 @@ func (p *program) loopsIn(r *region, statements []*statement, found map[string]b
 		if c == nil || c.kind != "do" {
 			continue
 		}
-		if c.last == nil || c.last.branch != c.first.branch || c.first.file != r.file || c.last.file != r.file ||
-			c.last.index > statements[len(statements)-1].index || c.endLabel != "" {
-			return nil, c.first.position().Errorf("in an unroll region a loop must end with its own \"end do\", in the same branch of the preprocessor")
+		if err := r.checkWhole(c); err != nil {
+			return nil, err
 		}
-		body := p.statements[c.first.index+1 : c.last.index]
-		next += len(body) + 1
+		body := p.bodyOf(c)
+		next += c.last.index - c.first.index
 		loop := r.newLoop(c)
 		if k := slices.IndexFunc(r.Groups, func(g []string) bool { return c.variable != nil && strings.ToLower(g[0]) == c.variable.text }); k >= 0 {
 			loop.Knob = r.Knobs[k].Name
@@ -53,19 +55,22 @@ func (p *program) loopsIn(r *region, statements []*statement, found map[string]b
 
 func (r *region) newLoop(c *construct) *rewrite.Loop {
 	f := r.file
-	between := f.text(rewrite.Span{Start: c.first.End, End: c.last.Start})
-	text := strings.TrimSuffix(strings.TrimRight(between, " \t;"), f.newline)
+	text := f.text(rewrite.Span{Start: c.first.End, End: c.last.End})
+	if !c.last.ends {
+		between := f.text(rewrite.Span{Start: c.first.End, End: c.last.Start})
+		text = strings.TrimSuffix(strings.TrimRight(between, " \t;"), f.newline)
+	}
 	end := c.first.End + len(text)
 	start := end - len(strings.TrimLeft(text, " \t;"))
-	if start < end && f.Text[start] == '!' {
+	if start < end && (f.Text[start] == '!' || slices.Contains(f.margins, start)) {
 		start = c.first.End
 	}
-	indent := rewrite.Indent(f.Text, c.first.Start)
+	indent := f.indent(c.first.Start)
 	return &rewrite.Loop{
 		Span: rewrite.Span{Start: c.first.Start, End: c.last.End},
 		Body: rewrite.Span{Start: start, End: end},
 		Copy: func(body string) string {
-			if first := strings.TrimLeft(body, " \t"); first == "" || strings.ContainsAny(first[:1], "\r\n!") {
+			if first := strings.TrimLeft(body, " \t"); first == "" || strings.ContainsAny(first[:1], "\r\n!"+marginMark) {
 				return body
 			}
 			return f.newline + indent + "  " + body
@@ -76,11 +81,11 @@ func (r *region) newLoop(c *construct) *rewrite.Loop {
 func (p *program) makeUnrollable(r *region, loop *rewrite.Loop, c *construct, body []*statement) error {
 	at, variable := c.first.position(), c.variable.text
 	switch {
-	case len(c.bounds) != 2 && len(c.bounds) != 3 || c.first.interrupted:
+	case len(c.bounds) != 2 && len(c.bounds) != 3 || c.first.rigid != "" || c.first.hasMacro:
 		return at.Errorf("the bounds of this loop are not understood")
 	case c.pragma != nil || c.outer.construct.collapsed():
 		return at.Errorf("a directive of OpenMP governs this loop, so it cannot be split; unroll one inside it")
-	case c.first.label != "" || c.first.conditional || c.last.label != "":
+	case c.first.label != "" || c.first.conditional:
 		return at.Errorf("a loop with a label or behind \"!$\" cannot be unrolled")
 	}
 	facts := p.newWalker().walk(body)
@@ -89,7 +94,7 @@ func (p *program) makeUnrollable(r *region, loop *rewrite.Loop, c *construct, bo
 	}
 	f, step := r.file, "1"
 	if len(c.bounds) == 3 {
-		step = f.text(c.bounds[2].Span)
+		step = f.newEdits().Text(c.bounds[2].Span)
 	}
 	// steps returns the text that adds some steps, with a sign of + or -.
 	steps := func(sign string, count int, step string) string {
@@ -98,7 +103,7 @@ func (p *program) makeUnrollable(r *region, loop *rewrite.Loop, c *construct, bo
 		}
 		return fmt.Sprintf("%s%d*(%s)", sign, count, step)
 	}
-	spelling := f.text(c.variable.Span)
+	spelling := f.spelling(*c.variable)
 	loop.Jam = p.independent(c, body, facts)
 	loop.Shift = func(e *rewrite.Edits, by int) {
 		if by == 0 {
@@ -124,7 +129,7 @@ func (p *program) makeUnrollable(r *region, loop *rewrite.Loop, c *construct, bo
 			step = e.Text(c.bounds[2].Span)
 			restStep = ", " + step
 		}
-		line := f.newline + rewrite.Indent(f.Text, c.first.Start)
+		line := f.nextLine(c.first.Start)
 		// The second loop starts where the first has left the variable.
 		return fmt.Sprintf("do %s = %s, %s%s, %s", spelling, first, last, steps("-", depth-1, step), steps("", depth, step)) + main + line + "end do" +
 			line + fmt.Sprintf("do %s = %[1]s, %s%s", spelling, last, restStep) + loop.Copy(remainder) + line + "end do"
@@ -140,11 +145,12 @@ func (p *program) checkBody(c *construct, body []*statement, facts *walker) erro
 	for _, st := range body {
 		problem := ""
 		switch {
-		case st.label != "" || st.jumps != nil || st.opens != nil && st.opens.name != "":
+		case st.label != "" && !st.endsLoop() || st.jumps != nil || st.opens != nil && st.opens.name != "":
 			problem = "has a label or a name, or jumps to one"
 		case st.kind == returning || st.leaves != nil && st.leaves.first.index <= c.first.index:
 			problem = "ends an iteration early"
 		case st.line.kind != code && slices.ContainsFunc(st.tokens, names), slices.ContainsFunc(st.opaque, names),
+			slices.ContainsFunc(st.macroNames, names), (st.hasMacro || st.rigid != "") && slices.ContainsFunc(st.tokens, names),
 			st.file != c.first.file, st.kind == specifying && slices.ContainsFunc(st.tokens, names), st.mayBind(variable):
 			problem = "uses " + variable + " in a way that is not understood"
 		}
@@ -152,41 +158,11 @@ func (p *program) checkBody(c *construct, body []*statement, facts *walker) erro
 			return st.position().Errorf("the loop of line %d cannot be unrolled: this statement %s", at.Line, problem)
 		}
 	}
-	if macro, found := p.unseen[variable]; found && macro.Line > 0 {
-		return at.Errorf("this loop cannot be unrolled: the macro at %v names %s", macro, variable)
-	}
-	reached, blind := p.reach(&region{statements: body, facts: facts})
-	hidden := func(s *symbol) bool {
-		return s != nil && !s.has["parameter"] && (reached[s] != nil || blind != nil && (s.scope.kind == "module" || s.has["common"]))
-	}
-	if hidden(counter) {
+	changes := p.newChanges(c, body, facts)
+	if changes.isHidden(counter) {
 		return at.Errorf("this loop cannot be unrolled: a procedure that it calls may use %s", variable)
 	}
-	header := p.newWalker()
-	header.st, header.scope = c.first, c.first.scope
-	header.all(c.bounds[1:])
-	changes := header.callsUnknown != nil || len(header.called) > 0
-	for _, bound := range c.bounds[1:] {
-		bound.visit(func(e *expr) {
-			if e.head.kind != name {
-				return
-			}
-			s := p.lookup(c.first.scope, e.head.text)
-			assigned := slices.ContainsFunc(body, func(st *statement) bool {
-				return st.target != nil && st.target.head.text == e.head.text || slices.ContainsFunc(st.allocated, func(t token) bool { return t.text == e.head.text })
-			})
-			switch {
-			case s == nil:
-				changes = changes || assigned || e.head.text == variable
-			case s.has["parameter"] || s.has["intent in"]:
-			case s.rank > 0 && e.form == reference && !s.has["allocatable"]: // whose shape is asked, or which is reduced
-				changes = changes || facts.written[s] && !p.isDouble(s)
-			default:
-				changes = changes || s == counter || facts.written[s] || assigned && s.rank == 0 || hidden(s) && s.scope.kind != "module" || reached[s] != nil
-			}
-		})
-	}
-	if changes {
+	if changes.affect(c.first, c.bounds[1:]) {
 		return at.Errorf("this loop cannot be unrolled: its last value or step may change while it runs; put them in variables")
 	}
 	return nil
@@ -194,13 +170,11 @@ func (p *program) checkBody(c *construct, body []*statement, facts *walker) erro
 
 // mayBind reports whether a statement may have a loop of its own over a variable, as an implied do has.
 func (st *statement) mayBind(variable string) (binds bool) {
-	for _, e := range slices.Concat(st.values, []*expr{st.value}) {
-		if e != nil {
-			binds = binds || e.keyword == variable
-			e.visit(func(e *expr) {
-				binds = binds || e.form == collection && slices.ContainsFunc(e.args, func(arg *expr) bool { return arg.keyword == variable })
-			})
-		}
+	for _, e := range st.expressions() {
+		binds = binds || e.keyword == variable || slices.ContainsFunc(st.aliases, func(s *symbol) bool { return s.name == variable })
+		e.visit(func(e *expr) {
+			binds = binds || e.form == collection && slices.ContainsFunc(e.args, func(arg *expr) bool { return arg.keyword == variable })
+		})
 	}
 	return binds
 }
@@ -214,33 +188,23 @@ func (p *program) independent(c *construct, body []*statement, facts *walker) bo
 	}
 	variable := c.variable.text
 	ok := true
-	for len(body) > 1 && body[0].opens != nil && body[0].opens.variable != nil && body[0].opens.last == body[len(body)-1] {
+	body = working(body)
+	for len(body) > 1 && body[0].opens != nil && body[0].opens.variable != nil && body[0].opens.last != nil && body[0].opens.last.index >= body[len(body)-1].index {
 		for _, t := range body[0].tokens[1:] {
 			s := p.lookup(c.first.scope, t.text)
 			ok = ok && t.text != variable && (s == nil || s.rank == 0 || !facts.written[s])
 		}
-		body = body[1 : len(body)-1]
+		body = working(p.bodyOf(body[0].opens))
 	}
-	// own holds, for each array that is written, the subscript that is the loop's variable.
-	own := map[string]int{}
-	isVariable := func(e *expr) bool { return e.form == reference && e.head.text == variable }
 	for _, st := range body {
-		if st.target == nil || st.target.form != application || st.values != nil || st.opaque != nil || !slices.ContainsFunc(st.target.args, isVariable) {
+		if st.target == nil || st.points || st.target.form != application || st.values != nil || st.opaque != nil {
 			return false
 		}
-		own[st.target.head.text] = slices.IndexFunc(st.target.args, isVariable)
 	}
-	for _, st := range body {
-		for _, side := range []*expr{st.target, st.value} {
-			side.visit(func(e *expr) {
-				if k, written := own[e.head.text]; written {
-					ok = ok && k < len(e.args) && isVariable(e.args[k])
-				}
-			})
-		}
-	}
+	ok = ok && hasOwnSlices(body, variable)
+	ok = ok && len(facts.aliases) == 0
 	for s := range facts.seen {
-		ok = ok && s.declared != nil && !s.has["pointer"] && !s.has["equivalence"] && !s.has["target"]
+		ok = ok && s.typeDeclaration() != nil && !s.has["pointer"] && !s.has["equivalence"] && !s.has["target"]
 	}
 	return ok
 }

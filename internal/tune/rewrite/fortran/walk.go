@@ -2,39 +2,15 @@ package fortran
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/idem/idem/internal/tune/rewrite"
 )
 
-// A value is what is known of an expression.
-type value struct {
-	class   class   // in the original program
-	kind    *symbol // the constant that names its kind, if one does
-	rank    int
-	lowered bool // now in single precision
-	// A value follows if it is made of constants and integers, so that it can
-	// take the precision of the operation that uses it.
-	follows  bool
-	constant bool
-	known    bool // is the number
-	number   float64
-	operand  rewrite.Operand
-	variable *symbol // if the expression is a variable in double precision, or a part of one
-}
-
-// fitsSingle reports whether a value follows and is in the range of single precision.
-func (v value) fitsSingle() bool {
-	return v.follows && (!v.known || rewrite.FitsSingle(v.number))
-}
-
-// A tie is a variable that is passed as an argument and needs its precision.
+// A tie is a variable that needs the precision of another, such as the dummy argument that takes it.
 type tie struct {
 	actual, dummy *symbol
-	rewrite.Position
+	rewrite.Reason
 	castable bool // at the cost of a copy
 }
 
@@ -50,23 +26,36 @@ type walker struct {
 	clone   *clone             // that takes the calls of its original
 	to      string             // the preferred name of the single kind
 
-	ops          []rewrite.Op
-	used         []*symbol // in double precision, in order
-	seen         map[*symbol]bool
-	written      map[*symbol]bool
-	kept         map[*symbol]rewrite.Reason
-	ties         []tie
-	called       map[*scope]*statement
-	callsUnknown *statement
-	escaped      map[*scope]rewrite.Reason // procedures named other than in a call that is understood
+	ops           []rewrite.Op
+	used          []*symbol // in double precision, in order
+	seen          map[*symbol]bool
+	written       map[*symbol]bool
+	kept          map[*symbol]rewrite.Reason
+	pinned        map[*symbol]rewrite.Reason // can be declared anew, but no copy can stand in for them
+	ties          []tie
+	called        map[*scope]*statement
+	callsUnknown  *statement
+	lacksExternal bool                      // a call goes to a procedure that is neither at hand nor of a known library
+	escaped       map[*scope]rewrite.Reason // procedures named other than in a call that is understood
+	callees       map[*scope][]*scope       // of each unit
+	puns          []pun
+	emptyCalls    []emptyCall
+	aliases       map[*symbol]value
+	paths         map[*symbol][]*symbol // by which components are reached
+	// If these are not nil, they collect the tests for equality, the arguments of each dummy
+	// that has no intent, and the procedures that are passed to dummies.
+	tests    *rewrite.Sentinels[*symbol]
+	passedTo map[*symbol][]*symbol
+	passed   map[[2]*scope]bool
 }
 
 func (p *program) newWalker() *walker {
 	return &walker{program: p, seen: map[*symbol]bool{}, written: map[*symbol]bool{}, kept: map[*symbol]rewrite.Reason{},
-		called: map[*scope]*statement{}, escaped: map[*scope]rewrite.Reason{}}
+		pinned: map[*symbol]rewrite.Reason{}, called: map[*scope]*statement{}, escaped: map[*scope]rewrite.Reason{},
+		callees: map[*scope][]*scope{}, aliases: map[*symbol]value{}, paths: map[*symbol][]*symbol{}}
 }
 
-// evaluate returns what is known of a constant expression.
+// evaluate returns what is known of an expression.
 func (p *program) evaluate(s *scope, e *expr) value {
 	w := p.newWalker()
 	w.st, w.scope = p.statements[0], s
@@ -89,39 +78,78 @@ func (w *walker) statement(st *statement) {
 		w.renameInClauses(st)
 	case st.kind == specifying:
 		w.keepAll(st.opaque, "a declaration depends on it")
+		w.keepAll(st.macroNames, interrupted)
 		if st.declaration != nil && w.edits != nil {
 			w.redeclare(st.declaration)
 		}
-	case !st.file.tuned:
-		w.keepAll(st.tokens, "a file that is not being tuned uses it")
-	case st.interrupted || slices.ContainsFunc(st.tokens, w.isMacro):
-		w.keepAll(st.tokens, "the preprocessor changes a statement that uses it")
-		w.callsUnknown = st
+	case st.hasMacro || st.rigid == interrupted:
+		w.keepStatement(interrupted)
+	case st.rigid != "":
+		w.keepStatement(st.rigid)
+	case w.redefines("real"):
+		w.keepStatement("the name real has another meaning where it is used")
+	case st.file.tuned || w.passedTo != nil:
+		w.action(st)
 	default:
-		w.keepAll(st.opaque, fmt.Sprintf("it is used in a statement that begins with %q", st.tokens[0].text))
-		for _, e := range st.values {
-			w.restore(e, w.expr(e))
-		}
-		if st.call != nil {
-			w.call(st.call, true)
-		}
-		if st.target != nil {
-			w.assignment(st.target, st.value)
-		}
+		w.keepAll(st.tokens, "a file that is not being tuned uses it")
+		ops := len(w.ops)
+		w.action(st)
+		w.ops = w.ops[:ops]
 	}
 }
 
-func (w *walker) isMacro(t token) bool { return t.kind == name && w.macros[w.st.file.text(t.Span)] }
+func (w *walker) redefines(intrinsic string) bool {
+	sym := w.lookup(w.scope, intrinsic)
+	return sym != nil && !sym.has["intrinsic"] && !sym.has["only mentioned"]
+}
+
+func (w *walker) action(st *statement) {
+	if st.opaque != nil {
+		why := fmt.Sprintf("it is used in a statement that begins with %q", st.tokens[truth(st.label != "")].text)
+		w.keepAll(st.opaque, why)
+		w.exposeAll(st.opaque, why)
+	}
+	for _, e := range st.values {
+		w.restore(e, w.expr(e))
+	}
+	for _, alias := range st.aliases {
+		w.aliases[alias] = w.expr(alias.selector)
+		w.write(alias.selector, w.aliases[alias])
+	}
+	switch {
+	case st.call != nil:
+		w.subroutine(st.call)
+	case st.transfer != nil:
+		for _, item := range st.transfer.items {
+			w.transferItem(item, st.transfer)
+		}
+	case st.allocation != nil:
+		w.allocate(st.allocation)
+	case st.formula != nil:
+		w.assign(w.variable(st.formula.result), st.value)
+	case st.points && st.target != nil:
+		w.point(st.target, st.value)
+	case st.target != nil:
+		w.assignment(st.target, st.value)
+	}
+}
 
 func (w *walker) because(text string) rewrite.Reason {
 	return rewrite.Reason{Position: w.st.position(), Text: text}
 }
 
 func (w *walker) use(s *symbol) {
-	if !w.seen[s] && w.isDouble(s) {
+	if !w.seen[s] && w.isDouble(s) && !s.has["external"] && s.formula == nil {
 		w.used = append(w.used, s)
 	}
 	w.seen[s] = true
+}
+
+// write notes that an expression, which has the value v, may be changed.
+func (w *walker) write(e *expr, v value) {
+	if e.isDesignator() {
+		w.written[w.lookup(w.scope, e.head.text)], w.written[v.variable] = true, true
+	}
 }
 
 func (w *walker) keep(s *symbol, why string) {
@@ -130,50 +158,123 @@ func (w *walker) keep(s *symbol, why string) {
 	}
 }
 
-// keepAll keeps the precision of every variable, and the interface of every procedure, that tokens name.
-func (w *walker) keepAll(tokens []token, why string) {
-	for k, t := range tokens {
-		if t.kind != name || textAt(tokens, k-1) == "%" {
-			continue
-		}
-		sym := w.lookup(w.scope, t.text)
-		if sym != nil {
-			w.use(sym)
-			w.keep(sym, why)
-			w.written[sym] = true
-		}
-		w.escape(sym, t.text, why)
+func (w *walker) pin(s *symbol, why string) {
+	if _, done := w.pinned[s]; s != nil && !done {
+		w.pinned[s] = w.because(why)
 	}
 }
 
-// escape notes that the procedure which a name may stand for is used out of sight.
-func (w *walker) escape(sym *symbol, name, why string) {
-	if external := w.externals.symbols[name]; external != nil && (sym == nil || sym.procedure == nil) {
-		sym = external
+// tie notes that two values must have one precision.
+func (w *walker) tie(a, b value, why string) {
+	if a.variable == nil || b.variable == nil {
+		w.keep(a.variable, why)
+		w.keep(b.variable, why)
+		return
 	}
-	if sym != nil && sym.procedure != nil {
-		w.escaped[sym.procedure], w.called[sym.procedure] = w.because(why), w.st
+	w.ties = append(w.ties, tie{actual: a.variable, dummy: b.variable, Reason: w.because(why)})
+	w.noteCopy(a.variable, b)
+	w.noteCopy(b.variable, a)
+}
+
+// noteCopy notes that a variable may be given a value as it is.
+func (w *walker) noteCopy(to *symbol, from value) {
+	if w.tests != nil && to != nil {
+		w.tests.Copy(to.first(), from.sources(), w.st.position())
 	}
 }
 
 func (w *walker) assignment(target, source *expr) {
-	sym := w.lookup(w.scope, target.head.text)
-	if target.form == application && sym != nil && sym.rank == 0 && w.typeOf(sym).class >= real4 {
-		w.keepAll(w.st.tokens, "a statement function uses it")
-		return
+	to := w.expr(target)
+	w.write(target, to)
+	from := w.assign(to, source)
+	if to.variable != nil && target.isWhole() && to.variable.has["allocatable"] && to.rank > 0 && (from.rank > 0 || from.vague || from.class == unknown) {
+		w.pin(to.variable, "this assignment may allocate it anew; give it subscripts")
 	}
-	w.written[sym] = true
-	to, from := w.expr(target), w.expr(source)
+}
+
+func (w *walker) assign(to value, source *expr) value {
+	from := w.expr(source)
 	switch {
-	case to.class == unknown || from.class == unknown && target.form == selection:
+	case to.class == unknown:
 		w.restore(source, from) // the assignment may be a procedure
-	case to.variable == nil:
-	case from.constant && !from.fitsSingle():
+	case from.base == "type":
+		w.keep(to.variable, "it is assigned by a procedure")
+	case from.constant && from.class != real4 && !from.fitsSingle():
 		w.keep(to.variable, "it is given a constant that may be out of the range of single precision")
 	case to.lowered && from.class == real8 && from.follows && source.form == literal:
 		w.lower(source)
 	}
+	w.noteCopy(to.variable, from)
 	w.store(to, from)
+	return from
+}
+
+func isNull(e *expr) bool { return e.form == application && e.head.text == "null" }
+
+func (w *walker) point(pointer, target *expr) {
+	if sym := w.lookup(w.scope, pointer.head.text); pointer.form == reference && sym != nil && sym.standIn != nil {
+		if !isNull(target) {
+			w.passProcedure(w.argumentValues([]*expr{target})[0], sym)
+		}
+		return
+	}
+	to, from := w.expr(pointer), w.expr(target)
+	w.write(pointer, to)
+	w.write(target, from)
+	if !isNull(target) {
+		w.tie(from, to, "it is in a pointer assignment")
+	}
+}
+
+func (w *walker) allocate(a *allocation) {
+	var objects []value
+	for _, e := range a.objects {
+		v := w.expr(e)
+		w.write(e, v)
+		w.pin(v.variable, "it is allocated or deallocated in the region")
+		objects = append(objects, v)
+	}
+	if a.source == nil || objects == nil {
+		return
+	}
+	const why = "an allocation gives it the type of another"
+	from := w.expr(a.source)
+	for _, v := range objects[1:] {
+		w.tie(v, objects[0], why)
+	}
+	hasBounds := from.variable != nil && (from.rank > 0 || from.vague) // which a cast would lose
+	if hasBounds || from.class != real8 || from.constant && !from.fitsSingle() {
+		w.tie(from, objects[0], why)
+	}
+	w.noteCopy(objects[0].variable, from)
+	w.cast(a.source, from, objects[0].lowered)
+}
+
+// transferItem handles an item that is read or written. What is written keeps its type, and so its digits and bytes.
+func (w *walker) transferItem(e *expr, t *transfer) {
+	if e.form == collection && slices.ContainsFunc(e.args, func(arg *expr) bool { return arg.keyword != "" }) {
+		for _, item := range e.args {
+			w.transferItem(item, t)
+		}
+		return
+	}
+	const why = "it is read or written without a format"
+	v := w.expr(e)
+	if !t.formatted {
+		w.expose(v, why)
+	}
+	if e.keyword != "" {
+		w.keep(w.lookup(w.scope, e.keyword), "it counts a loop")
+	}
+	if !t.reads {
+		w.restore(e, v)
+		return
+	}
+	w.write(e, v)
+	w.noteCopy(v.variable, value{carries: elsewhere})
+	if !t.formatted {
+		w.keep(v.variable, why)
+	}
 }
 
 // store adds to the graph the move of a value into a variable.
@@ -186,204 +287,4 @@ func (w *walker) store(to, from value) {
 func (w *walker) addOp(kind rewrite.OpKind, rank int, operands []rewrite.Operand) rewrite.Operand {
 	w.ops = append(w.ops, rewrite.Op{Kind: kind, Operands: operands, Function: w.scope.unit().name, Depth: w.st.loops + rank})
 	return rewrite.Operand{From: rewrite.FromOp, Index: len(w.ops) - 1}
-}
-
-func (w *walker) expr(e *expr) value {
-	switch e.form {
-	case literal:
-		return w.literal(e.head)
-	case reference, application:
-		return w.named(e)
-	case grouping:
-		v := w.expr(e.args[0])
-		v.variable = nil
-		return v
-	case operation:
-		return w.operation(e)
-	case selection:
-		w.restore(e.args[0], w.expr(e.args[0]))
-		w.unknownArguments(e.args[1:], "a component of "+e.head.text)
-		return value{}
-	}
-	all := value{rank: 1, follows: true, constant: true}
-	for _, arg := range e.args {
-		v := w.expr(arg)
-		w.restore(arg, v)
-		all.follows, all.constant = all.follows && v.fitsSingle(), all.constant && v.constant
-	}
-	return all
-}
-
-func (w *walker) literal(t token) value {
-	v := value{class: discrete, constant: true}
-	if t.kind != number {
-		return v
-	}
-	digits, suffix, _ := strings.Cut(t.text, "_")
-	switch {
-	case !strings.ContainsAny(digits, ".edq"):
-	case suffix != "":
-		kind := &expr{form: reference, head: token{kind: name, text: suffix}}
-		if isDigit(suffix[0]) {
-			kind = &expr{head: token{kind: number, text: suffix}}
-		}
-		v = w.realOfKind(w.scope, kind)
-	case strings.Contains(digits, "d"):
-		v.class = real8
-	case strings.Contains(digits, "q"):
-		v.class = unknown
-	default:
-		v.class = real4
-	}
-	var err error
-	v.number, err = strconv.ParseFloat(strings.Replace(digits, "d", "e", 1), 64)
-	v.constant, v.known, v.follows = true, err == nil, err == nil
-	return v
-}
-
-// named handles a name, with or without parentheses after it.
-func (w *walker) named(e *expr) value {
-	sym := w.lookup(w.scope, e.head.text)
-	if e.form == application && (sym == nil || sym.rank == 0) {
-		return w.call(e, false)
-	}
-	if sym == nil || sym.declared == nil {
-		w.escape(sym, e.head.text, "it is passed as an argument")
-	}
-	if sym == nil {
-		return value{}
-	}
-	w.use(sym)
-	v := w.variable(sym)
-	if newName := w.lowered[sym]; newName != "" {
-		w.edits.Replace(e.head.Span, newName)
-	}
-	if e.form == application {
-		v.rank = 0
-		for _, subscript := range e.args {
-			s := w.expr(subscript)
-			w.restore(subscript, s)
-			v.rank += min(s.rank, 1)
-		}
-	}
-	return v
-}
-
-func (w *walker) variable(sym *symbol) value {
-	v := w.typeOf(sym)
-	if w.isDouble(sym) {
-		v.variable = sym
-		_, v.lowered = w.lowered[sym]
-		if k, tuned := w.index[sym]; tuned {
-			v.operand = rewrite.Operand{From: rewrite.FromVariable, Index: k}
-		}
-	}
-	return v
-}
-
-var arithmetic = map[string]struct {
-	kind rewrite.OpKind
-	fold func(a, b float64) float64
-}{
-	"+":  {rewrite.Add, func(a, b float64) float64 { return a + b }},
-	"-":  {rewrite.Add, func(a, b float64) float64 { return a - b }},
-	"*":  {rewrite.Multiply, func(a, b float64) float64 { return a * b }},
-	"/":  {rewrite.Divide, func(a, b float64) float64 { return a / b }},
-	"**": {rewrite.Elementary, math.Pow},
-}
-
-func (w *walker) operation(e *expr) value {
-	values := w.all(e.args)
-	if len(values) == 1 {
-		v := values[0]
-		if v.variable = nil; e.head.text == "-" {
-			v.number = -v.number
-		}
-		return v
-	}
-	op, isArithmetic := arithmetic[e.head.text]
-	if op.kind == rewrite.Elementary && values[1].class == discrete {
-		op.kind = rewrite.Multiply
-	}
-	v := w.combine(op.kind, e.args, values, false)
-	if !isArithmetic {
-		return value{class: discrete, rank: v.rank, constant: v.constant}
-	}
-	if v.known = values[0].known && values[1].known; v.known {
-		if v.number = op.fold(values[0].number, values[1].number); v.class == discrete {
-			v.number = math.Trunc(v.number)
-		}
-	}
-	return v
-}
-
-func (w *walker) all(args []*expr) []value {
-	values := make([]value, len(args))
-	for k, arg := range args {
-		values[k] = w.expr(arg)
-	}
-	return values
-}
-
-// combine returns the result of an operation, which is in single precision if
-// all operands are or can be. With oneKind, the operands may not be mixed.
-func (w *walker) combine(kind rewrite.OpKind, args []*expr, values []value, oneKind bool) value {
-	result := value{class: discrete, follows: true, constant: true}
-	var operands []rewrite.Operand
-	wide, understood := false, true
-	for _, v := range values {
-		if v.class > result.class || v.class == result.class && result.kind == nil {
-			result.class, result.kind = v.class, v.kind
-		}
-		result.rank, result.constant = max(result.rank, v.rank), result.constant && v.constant
-		result.follows = result.follows && (v.fitsSingle() || v.class == discrete)
-		result.lowered, understood = result.lowered || v.lowered, understood && v.class != unknown
-		if v.class == unknown || v.class == real8 && !v.fitsSingle() {
-			operands, wide = append(operands, v.operand), wide || !v.lowered
-		}
-	}
-	for k, v := range values {
-		if wide && (oneKind || !understood) {
-			w.restore(args[k], v)
-		} else if !wide && result.lowered && v.class == real8 && !v.lowered {
-			w.lower(args[k])
-		}
-	}
-	if result.lowered = result.lowered && !wide; result.class == real8 && operands != nil {
-		result.operand = w.addOp(kind, result.rank, operands)
-	}
-	if !understood {
-		return value{rank: result.rank, constant: result.constant}
-	}
-	return result
-}
-
-func (w *walker) singleKind() string { return w.kindNamed(w.scope, "4", w.to, "SP", "real32") }
-
-// restore casts a lowered expression back to its original type.
-func (w *walker) restore(e *expr, v value) {
-	if !v.lowered {
-		return
-	}
-	names := []string{"DP", "real64"}
-	if v.kind != nil {
-		names = slices.Insert(names, 0, v.kind.spelling)
-	}
-	w.edits.Wrap(e.Span, "real(", ", "+w.kindNamed(w.scope, "8", names...)+")")
-}
-
-// lower puts an expression in single precision.
-func (w *walker) lower(e *expr) {
-	switch {
-	case e.form == literal:
-		digits, _, _ := strings.Cut(e.head.text, "_")
-		w.edits.Replace(e.Span, strings.Replace(digits, "d", "e", 1)+"_"+w.singleKind())
-	case e.form == operation && len(e.args) == 1 || e.form == grouping && e.args[0].form != operation:
-		w.lower(e.args[0])
-	case e.form == grouping:
-		w.edits.Wrap(e.args[0].Span, "", ", "+w.singleKind())
-		w.edits.Wrap(e.Span, "real", "")
-	default:
-		w.edits.Wrap(e.Span, "real(", ", "+w.singleKind()+")")
-	}
 }

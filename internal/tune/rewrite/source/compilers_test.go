@@ -20,10 +20,11 @@ type project struct {
 	tuned, command string
 	// tolerance is the normwise error that single precision may cause.
 	tolerance float64
+	// lowered is how many versions must change a result, at least.
+	lowered int
 }
 
 const (
-	examples = "../../../../examples/precision/"
 	gfortran = "gfortran -fcheck=bounds -fopenmp -o program "
 	gcc      = "gcc -Werror=incompatible-pointer-types -Werror=format -fsanitize=address -fopenmp -o program "
 	cxx      = "g++ -Werror=narrowing -o program "
@@ -31,15 +32,20 @@ const (
 )
 
 var projects = []project{
-	{weather, gfortran + "-std=f2008 kinds.F90 column.F90 main.F90 && ./program && " + gfortran + "-DDAMPED kinds.F90 column.F90 main.F90 && ./program", 1e-5},
-	{fields, goRun, 1e-5},
-	{ledger, gcc + "ledger.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5},
-	{loops, gcc + "loops.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5},
-	{beam, cxx + "beam.cpp && ./program", 1e-5},
-	{examples + "cloud/cloud.f90", gfortran + "constants.f90 cloud.f90 main.f90 && ./program 8", 1e-2},
-	{examples + "shock/shock.f90", gfortran + "kinds.f90 shock.f90 main.f90 && ./program 101", 1e-2},
-	{examples + "particles/particles.go", goRun + "31", 1e-2},
-	{examples + "backprop/backprop.go", goRun + "11", 1e-2},
+	{weather, gfortran + "-std=f2008 kinds.F90 column.F90 main.F90 && ./program && " + gfortran + "-DDAMPED kinds.F90 column.F90 main.F90 && ./program", 1e-5, 6},
+	{classic, gfortran + "-std=legacy -w classic.f && ./program", 1e-5, 6},
+	{modern, gfortran + "modern.F90 && ./program && " + gfortran + "-DBLOCKED modern.F90 && ./program", 1e-5, 6},
+	{nests, gfortran + "-std=f2008 nests.f90 && ./program", 1e-5, 2},
+	{gaps, gfortran + "-O2 -finit-real=snan -ffpe-trap=invalid,overflow gaps.f90 && ./program", 1e-5, 5},
+	{goGaps, goRun, 1e-5, 3},
+	{fields, goRun, 1e-5, 6},
+	{examples + "cloud/cloud.f90", gfortran + "constants.f90 cloud.f90 main.f90 && ./program 8", 1e-2, 6},
+	{examples + "shock/shock.f90", gfortran + "kinds.f90 shock.f90 main.f90 && ./program 101", 1e-2, 6},
+	{examples + "particles/particles.go", goRun + "31", 1e-2, 6},
+	{examples + "backprop/backprop.go", goRun + "11", 1e-2, 6},
+	{ledger, gcc + "ledger.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5, 4},
+	{loops, gcc + "loops.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5, 4},
+	{beam, cxx + "beam.cpp && ./program", 1e-5, 4},
 }
 
 func (p project) results(t *testing.T, sources []rewrite.File) []float64 {
@@ -61,10 +67,15 @@ func (p project) results(t *testing.T, sources []rewrite.File) []float64 {
 }
 
 func TestCandidatesBuildAndAgree(t *testing.T) {
-	for _, p := range projects {
+	fixed := project{respelled(t, weather, true, 1), gfortran + "kinds.F90 column.F main.F90 && ./program", 1e-5, 6}
+	for _, p := range append(projects, fixed) {
 		t.Run(filepath.Base(p.tuned), func(t *testing.T) {
 			t.Parallel()
-			program := load(t, p.tuned)
+			names := []string{p.tuned}
+			if p.tuned == classic {
+				names = append(names, pool)
+			}
+			program := load(t, names...)
 			original, err := program.Apply(nil)
 			must(t, err)
 			want, lowered := p.results(t, original), 0
@@ -88,7 +99,7 @@ func TestCandidatesBuildAndAgree(t *testing.T) {
 				must(t, err)
 				check(fmt.Sprint("a share of ", share, " retyped"), sources, share == 0)
 			}
-			if lowered < 4 {
+			if lowered < p.lowered {
 				t.Errorf("only %d candidates changed a result", lowered)
 			}
 		})

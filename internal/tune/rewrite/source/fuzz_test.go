@@ -31,11 +31,14 @@ func eachVersion(t *testing.T, program rewrite.Program, visit func([]rewrite.Fil
 }
 
 func FuzzFortran(f *testing.F) {
-	f.Add(read(f, weather))
-	f.Add([]byte("real(8) a(3), b\n!oat$ MixedPrecision variables\nwhere (a > b) a = a ** 2; if (b < 1d0) b = sum(a)\n!oat$ end MixedPrecision variables\nend\n"))
+	for _, name := range []string{weather, classic, modern, nests, gaps} {
+		f.Add(read(f, name), name == classic)
+	}
+	f.Add([]byte("real(8) a(3), b\n!oat$ MixedPrecision variables\nwhere (a > b) a = a ** 2; if (b < 1d0) b = sum(a)\n!oat$ end MixedPrecision variables\nend\n"), false)
 	context := []rewrite.File{{Name: "kinds.F90", Text: read(f, "testdata/weather/kinds.F90")}}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if program, err := fortran.Load([]rewrite.File{{Name: "f.F90", Text: text}}, context); err == nil {
+	f.Fuzz(func(t *testing.T, text []byte, fixed bool) {
+		name := map[bool]string{false: "testdata/classic/f.F90", true: "testdata/classic/f.F"}[fixed]
+		if program, err := fortran.Load([]rewrite.File{{Name: name, Text: text}}, context, fortran.Options{}); err == nil {
 			eachVersion(t, program, func([]rewrite.File) {})
 		}
 	})

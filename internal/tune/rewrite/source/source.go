@@ -20,6 +20,8 @@ const maxSize = 16 << 20
 // A Request names the files to be tuned, which have one language, and says how they are compiled.
 type Request struct {
 	Names, Include []string
+	// Macros are the definitions for the preprocessor, as NAME or NAME=VALUE.
+	Macros []string
 	// Flags is a line of a C compiler's, with paths from the Folder, and Database a compile_commands.json.
 	Flags, Folder, Database string
 }
@@ -31,17 +33,19 @@ type language struct {
 	isSource, isContext func(name string) bool
 	// inOneFolder says that all files lie in one, and no others are read.
 	inOneFolder bool
-	load        func(tuned, context []rewrite.File, r Request) (rewrite.Program, error)
+	// takesIncluded says that the files which a source includes can be tuned too, whatever their names.
+	takesIncluded bool
+	load          func(tuned, context []rewrite.File, r Request) (rewrite.Program, error)
 }
 
 var languages = []language{
-	{name: "Fortran", isSource: fortran.IsFreeForm, isContext: fortran.IsContext, load: loadFortran},
+	{name: "Fortran", isSource: fortran.IsSource, isContext: fortran.IsSource, takesIncluded: true, load: loadFortran},
 	{name: "C, C++ and CUDA", isSource: c.IsSource, isContext: c.IsSource, load: loadC},
 	{name: "Go", isSource: isGo, isContext: golang.IsBuilt, inOneFolder: true, load: loadGo},
 }
 
-func loadFortran(tuned, context []rewrite.File, _ Request) (rewrite.Program, error) {
-	return fortran.Load(tuned, context)
+func loadFortran(tuned, context []rewrite.File, r Request) (rewrite.Program, error) {
+	return fortran.Load(tuned, context, fortran.Options{Include: r.Include, Macros: r.Macros})
 }
 
 func loadC(tuned, context []rewrite.File, r Request) (rewrite.Program, error) {
@@ -52,6 +56,9 @@ func loadC(tuned, context []rewrite.File, r Request) (rewrite.Program, error) {
 			return nil, err
 		}
 		flags = append(flags, "-I", path)
+	}
+	for _, macro := range r.Macros {
+		flags = append(flags, "-D"+macro)
 	}
 	read := func(name string) (rewrite.File, error) {
 		f, _, err := new(reader).read(name)
@@ -70,14 +77,16 @@ func languageOf(names []string) (language, error) {
 	if len(names) == 0 {
 		return language{}, errors.New("no source file is named")
 	}
-	k := slices.IndexFunc(languages, func(l language) bool { return l.isSource(names[0]) })
+	k := slices.IndexFunc(languages, func(l language) bool {
+		return l.isSource(names[0]) || l.takesIncluded && slices.ContainsFunc(names, l.isSource)
+	})
 	if k < 0 {
 		return language{}, fmt.Errorf("%s: want Fortran, C, C++, CUDA or Go, under a name such as .f90, .c, .cpp, .cu or .go", names[0])
 	}
 	l := languages[k]
 	for _, name := range names {
 		switch {
-		case !l.isSource(name):
+		case !l.isSource(name) && !l.takesIncluded:
 			return l, fmt.Errorf("%s: want one language for all files, and %s is of %s", name, names[0], l.name)
 		case l.inOneFolder && filepath.Dir(name) != filepath.Dir(names[0]):
 			return l, fmt.Errorf("%s and %s are not in one package", names[0], name)

@@ -22,9 +22,9 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func load(t *testing.T, name string) rewrite.Program {
+func load(t *testing.T, names ...string) rewrite.Program {
 	t.Helper()
-	program, err := source.Load([]string{name}, nil)
+	program, err := source.Load(names, nil)
 	must(t, err)
 	return program
 }
@@ -116,7 +116,7 @@ func TestCRLFAndBOMChangeNothingElse(t *testing.T) {
 }
 
 func TestRefusalsNameTheLine(t *testing.T) {
-	const fortranHead = "subroutine s(a, n)\nimplicit none\nreal(8) :: a(n), b, c\ninteger :: n, i\ncommon /shared/ c\n"
+	const fortranHead = "subroutine s(a, n)\nimplicit none\nreal(8) :: a(n), b, c\ninteger :: n, i\nvolatile c\n"
 	const goHead = "package p\n\nfunc s(a []float64, n int) {\nb := 0.5\n_ = b\n"
 	const unroll, unrolled = "@install unroll (i) region start\n@varied (i) from 1 to 2\n", "@install unroll (i) region end\n"
 	const lower, lowered = "@MixedPrecision variables, ChangeVariables(b), ChangePrecision(DP, SP)\n", "@end MixedPrecision variables\n"
@@ -124,6 +124,8 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{"@install define (n) region start\n", "=", `:6: the directive "install define" is not supported`},
 		{"", "@install LoopFusion region start\nb = 1\n@install LoopFusion region end\n", ":6: LoopFusion is not supported in Go"},
 		{"@fitting least-squares 5\n", "=", ":6: fitting must stand directly in an unroll or variable region"},
+		{"@install LoopFusion region start\ndo i = 1, n\nend do\n@install LoopFusion region end\n", "", ":6: no loops here can be fused"},
+		{"@install LoopFusionSplit region start\n@SplitPoint (i)\n@install LoopFusionSplit region end\n", "", ":7: a SplitPoint must stand directly in a counted loop"},
 		{unroll, "=", ":6: this unroll region has no end"},
 		{lowered, "=", ":6: no variables region is open"},
 		{"@install unroll (i) region start\n@varied (i) from 1 to 5000\n", "=", ":7: varied must give"},
@@ -131,7 +133,7 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{unroll + "do i = 1, n\nif (a(i) > 0) cycle\nend do\n" + unrolled, unroll + "for i := range n {\nif a[i] > 0 { continue }\n}\n" + unrolled, ":9: the loop of line 8 cannot be unrolled"},
 		{unroll + "do i = 1, n\nn = n - 1\nend do\n" + unrolled, unroll + "for i := 0; i < n; i++ {\nn--\n}\n" + unrolled, ":8: this loop cannot be unrolled"},
 		{lower + "b = 1\nreturn\n" + lowered, "=", ":8: this statement leaves the region of line 6"},
-		{strings.Replace(lower, "(b)", "(c)", 1) + "c = 1\n" + lowered, "", "c cannot be put in single precision: it has the attribute common"},
+		{strings.Replace(lower, "(b)", "(c)", 1) + "c = 1\n" + lowered, "", "c cannot be put in single precision: it has the attribute volatile"},
 		{strings.Replace(lower, "(b)", "(a(1:2))", 1) + "a = 1\n" + lowered, "", ":6: only the whole of a"},
 		{strings.Replace(lower, "DP, SP", "SP, DP", 1) + "b = 1\n" + lowered, "=", ":6: "},
 		{lower + "call unknown(b)\n" + lowered, lower + "_ = any(&b)\n" + lowered, ":7: b cannot be put in single precision"},

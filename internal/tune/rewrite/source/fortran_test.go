@@ -1,0 +1,123 @@
+package source_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/idem/idem/internal/tune/rewrite"
+	"github.com/idem/idem/internal/tune/rewrite/source"
+)
+
+const (
+	examples = "../../../../examples/precision/"
+	classic  = "testdata/classic/classic.f"
+	pool     = "testdata/classic/POOL"
+	modern   = "testdata/modern/modern.F90"
+	nests    = "testdata/nests/nests.f90"
+	gaps     = "testdata/gaps/gaps.f90"
+	goGaps   = "testdata/gogaps/gaps.go"
+)
+
+// wantFixed wants just the variables whose names end in _d to be fixed.
+func wantFixed(t *testing.T, program rewrite.Program, count int) {
+	t.Helper()
+	variables := program.Graph().Variables
+	if len(variables) != count {
+		t.Errorf("got %d variables, want %d: %v", len(variables), count, variables)
+	}
+	for _, v := range variables {
+		if name, _, _ := strings.Cut(v.Name, "#"); strings.HasSuffix(name, "_d") != (v.Fixed != "") {
+			t.Errorf("%s at %v is fixed because %q", v.ID(), v.Position, v.Fixed)
+		}
+	}
+}
+
+func TestFortranOfAllAgesIsFree(t *testing.T) {
+	wantFixed(t, load(t, classic, pool), 27)
+	wantFixed(t, load(t, modern), 32)
+}
+
+// loadText tunes the first of some files, each given as its name and its text.
+func loadText(t *testing.T, macros []string, files ...string) rewrite.Program {
+	t.Helper()
+	dir := t.TempDir()
+	for pair := range slices.Chunk(files, 2) {
+		must(t, os.WriteFile(filepath.Join(dir, pair[0]), []byte(pair[1]), 0o666))
+	}
+	program, err := source.Load([]string{filepath.Join(dir, files[0])}, nil, macros...)
+	must(t, err)
+	return program
+}
+
+func TestWhatIsNotUnderstoodFixesOnlyWhatItTouches(t *testing.T) {
+	const head = "real(8) a_d, b\n"
+	const library = "subroutine s(f, x%s)\nreal(8) x%[1]s\ncall f(x%[1]s)\nend\n"
+	for name, c := range map[string]struct {
+		count int
+		files []string
+	}{
+		"a strange statement":   {2, []string{"p.f90", head + "frobnicate <a_d>\nb = 1\nend"}},
+		"an end too many":       {2, []string{"p.f90", "real(8) a_d\nend do\nend\nsubroutine s\nreal(8) b\nend"}},
+		"an end for OpenMP":     {1, []string{"p.f90", "real(8) b\nif (b > 0) then\n!$ endif\nendif\nend"}},
+		"a Cray pointer":        {2, []string{"p.f90", head + "pointer (p, a_d)\nend"}},
+		"a missing include":     {2, []string{"p.f90", "real(8) a_d\ninclude 'gone.h'\nend\nsubroutine s\ninclude 'mpif.h'\nreal(8) b\nend"}},
+		"a split statement":     {2, []string{"p.F90", head + "a_d = 1 &\n#ifdef X\n + 1 &\n#endif\n + 2\nend"}},
+		"a Hollerith constant":  {2, []string{"p.f", "      real*8 a_d, b\n      call s(2h'!, a_d)\n      end"}},
+		"long lines":            {2, []string{"p.f", "      real*8 a_d, b\n      call s(1," + strings.Repeat(" ", 70) + "a_d)\n      end"}},
+		"free form in .f":       {2, []string{"p.f", head + "call s(a_d)\nend"}},
+		"a name real":           {2, []string{"p.f90", "double precision a_d, b\nreal = a_d\nend"}},
+		"a common of others":    {2, []string{"p.f90", head + "common /c/ a_d\nend\nsubroutine s\ncommon /c/ i, j\nend"}},
+		"a caller beside it":    {2, []string{"p.f90", "subroutine s(a_d)\n" + head + "end", "q.f", "      call s(1d0)\n      end"}},
+		"an unseen callback":    {1, []string{"p.f90", fmt.Sprintf(library, "_d")}},
+		"an unused entry":       {1, []string{"p.f90", "program p\nend\n" + fmt.Sprintf(library, "")}},
+		"a pun that never runs": {1, []string{"p.f90", "program p\nend\nsubroutine s(x)\nreal(8) x(2)\ncall t(x)\nend\nsubroutine t(i)\ndimension i(4)\nend"}},
+		"an override": {2, []string{"p.f90", "module m\ntype a\ncontains\nprocedure, nopass :: f\nend type\ntype, extends(a) :: b\ncontains\n" +
+			"procedure, nopass :: f => g\nend type\ncontains\nsubroutine f(x_d)\nreal(8) x_d\nend\nsubroutine g(x_d)\nreal(8) x_d\nend\nend\nend"}},
+	} {
+		t.Run(name, func(t *testing.T) { wantFixed(t, loadText(t, nil, c.files...), c.count) })
+	}
+}
+
+func TestNamedMacrosChooseTheBranches(t *testing.T) {
+	const text = "real(8) b\n#if defined MPI || RANKS > 1\ncall reduce(b)\n#endif\nend\n"
+	for macros, fixed := range map[string]bool{"": true, "RANKS=1": false, "RANKS=2": true, "MPI": true} {
+		if v := loadText(t, strings.Fields(macros), "p.F90", text).Graph().Variables[0]; fixed != (v.Fixed != "") {
+			t.Errorf("with %q, b is fixed because %q", macros, v.Fixed)
+		}
+	}
+}
+
+func TestOperandsOfEqualityChangeTogether(t *testing.T) {
+	for name, want := range map[string][]string{gaps: {"fill", "missing", "sst"}, goGaps: {"missing", "sst"}} {
+		program := load(t, name)
+		g := program.Graph()
+		if !slices.ContainsFunc(g.Tied, func(set []int) bool {
+			return !slices.ContainsFunc(want, func(name string) bool {
+				return !slices.ContainsFunc(set, func(k int) bool { return g.Variables[k].Name == name })
+			})
+		}) {
+			t.Errorf("%s: %v are not tied, in %v", name, want, g.Tied)
+		}
+		var groups []string
+		for _, knob := range program.Regions()[0].Knobs {
+			groups = append(groups, knob.About)
+		}
+		if !slices.Contains(groups, "sst, missing") || slices.Contains(groups, "marked") {
+			t.Errorf("%s has the groups %q", name, groups)
+		}
+	}
+}
+
+func TestNestsOfferOnlyFormsThatKeepTheirMeaning(t *testing.T) {
+	var counts []int
+	for _, r := range load(t, nests).Regions() {
+		counts = append(counts, len(rewrite.Candidates([]rewrite.Region{r}))-1)
+	}
+	if !slices.Equal(counts, []int{6, 4, 2}) {
+		t.Errorf("the regions have %v candidates", counts)
+	}
+}
