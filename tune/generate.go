@@ -18,6 +18,8 @@ type GenerateOptions struct {
 	Include []string
 	// Flags are those with which C, C++ or CUDA is compiled, as on a command line.
 	Flags string
+	// Macros are the definitions for the preprocessor, as NAME or NAME=VALUE. With none, all its branches are changed.
+	Macros []string
 	// Output is the directory in which each candidate gets one of its own.
 	Output string
 }
@@ -33,7 +35,7 @@ func Generate(ctx context.Context, o GenerateOptions) ([]Candidate, error) {
 	if o.Output == "" {
 		return nil, errors.New("generating candidates needs an output directory")
 	}
-	program, err := source.Request{Names: o.Sources, Include: o.Include, Flags: o.Flags}.Load()
+	program, err := source.Request{Names: o.Sources, Include: o.Include, Macros: o.Macros, Flags: o.Flags}.Load()
 	if err != nil {
 		return nil, err
 	}

@@ -19,12 +19,13 @@ func (s *session) oatGenerateCommand() *cobra.Command {
 	cmd.Flags().VarP(&output, "output", "o", "write each candidate as `DIR`/CANDIDATE/FILE")
 	include := cmd.Flags().StringArrayP("include", "I", nil, "also read the modules, included files and callers in `DIR`")
 	flags := cmd.Flags().String("flags", "", "the compiler's `flags` for C, C++ or CUDA, such as '-DN=8 -std=c99'")
+	macros := cmd.Flags().StringArrayP("define", "D", nil, "define `NAME[=VALUE]` for the preprocessor, and change only the branches that it takes")
 	_ = cmd.MarkFlagRequired("output") // fails only for a flag that does not exist
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		if s.tasks() > 1 {
 			return errors.New("oat generate runs as one task")
 		}
-		candidates, err := tune.Generate(cmd.Context(), tune.GenerateOptions{Sources: names, Include: *include, Flags: *flags, Output: string(output)})
+		candidates, err := tune.Generate(cmd.Context(), tune.GenerateOptions{Sources: names, Include: *include, Macros: *macros, Flags: *flags, Output: string(output)})
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,14 @@ func (c *campaign) plan(config *Config) (func(context.Context) ([]*Pass, error),
 		return func(ctx context.Context) ([]*Pass, error) { return c.tuneVariables(ctx, retyping) }, err
 	case len(regions) == 0:
 		return nil, config.fault("vary", errors.New("the sources have no directives"))
-	case static >= 0 && config.Sizes == nil:
+	}
+	if sizes := regions[0].Sizes; sizes != nil && config.Sizes == nil {
+		config.Size = cmp.Or(config.Size, sizes[len(sizes)-1])
+		if static >= 0 {
+			config.Sizes = sizes
+		}
+	}
+	if static >= 0 && config.Sizes == nil {
 		return nil, regions[static].Errorf("a static region is tuned at each of the sizes in the config, and %s gives none", config.path)
 	}
 	return c.tuneRegions, nil

@@ -203,6 +203,28 @@ func TestStaticRegionsWinAtEachSize(t *testing.T) {
 	}
 }
 
+func TestDirectivesSetTheSizesAndFitTheDepth(t *testing.T) {
+	var directives []rewrite.Directive
+	for line := range strings.Lines("OAT_STARTTUNESIZE = 3\nOAT_ENDTUNESIZE = 6\nOAT_SAMPDIST = 3\nstatic unroll region start\nname u\n" +
+		"varied (i) from 1 to 8\nfitting least-squares 2 sampled (1-2, 8)\nstatic unroll region end") {
+		directives = append(directives, rewrite.Directive{Text: line})
+	}
+	marks, err := rewrite.Parse(directives)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := map[string]string{}
+	for i := 1; i <= 8; i++ {
+		lines[fmt.Sprint("u.i=", i)] = fmt.Sprintf("t=$((50+(%d-OAT_SIZE)*(%[1]d-OAT_SIZE)))", i)
+	}
+	passes := newProject(t, &script{regions: rewrite.Regions(marks), lines: lines}).mustTune("max-error: 0\n").Passes
+	wantWinner(t, passes[0], 2, "u-i-3")
+	wantWinner(t, passes[1], 2, "u-i-6")
+	if passes[1].Alone != 4 {
+		t.Errorf("%d depths were measured", passes[1].Alone)
+	}
+}
+
 func threeVariables() *script {
 	return &script{lines: map[string]string{"a": "t=$((t-10)) x=$((x+1))", "b": "t=$((t-30)) x=$((x+500))", "c": "t=$((t-10)) x=$((x+2))"}}
 }

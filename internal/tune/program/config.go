@@ -43,6 +43,8 @@ type Config struct {
 	Sources, Include []string
 	// Flags and Database say how C is compiled.
 	Flags, Database string
+	// Macros are the definitions for the preprocessor, as NAME or NAME=VALUE.
+	Macros []string
 	harness.Commands
 	harness.Case
 	Sizes, Neighbors []string
@@ -71,7 +73,7 @@ type key func(values []string) error
 func (c *Config) keys() map[string]key {
 	return map[string]key{
 		"root": text(&c.Root), "sources": list(&c.Sources), "include": list(&c.Include),
-		"flags": text(&c.Flags), "compile-commands": text(&c.Database),
+		"macros": list(&c.Macros), "flags": text(&c.Flags), "compile-commands": text(&c.Database),
 		"setup": text(&c.Setup), "build": text(&c.Build), "run": text(&c.Run), "results": text(&c.Results), "timeout": duration(&c.Timeout),
 		"size": text(&c.Size), "sizes": list(&c.Sizes), "input": text(&c.Input), "neighbors": list(&c.Neighbors),
 
@@ -86,7 +88,7 @@ func (c *Config) keys() map[string]key {
 	}
 }
 
-var listKeys = []string{"sources", "include", "sizes", "neighbors", "variables"}
+var listKeys = []string{"sources", "include", "macros", "sizes", "neighbors", "variables"}
 
 func text(into *string) key {
 	return func(values []string) error { *into = values[0]; return nil }
@@ -217,7 +219,7 @@ func (c *Config) checkNames() error {
 
 // Read reads the sources.
 func (c *Config) Read() (rewrite.Program, error) {
-	request := source.Request{Names: c.Paths(c.Sources...), Include: c.Paths(c.Include...), Flags: c.Flags, Folder: c.Root}
+	request := source.Request{Names: c.Paths(c.Sources...), Include: c.Paths(c.Include...), Macros: c.Macros, Flags: c.Flags, Folder: c.Root}
 	if c.Database != "" {
 		request.Database = c.Paths(c.Database)[0]
 	}

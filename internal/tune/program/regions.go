@@ -17,23 +17,23 @@ func (c *campaign) tuneRegions(ctx context.Context) (passes []*Pass, err error) 
 	for _, r := range c.program.Regions() {
 		byKind[r.Static] = append(byKind[r.Static], r)
 	}
-	static := rewrite.Candidates(byKind[true])
+	var installed []rewrite.Candidate
 	if byKind[false] != nil {
 		pass := &Pass{Name: winnerName, Size: c.Size, Varied: Directives}
 		if pass.Size == "" && c.Sizes != nil {
 			pass.Size = c.Sizes[0]
 		}
-		won, err := c.tuneCandidates(ctx, pass, rewrite.Candidates(byKind[false]))
+		won, err := c.tuneCandidates(ctx, pass, byKind[false], nil)
 		if passes = append(passes, pass); err != nil {
 			return nil, err
 		}
 		if len(won) > 0 {
-			static = append(static, rewrite.Candidate{Name: "the install regions' winner", Setting: won, AllDouble: true})
+			installed = append(installed, rewrite.Candidate{Name: "the install regions' winner", Setting: won, AllDouble: true})
 		}
 	}
 	for _, size := range c.Sizes {
 		pass := &Pass{Name: winnerName + "-size-" + size, Size: size, Varied: Directives}
-		if _, err := c.tuneCandidates(ctx, pass, static); err != nil {
+		if _, err := c.tuneCandidates(ctx, pass, byKind[true], installed); err != nil {
 			return nil, err
 		}
 		passes = append(passes, pass)
@@ -41,8 +41,9 @@ func (c *campaign) tuneRegions(ctx context.Context) (passes []*Pass, err error) 
 	return passes, nil
 }
 
-// tuneCandidates measures each candidate alone, the first being the original, and then searches their combinations.
-func (c *campaign) tuneCandidates(ctx context.Context, pass *Pass, candidates []rewrite.Candidate) (rewrite.Setting, error) {
+// tuneCandidates measures the candidates of some regions alone, with some more, and then searches their combinations.
+func (c *campaign) tuneCandidates(ctx context.Context, pass *Pass, regions []rewrite.Region, more []rewrite.Candidate) (rewrite.Setting, error) {
+	candidates := append(rewrite.Candidates(regions), more...)
 	reference, err := c.Neighborhood(ctx, harness.Case{Size: pass.Size, Input: c.Input})
 	if err != nil {
 		return nil, err
@@ -55,13 +56,20 @@ func (c *campaign) tuneCandidates(ctx context.Context, pass *Pass, candidates []
 	for _, candidate := range candidates {
 		alone.space[0].Values = append(alone.space[0].Values, candidate.Name)
 	}
-	runs, err := c.track(alone, reference, pass).Measure(ctx, alone.space.Points()[1:])
+	runs, err := c.measureAlone(ctx, c.track(alone, reference, pass), regions, append(rewrite.Shortlist(regions, pass.Size), more...))
 	if err != nil {
 		return nil, err
 	}
 	pass.Alone = len(runs)
-	c.explain(pass, candidates[1:])
-	m := newMixture(&ampt.Search{Goal: c.bench.Goal}, candidates[1:], runs)
+	measured := func() (list []rewrite.Candidate) {
+		for _, r := range runs {
+			list = append(list, candidates[r.Point[0]])
+		}
+		return list
+	}
+	c.explain(pass, measured())
+	slices.SortFunc(runs, func(a, b ampt.Run) int { return a.Point[0] - b.Point[0] })
+	m := newMixture(&ampt.Search{Goal: c.bench.Goal}, measured(), runs)
 	together := family{
 		name: "together", space: m.Space,
 		source: func(p search.Point) ([]rewrite.File, error) { return c.program.Apply(m.setting(p)) },
@@ -76,6 +84,37 @@ func (c *campaign) tuneCandidates(ctx context.Context, pass *Pass, candidates []
 	}
 	winner, err := c.search(ctx, together, &m.Problem, reference, pass, m.known)
 	return m.setting(winner), err
+}
+
+// measureAlone measures a shortlist, which begins with the original, and then what the regions' fittings expect to be best.
+func (c *campaign) measureAlone(ctx context.Context, track *ampt.Track, regions []rewrite.Region, shortlist []rewrite.Candidate) ([]ampt.Run, error) {
+	names := track.Problem.Space[0].Values
+	measure := func(candidates []rewrite.Candidate) ([]ampt.Run, error) {
+		var points []search.Point
+		for _, candidate := range candidates {
+			points = append(points, search.Point{slices.Index(names, candidate.Name)})
+		}
+		return track.Measure(ctx, points)
+	}
+	runs, err := measure(shortlist[1:])
+	if err != nil {
+		return nil, err
+	}
+	judge, costs := &ampt.Search{Goal: c.bench.Goal}, map[string]float64{}
+	for _, r := range runs {
+		if r.Failure == "" {
+			costs[names[r.Point[0]]] = judge.Cost(r)
+		}
+	}
+	var fitted []rewrite.Candidate
+	for _, r := range regions {
+		best, found := r.Fitted(costs)
+		if found && !slices.ContainsFunc(shortlist, func(listed rewrite.Candidate) bool { return listed.Name == best.Name }) {
+			fitted = append(fitted, best)
+		}
+	}
+	more, err := measure(fitted)
+	return append(runs, more...), err
 }
 
 // explain says in the history what each group or block is.

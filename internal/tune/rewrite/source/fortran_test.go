@@ -48,7 +48,7 @@ func loadText(t *testing.T, macros []string, files ...string) rewrite.Program {
 	for pair := range slices.Chunk(files, 2) {
 		must(t, os.WriteFile(filepath.Join(dir, pair[0]), []byte(pair[1]), 0o666))
 	}
-	program, err := source.Load([]string{filepath.Join(dir, files[0])}, nil, macros...)
+	program, err := source.Request{Names: []string{filepath.Join(dir, files[0])}, Macros: macros}.Load()
 	must(t, err)
 	return program
 }
