@@ -70,13 +70,17 @@ SCRIPTS = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' $(wildcard .ci bench jobs packa
 # The packages that the tags mpi and cuda change.
 TAGGED = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build .*(mpi|cuda)' ./cmd ./comm ./examples ./internal ./solvers)))
 
+# With fewer collections the compiler takes about 30% less time, and at most 700 MB.
+COMPILER_GC := GOGC=800
+GO_BUILD     = $(COMPILER_GC) $(GO) build
+
 # Go knows best what is out of date.
 .PHONY: all bin/idem lib $(LIBRARIES) build/libidem/whole.o build/libidem_blas/whole.o test lint generate bench bench-lib gpu-check tune install dist clean
 
 all: bin/idem
 
 bin/idem:
-	$(GO_ENV) $(GO) build -tags '$(TAGS)' -o $@ ./cmd/idem
+	$(GO_ENV) $(GO_BUILD) -tags '$(TAGS)' -o $@ ./cmd/idem
 
 lib: $(LIBRARIES)
 
@@ -125,9 +129,8 @@ lib/include:
 	@if $(FC) --version >/dev/null 2>&1; then cd $@ && $(FC) -c idem.f90 idem_batch.f90 && rm -f idem.o idem_batch.o; \
 	else echo 'No Fortran compiler ($(FC)): the compiled modules are left out.'; fi
 
-# Most of a first run is compiling, of which fewer collections save a quarter.
 test:
-	IDEM_PROFILE=none $(GO) test -vet=off -toolexec='env GOGC=400' $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
+	IDEM_PROFILE=none $(GO) test -vet=off -toolexec='env $(COMPILER_GC)' $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
 
 lint:
 	$(GOLANGCI_LINT) run ./...

@@ -85,7 +85,8 @@ func (p *Plan) Normalize() {
 }
 
 // SolveOptions returns those that the plan stands for, on an engine in the arithmetic of its Factors.
-func (p *Plan) SolveOptions() solve.Options {
+// As a method it would have every package that names a Plan compile the engines again.
+func SolveOptions(p *Plan) solve.Options {
 	return solve.Options{Goal: solve.Goal{Steps: p.Refine}, Precision: p.Precision, ArithmeticGiven: p.Precision != solve.Auto}
 }
 

@@ -24,7 +24,7 @@ func (job Job) Draw() (tuning kernel.Tuning) {
 }
 
 // eachKnob prepares a tuning, and visits its knobs.
-func (job Job) eachKnob(ctx context.Context, visit func(*tuner, *knob) error) error {
+func eachKnob(ctx context.Context, job Job, visit func(*tuner, *knob) error) error {
 	t, err := newTuner(job)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (job Job) eachKnob(ctx context.Context, visit func(*tuner, *knob) error) er
 // Retime sets a tuning against the defaults on the config's workloads, and counts those where it loses twice running.
 func (job Job) Retime(ctx context.Context, tuning kernel.Tuning, rounds int) (losses int, err error) {
 	var done []string
-	err = job.eachKnob(ctx, func(t *tuner, k *knob) error {
+	err = eachKnob(ctx, job, func(t *tuner, k *knob) error {
 		if slices.Contains(done, k.workload.name) {
 			return nil
 		}
@@ -65,7 +65,7 @@ func (job Job) Retime(ctx context.Context, tuning kernel.Tuning, rounds int) (lo
 // CompareSearches runs each search exhaustively, and guided with so many seeds. It races all their
 // winners afresh, and returns the greatest ratio of a guided winner's time to the exhaustive one's.
 func (job Job) CompareSearches(ctx context.Context, seeds, rounds int) (worst float64, err error) {
-	err = job.eachKnob(ctx, func(t *tuner, k *knob) error {
+	err = eachKnob(ctx, job, func(t *tuner, k *knob) error {
 		problem, measurements := t.problemOf(k), 0
 		t.bench.Observers = []search.Observer{func() func(*search.Measurement) error {
 			return func(*search.Measurement) error { measurements++; return nil }

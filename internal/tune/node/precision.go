@@ -84,7 +84,7 @@ func solveStages(matrix string, order int) *planSearch {
 			},
 		},
 		run: func(r *job.Rank) (*record.Record, float64) {
-			run := job.Solve{A: matrix, Options: r.Plan.SolveOptions()}.Run(r)
+			run := job.Solve{A: matrix, Options: plan.SolveOptions(r.Plan)}.Run(r)
 			return run, float64(cmp.Or(run.Accuracy, &record.Accuracy{}).ForwardError)
 		},
 	}
