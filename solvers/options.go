@@ -7,6 +7,7 @@ import (
 
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/solvers/gpu"
 	"github.com/idem/idem/solvers/internal/call"
@@ -42,6 +43,10 @@ const (
 // Prove is the Option that asks for a [Proof]. It takes about four times as long.
 type Prove bool
 
+// PositiveDefinite is the Option that factors by Cholesky's method, in about half the time. The matrix must be symmetric, or Hermitian,
+// and positive definite. It counts only where a matrix is factored, and changes no certified solution.
+type PositiveDefinite bool
+
 // Threads is the Option that sets the number of threads, from 1 to 4096. The
 // default is IDEM_NUM_THREADS, or else GOMAXPROCS, or fewer if the node's profile says so.
 type Threads int
@@ -62,6 +67,13 @@ func (a Arithmetic) apply(s *settings) { s.arithmetic, s.ArithmeticGiven = a, tr
 func (p Precision) apply(s *settings) { s.precision = &p }
 
 func (p Prove) apply(s *settings) { s.Prove = bool(p) }
+
+func (p PositiveDefinite) apply(s *settings) {
+	s.Algorithm = nil
+	if p {
+		s.Algorithm = cholesky.Algorithm
+	}
+}
 
 func (n Threads) apply(s *settings) { s.threads = new(int(n)) }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/idem/idem/internal/linalg"
 	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/solvers/internal/call"
 )
@@ -61,6 +62,8 @@ var (
 	ErrShape = call.ErrShape
 	// ErrNotFinite matches errors about a NaN or an infinity in a system to solve.
 	ErrNotFinite = errors.New("not finite")
+	// ErrNotSymmetric matches errors about a matrix for Cholesky's method that is not symmetric, or not Hermitian. They name the entry.
+	ErrNotSymmetric = cholesky.ErrNotHermitian
 	// ErrNotConverged matches errors that come with an x of which nothing is known, though the matrix is not singular.
 	ErrNotConverged = solve.ErrNotConverged
 	// ErrIllConditioned matches errors that come with an x of which nothing is known, since the matrix may be singular.
@@ -77,10 +80,23 @@ type SingularError struct {
 
 func (e *SingularError) Error() string { return (&linalg.ZeroPivotError{Column: e.Column}).Error() }
 
+// NotPositiveDefiniteError reports a pivot of Cholesky's method that is not positive.
+type NotPositiveDefiniteError struct {
+	// Column counts from 0, though the message counts from 1.
+	Column int
+}
+
+func (e *NotPositiveDefiniteError) Error() string {
+	return (&cholesky.NotPositiveError{Column: e.Column}).Error()
+}
+
 // exported replaces the solver's own error types.
 func exported(err error) error {
 	if pivot, ok := errors.AsType[*linalg.ZeroPivotError](err); ok {
 		return &SingularError{Column: pivot.Column}
+	}
+	if pivot, ok := errors.AsType[*cholesky.NotPositiveError](err); ok {
+		return &NotPositiveDefiniteError{Column: pivot.Column}
 	}
 	if entry, ok := errors.AsType[*certify.NotFiniteError](err); ok {
 		return fmt.Errorf("%w: %s", ErrNotFinite, entry.Error())

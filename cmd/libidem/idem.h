@@ -40,7 +40,8 @@ enum {
 	IDEM_MPI_FAILED = 9,  /* the ranks may be out of step: call MPI_Abort */
 	IDEM_INTERNAL = 10,   /* a fault in idem; in a distributed call, the same holds */
 	IDEM_NOT_POSITIVE_DEFINITE = 11,
-	IDEM_NOT_PROVED = 12  /* x and the report are set, with probes in place of the proof asked for */
+	IDEM_NOT_PROVED = 12, /* x and the report are set, with probes in place of the proof asked for */
+	IDEM_NOT_SYMMETRIC = 13
 };
 
 /* Describes this thread's latest failure. The text lasts until its next one. */
@@ -73,7 +74,7 @@ typedef struct idem_options {
 	int precision;  /* of a solve's first factors; default: by the sizes */
 	int refine;     /* below 30, the most corrections, or IDEM_NO_REFINEMENT; default: until x is certain */
 	int prove;      /* 1 asks a solve for a proof */
-	int reserved;
+	int positive_definite; /* 1 has a solve factor by Cholesky's method; A needs both its triangles */
 } idem_options;
 
 #define IDEM_OPTIONS_INIT {sizeof(idem_options), 0, 0, 0, 0, 0, 0}
@@ -125,7 +126,16 @@ int idem_factors_free(idem_factors *factors);
 /* Writes the SHA-256 that the idem command prints for a matrix: 64 hex digits and a NUL. */
 int idem_ddigest(int layout, int m, int n, const double *a, int lda, char digest[65]);
 
-/* ---- Products, and LU without refinement ---- */
+/* ---- Products, and LU and Cholesky without refinement ---- */
+
+/*
+ * The logarithm of the magnitude of a determinant, the same on every machine, and its sign, which may be null.
+ * a and ipiv are the results of getrf, in either layout. With a null ipiv, a is the result of potrf.
+ */
+int idem_slogdet(int n, const float *a, int lda, const int *ipiv, double *logdet, float *sign);
+int idem_dlogdet(int n, const double *a, int lda, const int *ipiv, double *logdet, double *sign);
+int idem_clogdet(int n, const void *a, int lda, const int *ipiv, double *logdet, void *sign);
+int idem_zlogdet(int n, const void *a, int lda, const int *ipiv, double *logdet, void *sign);
 
 /* From here, go generate in internal/cabi writes the declarations. */
 

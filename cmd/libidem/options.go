@@ -13,6 +13,7 @@ import (
 	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/cabi"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/setup/env"
 )
@@ -59,6 +60,11 @@ func (s settings) with(options C.input_options) (settings, error) {
 		return s, fmt.Errorf("options: cannot refine for %d steps", o.refine)
 	case o.prove < 0 || o.prove > 1:
 		return s, fmt.Errorf("options: prove is %d, not 0 or 1", o.prove)
+	case o.positive_definite < 0 || o.positive_definite > 1:
+		return s, fmt.Errorf("options: positive_definite is %d, not 0 or 1", o.positive_definite)
+	}
+	if o.positive_definite == 1 {
+		s.solving.Algorithm = cholesky.Algorithm
 	}
 	s.solving.Prove = s.solving.Prove || o.prove == 1
 	if o.arithmetic != 0 {
@@ -83,7 +89,7 @@ func inThisRelease(given *C.idem_options) (o C.idem_options, err error) {
 		return o, fmt.Errorf("options: size is %d: start from IDEM_OPTIONS_INIT", given.size)
 	}
 	bytes := bytesOf(given, given.size)
-	known := copy(bytesOf(&o, C.size_t(unsafe.Offsetof(o.reserved))), bytes)
+	known := copy(bytesOf(&o, C.sizeof_idem_options), bytes)
 	if slices.ContainsFunc(bytes[known:], func(b byte) bool { return b != 0 }) {
 		return o, unsupported("options: a field is set that release %s does not know", C.IDEM_VERSION)
 	}

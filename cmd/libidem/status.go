@@ -70,6 +70,8 @@ func statusOf(err error) C.int {
 		return C.IDEM_NO_MEMORY
 	case has[*cholesky.NotPositiveError](err):
 		return C.IDEM_NOT_POSITIVE_DEFINITE
+	case errors.Is(err, cholesky.ErrNotHermitian):
+		return C.IDEM_NOT_SYMMETRIC
 	case zeroPivotOf(err) > 0:
 		return C.IDEM_SINGULAR
 	case has[*certify.NotFiniteError](err):

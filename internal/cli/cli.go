@@ -100,7 +100,7 @@ Exit codes: 0 done, 1 results differ, 2 bad usage or input, 3 singular or inaccu
 		PersistentPreRunE: protectInputs,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(s.solveCommand(), s.luCommand(), s.gemmCommand(), s.batchCommand(), s.genCommand(), s.diffCommand(), s.reproCommand(),
+	root.AddCommand(s.solveCommand(), s.luCommand(), s.choleskyCommand(), s.gemmCommand(), s.batchCommand(), s.genCommand(), s.diffCommand(), s.reproCommand(),
 		s.infoCommand(), s.benchCommand(), s.tuneCommand(), s.predictCommand(), s.explainCommand(), s.oatCommand(), s.scalingCommand())
 	root.SetOut(s.out)
 	root.SetErr(s.errOut)

@@ -29,7 +29,7 @@ func (s *session) solveCommand() *cobra.Command {
 		solve := settled.solve
 		solve.A, solve.B, solve.Output = args[0], optional(args, 1), output
 		return solve, nil
-	}, proveOption, "refine", "precision", "max-backward-error", "max-forward-error", planOption, deviceOption)
+	}, proveOption, spdOption, "refine", "precision", "max-backward-error", "max-forward-error", planOption, deviceOption)
 	return cmd
 }
 
@@ -43,6 +43,18 @@ func (s *session) luCommand() *cobra.Command {
 	cmd.Flags().Var(&pivots, "pivots", "write the pivots: row k was swapped with row P[k], counting from 0")
 	s.makeComputation(cmd, func(_ *settings, args []string, output string) (computation, error) {
 		return job.LU{A: args[0], Output: output, Pivots: string(pivots)}, nil
+	}, deviceOption)
+	return cmd
+}
+
+func (s *session) choleskyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cholesky A -o L",
+		Short: "Factor a symmetric or Hermitian positive definite A = L·Lᴴ, and give its log-determinant",
+		Args:  arguments(1, 1),
+	}
+	s.makeComputation(cmd, func(_ *settings, args []string, output string) (computation, error) {
+		return job.Cholesky{A: args[0], Output: output}, nil
 	}, deviceOption)
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/job"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/solve"
 	"github.com/idem/idem/internal/setup/env"
 	"github.com/idem/idem/internal/setup/plan"
@@ -26,7 +27,11 @@ const (
 	none      = "none"
 
 	proveOption = "prove"
+	spdOption   = "spd"
 )
+
+// switches are the options whose flags take no value.
+var switches = []string{proveOption, spdOption}
 
 // An option is a flag that a config, and perhaps the environment, can set too.
 type option struct {
@@ -67,6 +72,7 @@ var options = []option{
 		}},
 	{proveOption, "", "false", "prove the solution, with no element of chance, or exit with 3",
 		func(s *settings, text string) error { return parseSwitch(&s.solve.Prove, text) }},
+	{spdOption, "", "false", "A is symmetric, or Hermitian, and positive definite: factor by Cholesky's method", parseSPD},
 	{"max-backward-error", "", none, "exit with 3 if the backward error exceeds `E`",
 		func(s *settings, text string) error { return parseTolerance(&s.solve.MaxBackwardError, text) }},
 	{"max-forward-error", "", none, "exit with 3 if the bound on the forward error exceeds `E`",
@@ -91,6 +97,16 @@ func parseSwitch(into *bool, text string) error {
 		return fmt.Errorf("want true or false, not %.40q", text)
 	}
 	return nil
+}
+
+func parseSPD(s *settings, text string) error {
+	var spd bool
+	err := parseSwitch(&spd, text)
+	s.solve.Algorithm = nil
+	if spd {
+		s.solve.Algorithm = cholesky.Algorithm
+	}
+	return err
 }
 
 // parseCountOrAuto stores 0 for auto.

@@ -37,6 +37,9 @@ func reportRows(run *record.Record) (rows []string) {
 	if run.Accuracy != nil {
 		rows = append(rows, accuracyRows(run.Accuracy)...)
 	}
+	if run.Determinant != nil {
+		rows = append(rows, determinantRow(run.Determinant))
+	}
 	rows = append(rows, ozakiRows(run)...)
 	if t := run.Tiers; t != (record.Tiers{}) {
 		rows = append(rows, fmt.Sprintf("tiers\t%d certified, %d three-word, %d slices, %d expansion, %d superaccumulator",
@@ -46,6 +49,14 @@ func reportRows(run *record.Record) (rows []string) {
 	return append(rows,
 		fmt.Sprintf("time\t%.3f s: read %.3f, compute %.3f, write %.3f", t.Total, t.Read, t.Compute, t.Write),
 		"digest\t"+run.Digest)
+}
+
+func determinantRow(d *record.Determinant) string {
+	sign := fmt.Sprint(float64(d.Sign))
+	if d.SignImag != 0 {
+		sign = fmt.Sprint(complex(float64(d.Sign), float64(d.SignImag)))
+	}
+	return fmt.Sprintf("log-determinant\t%v, sign %s", float64(d.Log), sign)
 }
 
 func accuracyRows(a *record.Accuracy) []string {

@@ -51,7 +51,7 @@ func addOptions(cmd *cobra.Command, names ...string) {
 	for _, o := range options {
 		switch {
 		case !slices.Contains(names, o.name):
-		case o.name == proveOption:
+		case slices.Contains(switches, o.name):
 			cmd.Flags().Bool(o.name, false, o.usage)
 		default:
 			cmd.Flags().String(o.name, o.fallback, o.usage)
@@ -139,8 +139,10 @@ func (s *settings) resolve(cmd *cobra.Command, o option, fromConfig map[string]s
 	if flag == nil {
 		return nil
 	}
-	if o.name == proveOption {
-		return flag.Value.Set(strconv.FormatBool(s.solve.Prove))
+	if slices.Contains(switches, o.name) {
+		var on bool
+		_ = parseSwitch(&on, s.sources[o.name].text) // It has passed above.
+		return flag.Value.Set(strconv.FormatBool(on))
 	}
 	return flag.Value.Set(s.sources[o.name].text)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
@@ -11,6 +12,8 @@ import (
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
+	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg"
 )
 
 // A log fills in a run's record while it reads, computes and writes. Only rank
@@ -61,6 +64,20 @@ func (l log) compute(work float64, step func()) {
 		l.Settings.GPU, l.GPUWork = device.Name(), &work[0]
 	}
 	l.Seconds.Read, l.Seconds.Compute = start.Sub(l.Started).Seconds(), time.Since(start).Seconds()
+}
+
+// computeIn is compute for a step that needs an engine of T. The work counts in multiply-adds of T.
+func computeIn[T view.Number](l log, work float64, step func(e engine.Engine[T])) {
+	parts := float64(scalar.Width[T]())
+	l.compute(parts*parts*work, func() {
+		e, release := engine.Like[T](l.rank.engine, l.rank.Arithmetic)
+		defer release()
+		step(e)
+	})
+}
+
+func (l log) noteDeterminant(d linalg.Determinant) {
+	l.Determinant = &record.Determinant{Log: record.Number(d.Log), Sign: record.Number(real(d.Sign)), SignImag: record.Number(imag(d.Sign))}
 }
 
 // A result is a matrix to record, and to write unless its path is empty.

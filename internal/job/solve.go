@@ -13,6 +13,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg"
 	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/solve"
 )
 
@@ -34,6 +35,7 @@ func (s Solve) run(r *Rank, inspect func(a, x matrix)) *record.Record {
 		s.MaxForwardError = cmp.Or(s.MaxForwardError, new(record.Number(r.Plan.MaxError)))
 	}
 	l.Settings.Refine, l.Settings.Precision, l.Settings.Prove = &s.Steps, s.Precision.String(), s.Prove
+	l.Settings.SPD = s.IsHermitian()
 	l.Settings.MaxBackwardError, l.Settings.MaxForwardError = s.MaxBackwardError, s.MaxForwardError
 	inA := r.io.OpenAny(s.A)
 	defer inA.Close()
@@ -58,7 +60,11 @@ func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape mat
 	var err error
 	const passesPerSide = 6
 	n, parts := float64(shape.Rows), float64(shape.Type.Parts())
-	l.compute(parts*parts*n*n*(n/3+passesPerSide*float64(shape.Cols)), func() {
+	factoring := n / 3
+	if s.IsHermitian() {
+		factoring /= 2
+	}
+	l.compute(parts*parts*n*n*(factoring+passesPerSide*float64(shape.Cols)), func() {
 		var system *solve.System
 		system, err = solve.Factor(r.engine, a, shape.Cols, s.Options)
 		if err == nil {
@@ -66,7 +72,7 @@ func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape mat
 		}
 	})
 	l.Status, l.Message = s.judge(report, err)
-	if l.Status == record.Singular {
+	if !solve.HasSolution(err) {
 		return l.finish()
 	}
 	l.Accuracy = &record.Accuracy{
@@ -92,7 +98,10 @@ func (s Solve) Footprint(r *Rank) Footprint { return s.footprint(r, s.solutionSh
 func (s Solve) footprint(r *Rank, x matfile.Shape) Footprint {
 	a := matfile.Shape{Rows: x.Rows, Cols: x.Rows, Type: x.Type}
 	single, arithmetic := s.First(r.Arithmetic, r.GPU, x.Rows, x.Cols)
-	if !single && x.Type == matfile.Float64 {
+	switch {
+	case s.IsHermitian():
+		r.Block = cmp.Or(r.Block, cholesky.DefaultBlock(x.Rows, max(r.Grid.Rows, r.Grid.Cols)))
+	case !single && x.Type == matfile.Float64:
 		r.tuneBlockFor(arithmetic, a)
 	}
 	r.footprint(0, a, x) // This settles the block size.
@@ -137,9 +146,14 @@ func (s Solve) judge(report solve.Report, err error) (record.Status, string) {
 	if entry, ok := errors.AsType[*certify.NotFiniteError](err); ok {
 		refuse(fmt.Errorf("%s: %w", map[string]string{"A": s.A, "B": s.B}[entry.Matrix], err))
 	}
+	_, notPositive := errors.AsType[*cholesky.NotPositiveError](err)
 	switch _, zeroPivot := errors.AsType[*linalg.ZeroPivotError](err); {
 	case zeroPivot:
 		return record.Singular, err.Error()
+	case notPositive:
+		return record.NotPositiveDefinite, err.Error()
+	case errors.Is(err, cholesky.ErrNotHermitian):
+		refuse(fmt.Errorf("%s: %w", s.A, err))
 	case errors.Is(err, solve.ErrNotConverged), errors.Is(err, solve.ErrIllConditioned):
 		return record.Untrusted, err.Error() + "; x is not to be trusted"
 	case errors.Is(err, solve.ErrNotProved):

@@ -17,6 +17,8 @@ type Factors[T view.Number] interface {
 	Solve(e engine.Engine[T], b dist.Matrix[T])
 	// Growth returns the largest magnitude among the parts of the entries that elimination left in its pivots' rows.
 	Growth(e engine.Engine[T]) float64
+	// Determinant returns that of the matrix which was factored.
+	Determinant() Determinant
 }
 
 // A Factorizer overwrites a square matrix with its factors, in e's arithmetic. Its error,
@@ -25,6 +27,9 @@ type Factorizer[T view.Number] func(e engine.Engine[T], a dist.Matrix[T]) (Facto
 
 // An Algorithm is a factorization in the four types.
 type Algorithm struct {
+	// Hermitian holds if it is only for Hermitian matrices, whose scaling must keep them so.
+	Hermitian bool
+
 	Float32    Factorizer[float32]
 	Float64    Factorizer[float64]
 	Complex64  Factorizer[complex64]

@@ -13,7 +13,8 @@ module idem
 
   integer(c_int), parameter :: IDEM_OK = 0, IDEM_BAD_ARGUMENT = 1, IDEM_NOT_FINITE = 2, IDEM_SINGULAR = 3, &
       IDEM_ILL_CONDITIONED = 4, IDEM_NOT_CONVERGED = 5, IDEM_NO_MEMORY = 6, IDEM_UNSUPPORTED = 7, IDEM_FORKED = 8, &
-      IDEM_MPI_FAILED = 9, IDEM_INTERNAL = 10, IDEM_NOT_POSITIVE_DEFINITE = 11, IDEM_NOT_PROVED = 12
+      IDEM_MPI_FAILED = 9, IDEM_INTERNAL = 10, IDEM_NOT_POSITIVE_DEFINITE = 11, IDEM_NOT_PROVED = 12, &
+      IDEM_NOT_SYMMETRIC = 13
   integer(c_int), parameter :: IDEM_ROW_MAJOR = 101, IDEM_COL_MAJOR = 102
   integer(c_int), parameter :: IDEM_NO_TRANS = 111, IDEM_TRANS = 112, IDEM_CONJ_TRANS = 113
   integer(c_int), parameter :: IDEM_UPPER = 121, IDEM_LOWER = 122
@@ -32,7 +33,7 @@ module idem
     integer(c_int) :: precision = 0
     integer(c_int) :: refine = 0
     integer(c_int) :: prove = 0
-    integer(c_int) :: reserved = 0
+    integer(c_int) :: positive_definite = 0
   end type
 
   type, bind(c) :: idem_report
@@ -127,6 +128,42 @@ module idem
       integer(c_int), value :: layout, m, n, lda
       real(c_double), intent(in) :: a(*)
       character(kind=c_char), intent(inout) :: digest(65)
+    end function
+
+    integer(c_int) function idem_slogdet(n, a, lda, ipiv, logdet, sign) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      real(c_float), intent(in) :: a(*)
+      integer(c_int), intent(in), optional :: ipiv(*)
+      real(c_double), intent(out) :: logdet
+      real(c_float), intent(out), optional :: sign
+    end function
+
+    integer(c_int) function idem_dlogdet(n, a, lda, ipiv, logdet, sign) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      real(c_double), intent(in) :: a(*)
+      integer(c_int), intent(in), optional :: ipiv(*)
+      real(c_double), intent(out) :: logdet
+      real(c_double), intent(out), optional :: sign
+    end function
+
+    integer(c_int) function idem_clogdet(n, a, lda, ipiv, logdet, sign) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      complex(c_float_complex), intent(in) :: a(*)
+      integer(c_int), intent(in), optional :: ipiv(*)
+      real(c_double), intent(out) :: logdet
+      complex(c_float_complex), intent(out), optional :: sign
+    end function
+
+    integer(c_int) function idem_zlogdet(n, a, lda, ipiv, logdet, sign) bind(c)
+      import
+      integer(c_int), value :: n, lda
+      complex(c_double_complex), intent(in) :: a(*)
+      integer(c_int), intent(in), optional :: ipiv(*)
+      real(c_double), intent(out) :: logdet
+      complex(c_double_complex), intent(out), optional :: sign
     end function
 
     integer(c_int) function idem_sgemm(layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, &

@@ -22,6 +22,16 @@ SOLVES(z, void, 2)
 
 int idem_factors_free(idem_factors *factors) { return factors ? GUEST_CALL(goFreeFactors((uintptr_t)factors)) : IDEM_OK; }
 
+#define LOGDET(letter, type) \
+	int idem_##letter##logdet(int n, const type *a, int lda, const int *ipiv, double *logdet, type *sign) { \
+		return GO(goLogDet(#letter[0], n, a, lda, ipiv, logdet, sign)); \
+	}
+
+LOGDET(s, float)
+LOGDET(d, double)
+LOGDET(c, void)
+LOGDET(z, void)
+
 int idem_ddigest(int layout, int m, int n, const double *a, int lda, char digest[65]) {
 	return GUEST_CALL(goDigest(layout, m, n, a, lda, digest));
 }

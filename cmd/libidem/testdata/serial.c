@@ -135,6 +135,12 @@ static void test_gemm(void) {
 		int info = -1; \
 		OK(idem_##x##posv(COL, IDEM_LOWER, 2, 1, a, 2, b, 2, &info, NULL)); \
 		CHECK(a[0] == 2 && a[1] == 1 && a[2] == 99 && a[3] == 3 && b[0] == 1 && b[1] == 3 && info == 0); \
+		double logdet; \
+		type sign; \
+		OK(idem_##x##logdet(2, a, 2, NULL, &logdet, NULL)); \
+		CHECK(logdet == 3.58351893845611); \
+		OK(idem_##x##logdet(2, a, 2, (int[]){2, 2}, &logdet, &sign)); \
+		CHECK(logdet == 1.791759469228055 && sign == -1); \
 		OK(idem_##x##potrs(ROW, IDEM_UPPER, 2, 1, a, 2, c, 1, NULL)); \
 		CHECK(c[0] == 1 && c[1] == 1); \
 		FAILS(idem_##x##potrf(ROW, IDEM_UPPER, 2, indefinite, 2, &info, NULL), IDEM_NOT_POSITIVE_DEFINITE, "column 2"); \
@@ -147,6 +153,14 @@ static void test_cholesky(void) {
 	TEST_CHOLESKY(d, double);
 	TEST_CHOLESKY(c, float complex);
 	TEST_CHOLESKY(z, double complex);
+
+	idem_options options = IDEM_OPTIONS_INIT;
+	options.positive_definite = 1;
+	double x[2], b[] = {10, 32};
+	OK(idem_dsolve(COL, 2, 1, (double[]){4, 2, 2, 10}, 2, b, 2, x, 2, NULL, &options));
+	CHECK(x[0] == 1 && x[1] == 3);
+	FAILS(idem_dsolve(COL, 2, 1, (double[]){4, 2, 3, 10}, 2, b, 2, x, 2, NULL, &options), IDEM_NOT_SYMMETRIC, "entry (2, 1) is 2");
+	FAILS(idem_dsolve(COL, 2, 1, (double[]){1, 2, 2, 1}, 2, b, 2, x, 2, NULL, &options), IDEM_NOT_POSITIVE_DEFINITE, "column 2");
 }
 
 static void test_lu(void) {

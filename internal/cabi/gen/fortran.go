@@ -35,8 +35,8 @@ var (
 
 // What C's types do not say of a pointer, its name does.
 var (
-	singleValues = []string{"alpha", "beta", "result", "length", "info", "nprow", "npcol", "myrow", "mycol"}
-	mayBeNull    = []string{"options", "report", "info", "nprow", "npcol", "myrow", "mycol"}
+	singleValues = []string{"logdet", "sign", "alpha", "beta", "result", "length", "info", "nprow", "npcol", "myrow", "mycol"}
+	mayBeNull    = []string{"sign", "options", "report", "info", "nprow", "npcol", "myrow", "mycol"}
 )
 
 var fortranTypes = map[string]string{
@@ -145,7 +145,7 @@ func (v variable) dummy(function string, structs []string) dummy {
 	} else if slices.Contains(singleValues, v.name) {
 		d.attributes = t + ", intent(out)"
 	}
-	if slices.Contains(mayBeNull, v.name) {
+	if slices.Contains(mayBeNull, v.name) || (v.name == "ipiv" && strings.HasSuffix(function, "logdet")) {
 		d.attributes += ", optional"
 	}
 	if v.extent != "" {

@@ -76,6 +76,16 @@ func integer(_ int, random source) entryFunc {
 	return func(i, j int) float64 { return float64(random.entry(i, j).within(maxInteger)) }
 }
 
+// definite has a diagonal that exceeds the rest of its row.
+func definite(n int, random source) entryFunc {
+	return func(i, j int) float64 {
+		if i == j {
+			return float64(n)
+		}
+		return random.entry(max(i, j), min(i, j)).uniform()
+	}
+}
+
 func hilbert(int, source) entryFunc {
 	return func(i, j int) float64 { return 1 / (float64(i) + float64(j) + 1) }
 }

@@ -28,6 +28,7 @@ var kinds = []kind{
 	{"banded", "four diagonals on each side of a dominant main diagonal", sized(banded), nil},
 	{"integer", "uniform integers from -9 to 9", sized(integer), nil},
 	{"hilbert", "1/(i+j+1), counting from 0; the seed has no effect", sized(hilbert), nil},
+	{"definite", "symmetric positive definite: uniform in (-1, 1), with the size on the diagonal", sized(definite), nil},
 	{"family1", "uniform in (0, 1), with scattered powers of ten below 10^phi", family1, []string{"phi", "sparsity"}},
 	{"family2", "zero, with scattered entries uniform in (0, 1)", family2, []string{"sparsity"}},
 	{"family3", "the identity, with scattered powers of ten below 10^phi", family3, []string{"phi", "sparsity"}},

@@ -83,7 +83,7 @@ func TestEntriesDependOnSeedAndPositionAlone(t *testing.T) {
 		if mat.Equal(a, corner(generator(t, kind, 6, 2), 9, 9)) != (kind == "hilbert") {
 			t.Errorf("%s: wrong dependence on the seed", kind)
 		}
-		if mat.Equal(a, corner(generator(t, kind, math.MaxInt, 1), 9, 9)) == (kind == "ill-conditioned") {
+		if mat.Equal(a, corner(generator(t, kind, math.MaxInt, 1), 9, 9)) == (kind == "ill-conditioned" || kind == "definite") {
 			t.Errorf("%s: wrong dependence on the size", kind)
 		}
 	}

@@ -79,7 +79,7 @@ func (r *Record) validate() error {
 	switch {
 	case r.Command == "" || r.Settings.Arith == "" || len(r.Inputs) == 0:
 		return errors.New("the record lacks its command, its inputs or its settings")
-	case len(r.Outputs) == 0 && r.Status != Singular:
+	case len(r.Outputs) == 0 && r.Status != Singular && r.Status != NotPositiveDefinite:
 		return errors.New("the record lacks its outputs")
 	case len(r.Outputs) > 0 && r.Digest != r.Outputs[0].Digest:
 		return errors.New("the record's digest is not that of its first output")

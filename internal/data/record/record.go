@@ -22,33 +22,35 @@ type Status string
 
 // Only OK leaves Record.Message empty.
 const (
-	OK              Status = "ok"
-	Singular        Status = "singular"
-	Untrusted       Status = "untrusted"
-	Unproved        Status = "unproved"
-	ToleranceMissed Status = "tolerance-missed"
+	OK                  Status = "ok"
+	Singular            Status = "singular"
+	NotPositiveDefinite Status = "not-positive-definite"
+	Untrusted           Status = "untrusted"
+	Unproved            Status = "unproved"
+	ToleranceMissed     Status = "tolerance-missed"
 )
 
-// A Record describes one run of solve, lu, gemm or batch.
+// A Record describes one run of solve, lu, cholesky, gemm or batch.
 type Record struct {
-	Format    string      `json:"format"`
-	Version   int         `json:"version"`
-	Command   string      `json:"command"`
-	Status    Status      `json:"status"`
-	Message   string      `json:"message,omitempty"`
-	Digest    string      `json:"digest,omitempty"` // of the first output
-	Inputs    []Matrix    `json:"inputs"`
-	Outputs   []Matrix    `json:"outputs"`
-	Settings  Settings    `json:"settings"`
-	Accuracy  *Accuracy   `json:"accuracy,omitempty"`
-	Ozaki     *Ozaki      `json:"ozaki,omitempty"`
-	Singular  *MemberList `json:"singular_members,omitempty"`
-	Untrusted *MemberList `json:"untrusted_members,omitempty"`
-	Tiers     Tiers       `json:"tiers"`
-	GPUWork   *float64    `json:"gpu_multiply_adds,omitempty"`
-	Seconds   Seconds     `json:"seconds"`
-	Started   time.Time   `json:"started"`
-	Program   Program     `json:"program"`
+	Format      string       `json:"format"`
+	Version     int          `json:"version"`
+	Command     string       `json:"command"`
+	Status      Status       `json:"status"`
+	Message     string       `json:"message,omitempty"`
+	Digest      string       `json:"digest,omitempty"` // of the first output
+	Inputs      []Matrix     `json:"inputs"`
+	Outputs     []Matrix     `json:"outputs"`
+	Settings    Settings     `json:"settings"`
+	Accuracy    *Accuracy    `json:"accuracy,omitempty"`
+	Determinant *Determinant `json:"determinant,omitempty"`
+	Ozaki       *Ozaki       `json:"ozaki,omitempty"`
+	Singular    *MemberList  `json:"singular_members,omitempty"`
+	Untrusted   *MemberList  `json:"untrusted_members,omitempty"`
+	Tiers       Tiers        `json:"tiers"`
+	GPUWork     *float64     `json:"gpu_multiply_adds,omitempty"`
+	Seconds     Seconds      `json:"seconds"`
+	Started     time.Time    `json:"started"`
+	Program     Program      `json:"program"`
 }
 
 // A Matrix is an input or an output.
@@ -81,6 +83,7 @@ type Settings struct {
 type Formula struct {
 	Arith     string  `json:"arith"`
 	Precision string  `json:"precision"`
+	SPD       bool    `json:"spd,omitempty"`
 	Refine    *int    `json:"refine,omitempty"`
 	Alpha     *Number `json:"alpha,omitempty"`
 	Beta      *Number `json:"beta,omitempty"`
@@ -137,6 +140,13 @@ type Accuracy struct {
 	Condition     Number `json:"condition"`
 	// Fallback says why the first factors gave way to better ones, if they did.
 	Fallback string `json:"fallback,omitempty"`
+}
+
+// A Determinant is its sign times e^Log. SignImag is absent if it is 0.
+type Determinant struct {
+	Log      Number `json:"log"`
+	Sign     Number `json:"sign"`
+	SignImag Number `json:"sign_imag,omitempty"`
 }
 
 // A MemberList counts some members of a batch, and lists the first of them, counting from 1.

@@ -37,7 +37,8 @@ func Solve[T view.Number](e engine.Engine[T], factor dist.Matrix[T], upper bool,
 	view.Pick[algorithm[T]](algorithms).Solve(e, factor, upper, b)
 }
 
-// CheckHermitian returns a [*NotHermitianError] unless the square a equals its conjugate transpose.
+// CheckHermitian returns an [ErrNotHermitian] unless the square a equals its conjugate transpose.
+// That names the first entry of the lower triangle, row by row, that differs.
 func CheckHermitian[T view.Number](e engine.Engine[T], a dist.Matrix[T]) error {
 	return view.Pick[algorithm[T]](algorithms).CheckHermitian(e, a)
 }

@@ -11,14 +11,19 @@ import (
 
 // Algorithm is Cholesky's factorization for the driver of a solve. It reads the lower triangle.
 var Algorithm = &linalg.Algorithm{
-	Float32: factorize[float32], Float64: factorize[float64], Complex64: factorize[complex64], Complex128: factorize[complex128],
+	Hermitian: true,
+	Float32:   factorize[float32], Float64: factorize[float64], Complex64: factorize[complex64], Complex128: factorize[complex128],
 }
 
 // Factors holds the result of [Factor] for a lower triangle. It implements [linalg.Factors].
 type Factors[T view.Number] struct{ L dist.Matrix[T] }
 
 func factorize[T view.Number](e engine.Engine[T], a dist.Matrix[T]) (linalg.Factors[T], error) {
-	failed := Factor(e, a, false)
+	return FactorsOf(a, Factor(e, a, false))
+}
+
+// FactorsOf returns the results of [Factor] as a [linalg.Factorizer] does.
+func FactorsOf[T view.Number](a dist.Matrix[T], failed int) (linalg.Factors[T], error) {
 	if failed >= 0 {
 		return nil, &NotPositiveError{Column: failed}
 	}
@@ -27,6 +32,9 @@ func factorize[T view.Number](e engine.Engine[T], a dist.Matrix[T]) (linalg.Fact
 
 // Solve implements [linalg.Factors].
 func (f *Factors[T]) Solve(e engine.Engine[T], b dist.Matrix[T]) { Solve(e, f.L.On(b.Grid), false, b) }
+
+// Determinant implements [linalg.Factors].
+func (f *Factors[T]) Determinant() linalg.Determinant { return Determinant(f.L) }
 
 // Growth implements [linalg.Factors]. The entries of a positive definite matrix cannot grow, so the largest pivot stands for all.
 func (f *Factors[T]) Growth(engine.Engine[T]) (largest float64) {

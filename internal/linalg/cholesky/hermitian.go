@@ -1,6 +1,7 @@
 package cholesky
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,22 +13,25 @@ import (
 	"github.com/idem/idem/internal/engine"
 )
 
-// NotHermitianError is the first entry of the lower triangle, row by row, that is not the conjugate of its mirror image.
-type NotHermitianError struct {
-	Row, Column   int // from 0
-	Entry, Mirror complex128
-	Complex       bool
-}
+// ErrNotHermitian matches the errors of [CheckHermitian].
+var ErrNotHermitian = errors.New("the matrix is not symmetric")
 
-func (e *NotHermitianError) Error() string {
-	i, j := e.Row+1, e.Column+1
+// notHermitian is the complex form of ErrNotHermitian.
+type notHermitian struct{}
+
+func (notHermitian) Error() string { return "the matrix is not Hermitian" }
+
+func (notHermitian) Unwrap() error { return ErrNotHermitian }
+
+// mismatch describes entry (i, j), counting from 1.
+func mismatch[T view.Number](i, j int, entry, mirror T) error {
 	switch {
-	case !e.Complex:
-		return fmt.Sprintf("the matrix is not symmetric: entry (%d, %d) is %v, but entry (%d, %d) is %v", i, j, real(e.Entry), j, i, real(e.Mirror))
+	case !scalar.IsComplex[T]():
+		return fmt.Errorf("%w: entry (%d, %d) is %v, but entry (%d, %d) is %v", ErrNotHermitian, i, j, entry, j, i, mirror)
 	case i == j:
-		return fmt.Sprintf("the matrix is not Hermitian: entry (%d, %d) is %v, which is not real", i, j, e.Entry)
+		return fmt.Errorf("%w: entry (%d, %d) is %v, which is not real", notHermitian{}, i, j, entry)
 	}
-	return fmt.Sprintf("the matrix is not Hermitian: entry (%d, %d) is %v, but entry (%d, %d) is %v, not its conjugate", i, j, e.Entry, j, i, e.Mirror)
+	return fmt.Errorf("%w: entry (%d, %d) is %v, but entry (%d, %d) is %v, not its conjugate", notHermitian{}, i, j, entry, j, i, mirror)
 }
 
 // CheckHermitian implements algorithm. Two NaNs count as equal, and so do zeros of either sign.
@@ -56,7 +60,7 @@ func (algorithmOf[T]) CheckHermitian(e engine.Engine[T], a dist.Matrix[T]) error
 	}
 	i, j := first/n, first%n
 	entry, mirror := dist.Column(a, j)[i], dist.Column(a, i)[j]
-	return &NotHermitianError{i, j, complex(scalar.Parts(entry)), complex(scalar.Parts(mirror)), scalar.IsComplex[T]()}
+	return mismatch(i+1, j+1, entry, mirror)
 }
 
 // firstMismatch returns the first column in which a row is not the conjugate of mirror, or −1.

@@ -22,6 +22,11 @@ type Factors[T view.Number] struct {
 
 func factorize[T view.Number](e engine.Engine[T], a dist.Matrix[T]) (linalg.Factors[T], error) {
 	pivots, zeroPivot := Factor(e, a)
+	return FactorsOf(a, pivots, zeroPivot)
+}
+
+// FactorsOf returns the results of [Factor] as a [linalg.Factorizer] does.
+func FactorsOf[T view.Number](a dist.Matrix[T], pivots []int, zeroPivot int) (linalg.Factors[T], error) {
 	if zeroPivot >= 0 {
 		return nil, &linalg.ZeroPivotError{Column: zeroPivot}
 	}
@@ -33,15 +38,18 @@ func (f *Factors[T]) Solve(e engine.Engine[T], b dist.Matrix[T]) {
 	Solve(e, f.LU.On(b.Grid), f.Pivots, b)
 }
 
-// Determinant returns that of the matrix which was factored.
-func (f *Factors[T]) Determinant() linalg.Determinant {
+// Determinant implements [linalg.Factors].
+func (f *Factors[T]) Determinant() linalg.Determinant { return Determinant(f.LU, f.Pivots) }
+
+// Determinant returns that of the square matrix which was factored.
+func Determinant[T view.Number](lu dist.Matrix[T], pivots []int) linalg.Determinant {
 	swaps := 0
-	for k, pivot := range f.Pivots {
+	for k, pivot := range pivots {
 		if pivot != k {
 			swaps++
 		}
 	}
-	factors := dist.Diagonal(f.LU)
+	factors := dist.Diagonal(lu)
 	if swaps%2 == 1 {
 		factors = append(factors, -1)
 	}

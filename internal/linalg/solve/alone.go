@@ -20,7 +20,7 @@ func FactorAlone[T certify.Double](e *engine.Float64, a view.View[T], sides int,
 	if outlives || !a.ContiguousRows() {
 		dist.Reserve(g, "a copy of the matrix", 8*float64(scalar.Width[T]())*float64(a.Rows)*float64(a.Cols))
 		m = dist.Blank[T](m)
-		typed, release := engineFor[T](e, e.Arithmetic())
+		typed, release := engine.Like[T](e, e.Arithmetic())
 		defer release()
 		typed.Copy(m.Local, a)
 	}

@@ -41,6 +41,7 @@ func (f *factors) shortcoming() string {
 // anyFactors is [linalg.Factors] of any type, for whole vectors of float64 parts.
 type anyFactors interface {
 	Solver(e *engine.Float64, arithmetic arith.Arithmetic, g dist.Grid) certify.Solver
+	Determinant() linalg.Determinant
 }
 
 type factorsOf[T view.Number] struct {
@@ -52,7 +53,7 @@ type factorsOf[T view.Number] struct {
 func factorAs[T view.Number](w *worker, f *factors) {
 	var copied dist.Matrix[T]
 	copied, f.norm = certify.Copy[T](w.Checker, !f.method.unscaled, &f.storage.Buffer)
-	e, release := engineFor[T](w.e, f.method.arithmetic)
+	e, release := engine.Like[T](w.e, f.method.arithmetic)
 	defer release()
 	found, err := linalg.FactorizerOf[T](w.system.algorithm)(e, copied)
 	if err != nil {
@@ -63,24 +64,10 @@ func factorAs[T view.Number](w *worker, f *factors) {
 	f.growth = found.Growth(e) / w.Largest(!f.method.unscaled)
 }
 
-// engineFor returns e's like for T. Its release leaves the counts of the tiers with e.
-func engineFor[T view.Number](e *engine.Float64, arithmetic arith.Arithmetic) (typed engine.Engine[T], release func()) {
-	if same, ok := e.In(arithmetic).(engine.Engine[T]); ok {
-		return same, func() {}
-	}
-	options := e.Options()
-	options.Arithmetic, options.Threads, options.GPU = arithmetic, e.Team().Size(), nil
-	typed = engine.New[T](options)
-	return typed, func() {
-		e.Tiers().Add(engine.TotalTiers(typed))
-		typed.Close()
-	}
-}
-
 // Solver implements anyFactors.
 func (f factorsOf[T]) Solver(e *engine.Float64, arithmetic arith.Arithmetic, g dist.Grid) certify.Solver {
 	return func(vectors [][]float64) {
-		typed, release := engineFor[T](e, arithmetic)
+		typed, release := engine.Like[T](e, arithmetic)
 		defer release()
 		x := dist.New[T](g, len(vectors[0])/scalar.Width[T](), len(vectors), f.block)
 		columns := make([][]T, len(vectors))

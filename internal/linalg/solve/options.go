@@ -63,13 +63,18 @@ type Options struct {
 	ArithmeticGiven bool
 	// Algorithm is LU if it is nil.
 	Algorithm *linalg.Algorithm
+	// Unscaled, if set, starts the solve with the float64 factors of A itself in that arithmetic.
+	Unscaled *arith.Arithmetic
 }
+
+// IsHermitian reports whether the options are only for Hermitian positive definite matrices.
+func (o Options) IsHermitian() bool { return o.Algorithm != nil && o.Algorithm.Hermitian }
 
 // Facts lists what all ranks must agree on.
 func (o Options) Facts() []string {
 	return []string{
 		fmt.Sprint("precision ", o.Precision), fmt.Sprint("refine ", o.Steps),
-		fmt.Sprint("prove ", o.Prove), fmt.Sprint("arithmetic given ", o.ArithmeticGiven),
+		fmt.Sprint("prove ", o.Prove), fmt.Sprint("arithmetic given ", o.ArithmeticGiven), fmt.Sprint("positive definite ", o.IsHermitian()),
 	}
 }
 
@@ -118,6 +123,7 @@ type strategy struct {
 	arithmetic arith.Arithmetic
 	// startsSingle and startsExact hold for a solve that is not capped.
 	startsSingle, startsExact bool
+	unscaled                  *arith.Arithmetic
 }
 
 // strategy takes the order of the matrix, and whether its float64 products go to a GPU.
@@ -128,6 +134,10 @@ func (o Options) strategy(arithmetic arith.Arithmetic, order, sides int, onGPU b
 	s.startsExact = o.ArithmeticGiven && arithmetic == arith.Exact
 	pays := order >= leastOrder+ordersPerSide*sides && !onGPU && !s.startsExact
 	s.startsSingle = o.Precision == Mixed || (o.Precision == Auto && pays)
+	s.unscaled = o.Unscaled
+	if s.unscaled == nil && o.IsHermitian() && o.ArithmeticGiven && !s.startsSingle {
+		s.unscaled = &arithmetic // Scaling does next to nothing for Cholesky's factor, and this one gives the determinant too.
+	}
 	return s
 }
 
@@ -142,6 +152,9 @@ func (s strategy) methods(g Goal, servesProof bool) []method {
 	}
 	if g.Prove && servesProof {
 		return []method{exactMethod}
+	}
+	if s.unscaled != nil {
+		methods = append(methods, method{arithmetic: *s.unscaled, unscaled: true})
 	}
 	if s.startsSingle {
 		methods = append(methods, singleMethod)

@@ -11,7 +11,9 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg"
 	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/lu"
 )
 
@@ -51,7 +53,7 @@ func Factor[T certify.Double](e *engine.Float64, a dist.Matrix[T], sides int, o 
 	}
 	s.rows, s.cols = a.Local.Rows, scalar.Width[T]()*a.Local.Cols
 	var err error
-	s.matrix, err = certify.Equilibrate(e, a)
+	s.matrix, err = equilibrate(e, a, o.IsHermitian())
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +62,31 @@ func Factor[T certify.Double](e *engine.Float64, a dist.Matrix[T], sides int, o 
 		return nil, err
 	}
 	return s, nil
+}
+
+func equilibrate[T certify.Double](e *engine.Float64, a dist.Matrix[T], hermitian bool) (*certify.Matrix, error) {
+	if !hermitian {
+		return certify.Equilibrate(e, a)
+	}
+	m, err := certify.EquilibrateHermitian(e, a)
+	if err != nil {
+		return nil, err
+	}
+	typed, release := engine.Like[T](e, e.Arithmetic())
+	defer release()
+	return m, cholesky.CheckHermitian(typed, a)
+}
+
+// Determinant returns that of the factors of A itself, in the arithmetic that the System was made with.
+func (s *System) Determinant(e *engine.Float64, g dist.Grid) (linalg.Determinant, error) {
+	if s.matrix == nil {
+		return linalg.Determinant{Sign: 1}, nil
+	}
+	f := s.workerOn(e, g).factorsBy(method{arithmetic: s.arithmetic, unscaled: true})
+	if f.err != nil {
+		return linalg.Determinant{}, f.err
+	}
+	return f.typed.Determinant(), nil
 }
 
 // Once is Factor and then With.
@@ -116,7 +143,7 @@ func (w *worker) start(g Goal) (methods []method, first int, err error) {
 	for first = range methods {
 		f := w.factorsBy(methods[first])
 		// A capped solve has its x from the unscaled factors, and needs later ones only for a bound.
-		if f.err != nil && (f.method.unscaled || (f.method == exactMethod && !g.isCapped())) {
+		if f.err != nil && ((f.method.unscaled && g.isCapped()) || (f.method == exactMethod && !g.isCapped())) {
 			return nil, 0, f.err
 		}
 		if f.bounded() {
@@ -126,7 +153,7 @@ func (w *worker) start(g Goal) (methods []method, first int, err error) {
 	return methods, first, nil
 }
 
-func (w *worker) servesProof() bool { return !w.IsComplex() && w.system.algorithm == lu.Algorithm }
+func (w *worker) servesProof() bool { return !w.IsComplex() && !w.system.algorithm.Hermitian }
 
 // lock waits in a way that can be abandoned, like any work.
 func (w *worker) lock() {

@@ -7,6 +7,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/cholesky"
 	"github.com/idem/idem/internal/linalg/lu"
 )
 
@@ -21,7 +22,7 @@ func batchWidth(order int) int {
 func (o Options) Workspace(order, sides, parts int, entries float64) float64 {
 	const vectorsPerSide, probes = 24, 16 // words, residuals, their wires, and copies in transit
 	copies := 1.0
-	if o.Prove && (parts > 1 || o.isCapped() || o.Algorithm != nil) {
+	if o.Prove && (parts > 1 || o.isCapped() || o.IsHermitian()) {
 		copies += float64(parts)
 	}
 	width := max(min(sides, batchWidth(max(order, 1))), probes)
@@ -30,15 +31,18 @@ func (o Options) Workspace(order, sides, parts int, entries float64) float64 {
 
 // First describes the factors that a solve tries first.
 func (o Options) First(arithmetic arith.Arithmetic, onGPU bool, order, sides int) (single bool, theirs arith.Arithmetic) {
-	first := o.strategy(arithmetic, order, sides, onGPU).methods(o.Goal, o.Algorithm == nil)[0]
+	first := o.strategy(arithmetic, order, sides, onGPU).methods(o.Goal, !o.IsHermitian())[0]
 	return first.single, first.arithmetic
 }
 
 // Block returns the block size that suits the first factors. It is collective.
 func (o Options) Block(e *engine.Float64, g dist.Grid, order, sides int) int {
 	single, arithmetic := o.First(e.Arithmetic(), e.Options().GPU != nil, order, sides)
-	if single {
-		return dist.DefaultBlock(order, max(g.Down.Size(), g.Across.Size()))
+	switch side := max(g.Down.Size(), g.Across.Size()); {
+	case o.IsHermitian():
+		return cholesky.DefaultBlock(order, side)
+	case single:
+		return dist.DefaultBlock(order, side)
 	}
 	return lu.Block(e.In(arithmetic), g, order)
 }

@@ -47,6 +47,14 @@ func (cases table) addSolvers() {
 	for _, kind := range matgen.Kinds() {
 		cases["gen/"+kind] = func(r results) { r.noteMatrix(r.generate(kind, order, order, 1)) }
 	}
+	for _, arithmetic := range arithmetics {
+		cases["cholesky/"+arithmetic.String()] = func(r results) {
+			l, logDet, err := solvers.Cholesky(r.Context(), r.generate("definite", order, order, 1), solvers.Arithmetic(arithmetic))
+			r.must(err)
+			note(r, append(l.RawTriangular().Data, logDet)...)
+		}
+	}
+	cases["solve/definite"] = func(r results) { r.solve("definite", solvers.PositiveDefinite(true), solvers.Mixed) }
 	for _, kind := range []string{"normal", "graded", "ill-conditioned", "banded", "integer", "hilbert"} {
 		cases["reductions/"+kind] = func(r results) {
 			x, y := r.generate(kind, order, order, 1).RawMatrix().Data, r.generate(kind, order, order, 2).RawMatrix().Data
