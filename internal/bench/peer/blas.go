@@ -71,6 +71,27 @@ func (l *BLAS) FactorUnblocked(a matrix) error {
 	return checkInfo("dgetf2", int32(info))
 }
 
+// FactorDefinite overwrites the lower triangle of a with its Cholesky factor, by dpotrf.
+func (l *BLAS) FactorDefinite(a matrix) error {
+	return l.callWithInfo("dpotrf", Flag('L'), Value(a.Rows), Array(a.Data[a.Offset:]), Value(a.ColStride))
+}
+
+// SolveDefinite is Solve by dposv, for the lower triangle of a.
+func (l *BLAS) SolveDefinite(a, b matrix) error {
+	return l.callWithInfo("dposv", Flag('L'), Value(a.Rows), Value(b.Cols),
+		Array(a.Data[a.Offset:]), Value(a.ColStride), Array(b.Data[b.Offset:]), Value(b.ColStride))
+}
+
+func (l *BLAS) callWithInfo(name string, arguments ...Argument) error {
+	info := make([]int32, 2) // room for a wide integer
+	call, err := l.Routine(name, append(arguments, Array(info))...)
+	if err != nil {
+		return err
+	}
+	call()
+	return checkInfo(name, info[0])
+}
+
 // SolveUpper overwrites x with u⁻¹·x for the upper triangle of u, by dtrsv.
 func (l *BLAS) SolveUpper(u matrix, x []float64) {
 	l.dtrsv("U", "N", "N", &u.Rows, first(u), &u.ColStride, x[:u.Rows], new(1), 1, 1, 1)

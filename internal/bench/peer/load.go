@@ -69,7 +69,7 @@ func OpenScaLAPACK(path string, on *BLAS) (*ScaLAPACK, error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("only on Linux can ScaLAPACK be made to use another BLAS")
 	}
-	library, err := load(path, purego.RTLD_LOCAL, "Cblacs_get", "Cblacs_gridinit", "Cblacs_exit", "pdgemm_", "pdgesv_")
+	library, err := load(path, purego.RTLD_LOCAL, "Cblacs_get", "Cblacs_gridinit", "Cblacs_exit", "pdgemm_", "pdgesv_", "pdpotrf_")
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +91,7 @@ func OpenScaLAPACK(path string, on *BLAS) (*ScaLAPACK, error) {
 	purego.RegisterLibFunc(&s.blacsExit, library, "Cblacs_exit")
 	purego.RegisterLibFunc(&s.pdgemm, library, "pdgemm_")
 	purego.RegisterLibFunc(&s.pdgesv, library, "pdgesv_")
+	purego.RegisterLibFunc(&s.pdpotrf, library, "pdpotrf_")
 	return s, nil
 }
 

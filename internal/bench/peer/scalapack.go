@@ -25,6 +25,7 @@ type ScaLAPACK struct {
 		b *float64, ib, jb *int, descB *descriptor, beta, c *float64, ic, jc *int, descC *descriptor)
 	pdgesv func(n, nrhs *int, a *float64, ia, ja *int, descA *descriptor, pivots []int32,
 		b *float64, ib, jb *int, descB *descriptor, info *int32)
+	pdpotrf func(uplo string, n *int, a *float64, ia, ja *int, descA *descriptor, info *int32, _ int)
 }
 
 type gridShape struct{ rows, cols int32 }
@@ -73,6 +74,13 @@ func (s *ScaLAPACK) Solve(a, b distributed) error {
 	s.pdgesv(&a.Rows.Len, &b.Cols.Len, first(a.Local), one, one, s.describe(a), pivots,
 		first(b.Local), one, one, s.describe(b), &info)
 	return checkInfo("pdgesv", info)
+}
+
+// FactorDefinite overwrites the lower triangle of a with its Cholesky factor, by pdpotrf.
+func (s *ScaLAPACK) FactorDefinite(a distributed) error {
+	var info int32
+	s.pdpotrf("L", &a.Rows.Len, first(a.Local), new(1), new(1), s.describe(a), &info, 1)
+	return checkInfo("pdpotrf", info)
 }
 
 // Close frees the library's grids and buffers. MPI stays usable.

@@ -69,7 +69,7 @@ func loadRun(path string) (run, error) {
 	if err != nil {
 		return run{}, err
 	}
-	if saved.Command != "solve" || saved.Status == record.Singular {
+	if saved.Command != "solve" || len(saved.Outputs) == 0 {
 		return run{}, fmt.Errorf("%s: not the record of a finished solve", path)
 	}
 	settings, x := saved.Settings, saved.Outputs[0]

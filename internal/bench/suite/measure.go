@@ -12,6 +12,7 @@ import (
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/cholesky"
 )
 
 // tolerance is far above a peer's relative error on these problems, and far
@@ -63,6 +64,9 @@ func (s *session) measureCase(p problem, v variant, threads int, rivals []entran
 		e := idem.engine()
 		l.block = idem.solving.Block(e, l.grid, p.size, 1)
 		e.Close()
+	}
+	if s.Block == 0 && (p.peerRoutine == choleskyFactor.peerRoutine || p.peerRoutine == definiteSolve.peerRoutine) {
+		l.block = cholesky.DefaultBlock(p.size, side)
 	}
 	own := entrant{trial: p.prepare(idem, l, p.size), layout: l}
 

@@ -20,6 +20,8 @@ type side interface {
 	solve(a, b, x matrix) // x starts as a copy of b, and a may be overwritten
 	factor(a matrix)
 	factorUnblocked(a matrix)
+	factorDefinite(a matrix)
+	solveDefinite(a, x matrix) // x starts as b
 	solveUpper(u, x matrix)
 	dot(x, y []float64) float64
 	reduce(r reduction, x, y []float64) float64

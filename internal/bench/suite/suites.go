@@ -48,12 +48,13 @@ var (
 		"node":       {{gemm, 2048, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {dot, 10_000_000, []variant{exact}}},
 		"paper":      {{gemm, 384, methods}, {unblockedLU, 512, methods}, {trsv, 4096, methods}},
 		"solve":      {{linearSolve, 4096, []variant{byDefault, proved}}, {illConditionedSolve, 4096, []variant{byDefault}}},
+		"definite":   {{choleskyFactor, 4096, arithmetics}, {definiteSolve, 4096, []variant{byDefault}}},
 		"blas":       blasSuite(),
 		"vectors":    vectorSuite(),
 		"ozaki":      ozakiSuite(),
 		batchSuite:   batchProblems(),
 		hardSuite:    hardProblems(),
-		clusterSuite: {{gemm, 4096, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}},
+		clusterSuite: {{gemm, 4096, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {choleskyFactor, 4096, arithmetics}},
 	}
 )
 

@@ -55,6 +55,7 @@ func TestPinnedDigests(t *testing.T) {
 		"banded":          "55727b600150cac1aff8fd7d176106e0",
 		"integer":         "59ee0f9f64a641f4f2bd025590d06fa7",
 		"hilbert":         "0a4b8007b3cdde9c2992f3b42b11fc1c",
+		"definite":        "70fda859126d12bc93ce00f26350ea35",
 		"family1":         "bc09113e0471d9703e139bcb1c0c7036",
 		"family2":         "89cd51a851914e1546c72122a3ef55a6",
 		"family3":         "9f7c14f3b63836aad31b97a83b7ad98f",
