@@ -10,6 +10,7 @@ const benchDescription = `Times idem, alone or in turn with a peer library.
 
 Suites:
   node     GEMM, a refined solve and a dot product, beside dgemm, dgesv and ddot
+  definite Cholesky's factorization and solve --spd, beside dpotrf and dposv
   blas     routines of the BLAS in all four types, each beside its namesake
   vectors  the same for levels 1 and 2
   batch    batches of GEMM at sizes 4 to 64, in the cache and from memory, beside
@@ -20,8 +21,8 @@ Suites:
            beside dgemm
   hard     exact GEMM and LU of sparse, graded, integer and cancelling inputs,
            beside dgemm and dgetrf
-  cluster  GEMM and a refined solve on the ranks of an MPI job, beside pdgemm
-           and pdgesv at the best grid and block size that a short search finds
+  cluster  GEMM, a refined solve and Cholesky on the ranks of an MPI job, beside
+           ScaLAPACK at the best grid and block size that a short search finds
 
 Times are medians. Each ratio is idem's time over the peer's in one pair of runs.
 The command fails if idem's result and the peer's disagree.`

@@ -70,7 +70,7 @@ func TestGemmOfComplexText(t *testing.T) {
 		idem("diff x.npy y.mtx").want(t, exitDone)
 	}
 	idem("diff h.mtx r.mtx").want(t, exitDiffers, "types differ: complex128 and float64")
-	idem("lu h.mtx --no-output").wantRefusal(t, "h.mtx: complex matrices are not supported here")
+	idem("lu h.mtx --no-output").want(t, exitDone, "LU 2×2 complex128")
 }
 
 func TestGemmRefusesWhatItsTypeCannotDo(t *testing.T) {

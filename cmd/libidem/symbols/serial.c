@@ -24,7 +24,7 @@ int idem_factors_free(idem_factors *factors) { return factors ? GUEST_CALL(goFre
 
 #define LOGDET(letter, type) \
 	int idem_##letter##logdet(int n, const type *a, int lda, const int *ipiv, double *logdet, type *sign) { \
-		return GO(goLogDet(#letter[0], n, a, lda, ipiv, logdet, sign)); \
+		return GUEST_CALL(goLogDet(#letter[0], n, a, lda, ipiv, logdet, sign)); \
 	}
 
 LOGDET(s, float)

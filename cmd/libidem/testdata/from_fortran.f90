@@ -10,6 +10,7 @@ program from_fortran
 
   call mpi_init()
   call test_solves()
+  call test_cholesky()
   call test_products()
   call test_reductions()
   call test_batch()
@@ -56,6 +57,15 @@ contains
     call check(idem_dgesv(col, 2, 1, a, 2, ipiv, x, 2, info) == IDEM_SINGULAR, 'dgesv')
     call idem_copy_message(message, len(message))
     call check(info == 2 .and. index(message, 'column 2') > 0, message)
+  end subroutine
+
+  subroutine test_cholesky()
+    real(c_double) :: a(4), x(2), logdet
+    a = [4, 2, 2, 10]
+    call ok(idem_dsolve(col, 2, 1, a, 2, [10d0, 32d0], 2, x, 2, options=idem_options(positive_definite=1)))
+    call ok(idem_dpotrf(col, IDEM_LOWER, 2, a, 2))
+    call ok(idem_dlogdet(2, a, 2, logdet=logdet))
+    call check(all(x == [1, 3]) .and. all(a == [2, 1, 2, 3]) .and. logdet == 3.58351893845611d0, 'Cholesky')
   end subroutine
 
   subroutine test_products()

@@ -35,7 +35,7 @@ func TestBesideScaLAPACK(t *testing.T) {
 		t.Fatalf("exit %d: %s", got.ExitCode, got.Stderr)
 	}
 	for i, row := range decode(t, got.Stdout, clusterCases...).Results {
-		routine := []string{"pdgemm", "pdgemm", "pdgesv", "pdgesv"}[i]
+		routine := []string{"pdgemm", "pdgemm", "pdgesv", "pdgesv", "pdgesv", "pdpotrf", "pdpotrf"}[i]
 		if p := row.Peer; p.Routine != routine || !slices.Contains([]string{"1x2", "2x1"}, p.Grid) || !slices.Contains(searchedBlocks, p.Block) {
 			t.Errorf("%s ran beside %+v", row.Case, p)
 		}
