@@ -182,3 +182,23 @@ func TestProbesDependOnEveryBit(t *testing.T) {
 		t.Errorf("%d matrices have %d probes", len(a.Data), len(seen))
 	}
 }
+
+func TestRoundedResidualsStayWithinTheirLoss(t *testing.T) {
+	const n = 9
+	for seed := range uint64(12) {
+		f := newFixture(t, nearlySingular(seed, n, math.Ldexp(1, -4*int(seed))), oracle.Normal.Matrix(seed, n, 1))
+		scaled, _ := Copy[float64](f.Checker, true, new(view.Buffer[float64]))
+		for _, tolerance := range []float64{0, 0x1p-60, 0x1p-20, 0x1p60} {
+			r, d := oracle.Clone(f.b).Data, oracle.Clone(f.b).Data
+			f.solve([][]float64{d})
+			lost := f.subtractRounded([][]float64{r}, [][]float64{slices.Clone(d)}, tolerance)[0]
+			errors := make([]float64, n)
+			for i := range errors {
+				errors[i] = oracle.Dot(append([]float64{r[i], f.b.At(i, 0)}, scaled.Local.Row(i)...), append([]float64{1, -1}, d...))
+			}
+			if got := accum.Nrm2(errors); got > lost || lost > tolerance+0x1p-50*(accum.Nrm2(f.b.Data)+accum.Nrm2(r)) {
+				t.Errorf("seed %d, tolerance %g: the error is %g, and the loss %g", seed, tolerance, got, lost)
+			}
+		}
+	}
+}

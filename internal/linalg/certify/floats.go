@@ -2,6 +2,7 @@ package certify
 
 import (
 	"math"
+	"slices"
 
 	"github.com/idem/idem/accum"
 )
@@ -97,4 +98,13 @@ func roundScaled(sum *accum.Accumulator, k int) float64 {
 	}
 	rescale(sum, k)
 	return sum.Float64()
+}
+
+// CloneAll returns copies of some vectors.
+func CloneAll(vectors [][]float64) [][]float64 {
+	clones := make([][]float64, len(vectors))
+	for k, v := range vectors {
+		clones[k] = slices.Clone(v)
+	}
+	return clones
 }

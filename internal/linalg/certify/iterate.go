@@ -46,8 +46,10 @@ type iterate struct {
 	residual
 	progress
 	words []word
-	// norm·2^exponent is the residual's 2-norm, to within slack. It is 0 only if x̃ is the solution, and NaN once x̃ is lost.
+	// norm·2^exponent is the residual's 2-norm, to within slack. It is NaN once x̃ has overflowed.
 	norm float64
+	// lost·2^exponent bounds the 2-norm of the residual's error. It is 0 for an exact one.
+	lost float64
 	// top is the exponent of the largest part of any word, in Â's variables.
 	top int
 }
@@ -76,6 +78,7 @@ func (x *iterate) normalize() {
 			x.rounded[i] = ldexp(part, -k)
 		}
 		x.exponent += k
+		x.lost = ldexp(x.lost, -k)
 		x.norm = norm2(x.rounded)
 	}
 }
@@ -83,10 +86,13 @@ func (x *iterate) normalize() {
 // hasEnded reports whether no further step can help.
 func (x *iterate) hasEnded(e Effort) bool { return x.norm == 0 || math.IsNaN(x.norm) || x.stalled(e) }
 
+// isExact reports whether x̃ is the solution.
+func (x *iterate) isExact() bool { return x.norm == 0 && x.lost == 0 }
+
 // radius returns a k for which no part of x̃ is further than 2^k from the truth, in Â's variables.
 func (x *iterate) radius(inverseNorm float64) int {
 	fraction, scale := math.Frexp(inverseNorm)
-	return exponent(fraction*x.norm*slack) + 1 + scale + x.exponent
+	return exponent(fraction*(x.norm+x.lost)*slack) + 1 + scale + x.exponent
 }
 
 // correct adds a word to each iterate.
@@ -98,9 +104,7 @@ func (c *Checker) correct(solve Solver, iterates []*iterate) {
 	solve(corrections)
 	words := make([]word, len(iterates))
 	for k, x := range iterates {
-		if largest := NormInf(corrections[k]); isFinite(largest) {
-			x.top = max(x.top, exponent(largest)+x.exponent)
-		}
+		x.raiseTop(corrections[k])
 		words[k] = c.wordOf(corrections[k], x.exponent, x.unit)
 	}
 	c.advance(iterates, words)
@@ -124,9 +128,20 @@ func (c *Checker) advance(iterates []*iterate, words []word) {
 	}
 	c.subtract(residuals, words)
 	for _, x := range iterates {
-		x.normalize()
-		if x.norm > 0 {
-			x.note(exponent(x.norm) + x.exponent)
-		}
+		x.measure()
+	}
+}
+
+// measure notes the residual after a step.
+func (x *iterate) measure() {
+	x.normalize()
+	if x.norm > 0 {
+		x.note(exponent(x.norm) + x.exponent)
+	}
+}
+
+func (x *iterate) raiseTop(correction []float64) {
+	if largest := NormInf(correction); isFinite(largest) {
+		x.top = max(x.top, exponent(largest)+x.exponent)
 	}
 }

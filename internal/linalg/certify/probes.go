@@ -72,10 +72,7 @@ func (c *Checker) probeRounded(solve Solver, effort Effort) (lengths []float64, 
 	lengths, lost := make([]float64, probeCount), 0.0
 	var p progress
 	for before := largestNorm(residuals); ; {
-		corrections := make([][]float64, probeCount)
-		for k, r := range residuals {
-			corrections[k] = slices.Clone(r)
-		}
+		corrections := CloneAll(residuals)
 		solve(corrections)
 		longest := largestNorm(corrections)
 		if effort == Brief && !(longest < longestBrief) {
@@ -84,9 +81,8 @@ func (c *Checker) probeRounded(solve Solver, effort Effort) (lengths []float64, 
 		for k, d := range corrections {
 			lengths[k] += norm2(d)
 		}
-		lost += c.subtractRounded(residuals, corrections, longest)
+		lost += slices.Max(c.subtractRounded(residuals, corrections, threshold/64))
 		worst := largestNorm(residuals)
-		lost += float64(8 * unitRoundoff * (before + worst))
 		if (worst+lost)*slack <= threshold/2 {
 			return lengths, true
 		}
@@ -95,35 +91,6 @@ func (c *Checker) probeRounded(solve Solver, effort Effort) (lengths []float64, 
 		}
 		before = worst
 	}
-}
-
-// subtractRounded takes Â·d from each residual, for corrections d no longer than longest. It returns a
-// bound on the 2-norm of the error, apart from the rounding of the product and of the difference.
-func (c *Checker) subtractRounded(residuals, corrections [][]float64, longest float64) (lost float64) {
-	for _, d := range corrections {
-		scaleEach(d, c.cols, -1, 0)
-	}
-	n := float64(len(c.rows))
-	var changes [][]float64
-	offset := 0.0
-	// A chain errs by at most about n·u·|Â|·|d|, and the 2-norm of |Â| is well below 4n.
-	lost = (n + 2) * unitRoundoff * 4 * n * longest
-	if lost <= threshold/16 {
-		changes = c.negatedChains(corrections)
-	} else {
-		// The products cancel. Beside an offset they need only their leading bits, which the engine's first tier can give.
-		offset, lost = 0x1p26, math.Sqrt(n)*0x1p27*unitRoundoff
-		offsets := slices.Repeat([]float64{offset}, len(c.rows))
-		scaleEach(offsets, c.rows, 1, 0)
-		changes = c.Residuals(slices.Repeat([][]float64{offsets}, probeCount), corrections)
-	}
-	for k, change := range changes {
-		scaleEach(change, c.rows, -1, 0)
-		for i, part := range change {
-			residuals[k][i] += part - offset
-		}
-	}
-	return float64(lost)
 }
 
 func largestNorm(vectors [][]float64) (largest float64) {

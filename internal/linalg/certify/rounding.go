@@ -42,7 +42,7 @@ var (
 // rounding is an iterate with the parts that have been decided.
 type rounding struct {
 	*iterate
-	*Solution
+	Solution
 	format    *Format
 	undecided []int
 	// guessDepth is how many bits of x̃ must be known before the next guess.
@@ -52,34 +52,71 @@ type rounding struct {
 
 // Round solves for each b, given a bound on the 2-norm or the ∞-norm of Â⁻¹. With a bound of +∞ nothing is Rounded.
 func (c *Checker) Round(solve Solver, effort Effort, inverseNorm float64, format *Format, b [][]float64) []Solution {
-	solutions, all := make([]Solution, len(b)), make([]*rounding, len(b))
-	for k := range b {
-		solutions[k].X = make([]float64, len(b[k]))
-		all[k] = &rounding{iterate: c.newIterate(b[k], false), Solution: &solutions[k], format: format, guessDepth: format.bits + 24}
-		all[k].undecided = make([]int, len(b[k]))
-		for j := range b[k] {
-			all[k].undecided[j] = j
-		}
-	}
+	// Fewer products are no faster than exact residuals.
+	const fewestRounded = 8
 	bounded := isFinite(inverseNorm)
+	all := make([]*rounding, len(b))
+	for k := range b {
+		all[k] = c.newRounding(b[k], format)
+	}
+	if len(b) >= fewestRounded && c.tame && bounded && effort != Brief {
+		c.tryRounded(solve, inverseNorm, all)
+	}
 	isDone := func(x *rounding) bool {
 		return len(x.undecided) == 0 || x.hasEnded(effort) || (!bounded && x.steps > 0 && x.exponent < x.top-3*format.bits)
 	}
 	for active := slices.DeleteFunc(slices.Clone(all), isDone); len(active) > 0; active = slices.DeleteFunc(active, isDone) {
-		iterates := make([]*iterate, len(active))
-		for k, x := range active {
-			iterates[k] = x.iterate
-		}
-		c.correct(solve, iterates)
+		c.correct(solve, iteratesOf(active))
 		if bounded {
-			c.e.Team().For(len(active), func(_, k int) { c.decide(active[k], inverseNorm) })
+			c.decideAll(active, inverseNorm)
 			c.guess(active, inverseNorm)
 		}
 	}
-	for _, x := range all {
+	solutions := make([]Solution, len(b))
+	for k, x := range all {
 		x.finish(bounded)
+		solutions[k] = x.Solution
 	}
 	return solutions
+}
+
+func (c *Checker) newRounding(b []float64, format *Format) *rounding {
+	x := &rounding{iterate: c.newIterate(b, false), format: format, guessDepth: format.bits + 24}
+	x.X, x.undecided = make([]float64, len(b)), make([]int, len(b))
+	for j := range x.undecided {
+		x.undecided[j] = j
+	}
+	return x
+}
+
+func iteratesOf(active []*rounding) []*iterate {
+	iterates := make([]*iterate, len(active))
+	for k, x := range active {
+		iterates[k] = x.iterate
+	}
+	return iterates
+}
+
+// tryRounded refines until the loss in the residuals outweighs them, which is enough for most
+// solutions of a well-conditioned system. The others start again, with the parts that are decided.
+func (c *Checker) tryRounded(solve Solver, inverseNorm float64, all []*rounding) {
+	isDone := func(x *rounding) bool { return len(x.undecided) == 0 || !(x.norm > x.lost) || x.misses > 0 }
+	// The loss is a rounding of the first residual, so the first word had better be good.
+	next := c.polished(solve)
+	for active := slices.DeleteFunc(slices.Clone(all), isDone); len(active) > 0; active = slices.DeleteFunc(active, isDone) {
+		c.correctRounded(next, iteratesOf(active))
+		c.decideAll(active, inverseNorm)
+		next = solve
+	}
+	for _, x := range all {
+		if len(x.undecided) > 0 {
+			x.iterate = c.newIterate(x.b, false)
+		}
+	}
+}
+
+func (c *Checker) decideAll(active []*rounding, inverseNorm float64) {
+	c.e.Team().For(len(active), func(_, k int) { c.decide(active[k], inverseNorm) })
 }
 
 // finish rounds x̃ in the parts that are left.
@@ -111,6 +148,19 @@ func (x *rounding) gather(j int) (exact bool) {
 	return exact
 }
 
+// roundQuickly decides part j in two words, if those are enough. It decides none that [rounding.ends] would not.
+func (x *rounding) roundQuickly(j, radius int) (rounded float64, ok bool) {
+	if x.format != Float64 {
+		return 0, false
+	}
+	// The floor covers terms that underflow.
+	sum := kernel.Triple{Bound: ldexp(2, max(radius, -1000))}
+	for _, w := range x.words {
+		sum.Merge(kernel.Triple{Hi: ldexp(w.values[j], w.unit)})
+	}
+	return kernel.Round[float64](sum)
+}
+
 // ends returns the roundings of sum ± 2^radius. It leaves the sum as it was.
 func (x *rounding) ends(radius int) (below, above float64) {
 	addScaled(&x.sum, -1, radius)
@@ -131,11 +181,11 @@ func (x *rounding) midpoint(below, above float64) float64 {
 
 // decide settles the parts whose whole interval rounds to one float.
 func (c *Checker) decide(x *rounding, inverseNorm float64) {
-	if math.IsNaN(x.norm) {
+	if !isFinite(x.norm + x.lost) {
 		return
 	}
 	scaledRadius := 2 * belowAll
-	if x.norm > 0 {
+	if !x.isExact() {
 		scaledRadius = x.radius(inverseNorm)
 	}
 	if x.top-scaledRadius < x.format.bits {
@@ -147,7 +197,11 @@ func (c *Checker) decide(x *rounding, inverseNorm float64) {
 		if radius > hopeless {
 			return false
 		}
-		if x.gather(j) && x.norm == 0 {
+		if rounded, ok := x.roundQuickly(j, radius); ok {
+			x.X[j] = rounded
+			return true
+		}
+		if x.gather(j) && x.isExact() {
 			x.X[j] = x.format.round(&x.sum)
 			return true
 		}
@@ -155,7 +209,7 @@ func (c *Checker) decide(x *rounding, inverseNorm float64) {
 		switch {
 		case below == above:
 			x.X[j] = below
-		case radius == resolution:
+		case radius == resolution && x.lost == 0:
 			x.X[j] = x.midpoint(below, above)
 			x.Ties++
 		default:

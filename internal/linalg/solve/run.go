@@ -7,7 +7,7 @@ import (
 	"github.com/idem/idem/internal/linalg/certify"
 )
 
-// A run is one solve, for any number of right-hand sides. Each of them fares as it would alone.
+// A run is one solve, for any number of right-hand sides. Each gets the x that it would get alone.
 type run struct {
 	*worker
 	*tally

@@ -103,7 +103,7 @@ func testFamilies[T certify.Double](n int) func(*testing.T) {
 			if family.Name == oracle.Specials.Name {
 				continue
 			}
-			a, b := oracle.Draw[T](family, 1, n, n), oracle.Draw[T](family, 2, n, 1+i%3)
+			a, b := oracle.Draw[T](family, 1, n, n), oracle.Draw[T](family, 2, n, []int{1, 2, 9}[i%3])
 			truth := oracle.Solve(a, b)
 			for _, o := range ways {
 				turn++

@@ -14,7 +14,7 @@ const smallStep = 0x1p-52
 // takeSteps is a capped solve, whose bits are those of its steps. Their error is bounded afterwards.
 func (r *run) takeSteps(b [][]float64) [][]float64 {
 	solve := r.unscaledSolver(r.factorsAt(r.source()))
-	x := cloneAll(b)
+	x := certify.CloneAll(b)
 	solve(x)
 	steps, smallSteps, converged := make([]int, len(b)), make([]int, len(b)), make([]bool, len(b))
 	active := make([]int, len(b))
@@ -23,7 +23,7 @@ func (r *run) takeSteps(b [][]float64) [][]float64 {
 	}
 	residuals := r.Residuals(b, x)
 	for step := 0; step < r.goal.Steps && len(active) > 0; step++ {
-		corrections := cloneAll(pick(residuals, active))
+		corrections := certify.CloneAll(pick(residuals, active))
 		solve(corrections)
 		var changed []int
 		for place, k := range active {
@@ -66,12 +66,4 @@ func addTo(x, d []float64) (moved bool) {
 		moved = moved || x[i] != old
 	}
 	return moved
-}
-
-func cloneAll(vectors [][]float64) [][]float64 {
-	clones := make([][]float64, len(vectors))
-	for k, v := range vectors {
-		clones[k] = slices.Clone(v)
-	}
-	return clones
 }
