@@ -74,8 +74,8 @@ func (b *Buffer[T]) Matrix(rows, cols int) View[T] {
 // MatrixIn is [Buffer.Matrix] for another type than the buffer's.
 func MatrixIn[T Number](b *Buffer[float64], rows, cols int) View[T] {
 	stride := strideFor[T](cols)
-	words := b.Slice(rows*stride*int(unsafe.Sizeof(T(0)))/8 + 1)
-	return RowMajor(unsafe.Slice((*T)(unsafe.Pointer(&words[0])), rows*stride), rows, cols, stride)
+	words := b.Slice((rows*stride*int(unsafe.Sizeof(T(0))) + 7) / 8)
+	return RowMajor(unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), rows*stride), rows, cols, stride)
 }
 
 // strideFor starts long rows an odd number of cache lines apart, so that a column

@@ -42,3 +42,14 @@ func TestLongRowsLieAnOddNumberOfCacheLinesApart(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherTypesFitTheStorageOfTheirParts(t *testing.T) {
+	for _, cols := range []int{0, 1, 7, 64, 100, 129} {
+		var storage Buffer[float64]
+		first := unsafe.SliceData(storage.Matrix(3, 2*cols).Data)
+		single, double := MatrixIn[complex64](&storage, 3, cols), MatrixIn[complex128](&storage, 3, cols)
+		if unsafe.Pointer(unsafe.SliceData(single.Data)) != unsafe.Pointer(first) || unsafe.Pointer(unsafe.SliceData(double.Data)) != unsafe.Pointer(first) {
+			t.Errorf("%d columns need new storage", cols)
+		}
+	}
+}
