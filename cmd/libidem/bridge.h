@@ -16,7 +16,7 @@ enum rounding { TO_DOUBLE, TO_FLOAT, ROOT_TO_DOUBLE };
 
 // The four arguments by which ScaLAPACK names a submatrix.
 struct array {
-	const double *local;
+	const void *local;
 	int row, col;
 	const int *descriptor;
 };

@@ -52,19 +52,67 @@ int idem_pdgemm(idem_grid *grid, int transa, int transb, int m, int n, int k, do
 	const double *a, int ia, int ja, const int desca[9], const double *b, int ib, int jb, const int descb[9],
 	double beta, double *c, int ic, int jc, const int descc[9], const idem_options *options);
 
+int idem_psgetrf(idem_grid *grid, int m, int n, float *a, int ia, int ja, const int desca[9], int *ipiv,
+	int *info, const idem_options *options);
 int idem_pdgetrf(idem_grid *grid, int m, int n, double *a, int ia, int ja, const int desca[9], int *ipiv,
 	int *info, const idem_options *options);
+int idem_pcgetrf(idem_grid *grid, int m, int n, void *a, int ia, int ja, const int desca[9], int *ipiv,
+	int *info, const idem_options *options);
+int idem_pzgetrf(idem_grid *grid, int m, int n, void *a, int ia, int ja, const int desca[9], int *ipiv,
+	int *info, const idem_options *options);
 
+int idem_psgetrs(idem_grid *grid, int trans, int n, int nrhs, const float *a, int ia, int ja, const int desca[9],
+	const int *ipiv, float *b, int ib, int jb, const int descb[9], const idem_options *options);
 int idem_pdgetrs(idem_grid *grid, int trans, int n, int nrhs, const double *a, int ia, int ja, const int desca[9],
 	const int *ipiv, double *b, int ib, int jb, const int descb[9], const idem_options *options);
+int idem_pcgetrs(idem_grid *grid, int trans, int n, int nrhs, const void *a, int ia, int ja, const int desca[9],
+	const int *ipiv, void *b, int ib, int jb, const int descb[9], const idem_options *options);
+int idem_pzgetrs(idem_grid *grid, int trans, int n, int nrhs, const void *a, int ia, int ja, const int desca[9],
+	const int *ipiv, void *b, int ib, int jb, const int descb[9], const idem_options *options);
 
-/* Does not refine, so it gives the bits of "idem solve --refine 0". */
+/* These do not refine, so they give the bits of "idem solve --refine 0". */
+int idem_psgesv(idem_grid *grid, int n, int nrhs, float *a, int ia, int ja, const int desca[9], int *ipiv,
+	float *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
 int idem_pdgesv(idem_grid *grid, int n, int nrhs, double *a, int ia, int ja, const int desca[9], int *ipiv,
 	double *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
+int idem_pcgesv(idem_grid *grid, int n, int nrhs, void *a, int ia, int ja, const int desca[9], int *ipiv,
+	void *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
+int idem_pzgesv(idem_grid *grid, int n, int nrhs, void *a, int ia, int ja, const int desca[9], int *ipiv,
+	void *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
 
-/* Is idem_dsolve on a grid, and gives its bits. It overwrites B with X, and leaves A. */
+/* Here info gets the first column whose pivot is not positive. */
+int idem_pspotrf(idem_grid *grid, int uplo, int n, float *a, int ia, int ja, const int desca[9],
+	int *info, const idem_options *options);
+int idem_pdpotrf(idem_grid *grid, int uplo, int n, double *a, int ia, int ja, const int desca[9],
+	int *info, const idem_options *options);
+int idem_pcpotrf(idem_grid *grid, int uplo, int n, void *a, int ia, int ja, const int desca[9],
+	int *info, const idem_options *options);
+int idem_pzpotrf(idem_grid *grid, int uplo, int n, void *a, int ia, int ja, const int desca[9],
+	int *info, const idem_options *options);
+
+int idem_pspotrs(idem_grid *grid, int uplo, int n, int nrhs, const float *a, int ia, int ja, const int desca[9],
+	float *b, int ib, int jb, const int descb[9], const idem_options *options);
+int idem_pdpotrs(idem_grid *grid, int uplo, int n, int nrhs, const double *a, int ia, int ja, const int desca[9],
+	double *b, int ib, int jb, const int descb[9], const idem_options *options);
+int idem_pcpotrs(idem_grid *grid, int uplo, int n, int nrhs, const void *a, int ia, int ja, const int desca[9],
+	void *b, int ib, int jb, const int descb[9], const idem_options *options);
+int idem_pzpotrs(idem_grid *grid, int uplo, int n, int nrhs, const void *a, int ia, int ja, const int desca[9],
+	void *b, int ib, int jb, const int descb[9], const idem_options *options);
+
+int idem_psposv(idem_grid *grid, int uplo, int n, int nrhs, float *a, int ia, int ja, const int desca[9],
+	float *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
+int idem_pdposv(idem_grid *grid, int uplo, int n, int nrhs, double *a, int ia, int ja, const int desca[9],
+	double *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
+int idem_pcposv(idem_grid *grid, int uplo, int n, int nrhs, void *a, int ia, int ja, const int desca[9],
+	void *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
+int idem_pzposv(idem_grid *grid, int uplo, int n, int nrhs, void *a, int ia, int ja, const int desca[9],
+	void *b, int ib, int jb, const int descb[9], int *info, const idem_options *options);
+
+/* These are idem_dsolve and idem_zsolve on a grid, and give their bits. They overwrite B with X, and leave A. */
 int idem_pdsolve(idem_grid *grid, int n, int nrhs, const double *a, int ia, int ja, const int desca[9],
 	double *b, int ib, int jb, const int descb[9], idem_report *report, const idem_options *options);
+int idem_pzsolve(idem_grid *grid, int n, int nrhs, const void *a, int ia, int ja, const int desca[9],
+	void *b, int ib, int jb, const int descb[9], idem_report *report, const idem_options *options);
 
 /* ---- Exact reductions: every rank brings its own n entries, and gets the whole, rounded once ---- */
 

@@ -541,6 +541,17 @@ module idem
       type(idem_options), intent(in), optional :: options
     end function
 
+    integer(c_int) function idem_psgetrf(grid, m, n, a, ia, ja, desca, ipiv, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: m, n, ia, ja
+      real(c_float), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
     integer(c_int) function idem_pdgetrf(grid, m, n, a, ia, ja, desca, ipiv, info, options) bind(c)
       import
       type(c_ptr), value :: grid
@@ -552,6 +563,39 @@ module idem
       type(idem_options), intent(in), optional :: options
     end function
 
+    integer(c_int) function idem_pcgetrf(grid, m, n, a, ia, ja, desca, ipiv, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: m, n, ia, ja
+      complex(c_float_complex), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzgetrf(grid, m, n, a, ia, ja, desca, ipiv, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: m, n, ia, ja
+      complex(c_double_complex), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_psgetrs(grid, trans, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: trans, n, nrhs, ia, ja, ib, jb
+      real(c_float), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), ipiv(*), descb(9)
+      real(c_float), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
     integer(c_int) function idem_pdgetrs(grid, trans, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, &
         options) bind(c)
       import
@@ -560,6 +604,40 @@ module idem
       real(c_double), intent(in) :: a(*)
       integer(c_int), intent(in) :: desca(9), ipiv(*), descb(9)
       real(c_double), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pcgetrs(grid, trans, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: trans, n, nrhs, ia, ja, ib, jb
+      complex(c_float_complex), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), ipiv(*), descb(9)
+      complex(c_float_complex), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzgetrs(grid, trans, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: trans, n, nrhs, ia, ja, ib, jb
+      complex(c_double_complex), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), ipiv(*), descb(9)
+      complex(c_double_complex), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_psgesv(grid, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: n, nrhs, ia, ja, ib, jb
+      real(c_float), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
       type(idem_options), intent(in), optional :: options
     end function
 
@@ -575,6 +653,158 @@ module idem
       type(idem_options), intent(in), optional :: options
     end function
 
+    integer(c_int) function idem_pcgesv(grid, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: n, nrhs, ia, ja, ib, jb
+      complex(c_float_complex), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzgesv(grid, n, nrhs, a, ia, ja, desca, ipiv, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: n, nrhs, ia, ja, ib, jb
+      complex(c_double_complex), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(inout) :: ipiv(*)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pspotrf(grid, uplo, n, a, ia, ja, desca, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, ia, ja
+      real(c_float), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pdpotrf(grid, uplo, n, a, ia, ja, desca, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, ia, ja
+      real(c_double), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pcpotrf(grid, uplo, n, a, ia, ja, desca, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, ia, ja
+      complex(c_float_complex), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzpotrf(grid, uplo, n, a, ia, ja, desca, info, options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, ia, ja
+      complex(c_double_complex), intent(inout) :: a(*)
+      integer(c_int), intent(in) :: desca(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pspotrs(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      real(c_float), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      real(c_float), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pdpotrs(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      real(c_double), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      real(c_double), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pcpotrs(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      complex(c_float_complex), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      complex(c_float_complex), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzpotrs(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      complex(c_double_complex), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      complex(c_double_complex), intent(inout) :: b(*)
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_psposv(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      real(c_float), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pdposv(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      real(c_double), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pcposv(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      complex(c_float_complex), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzposv(grid, uplo, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, info, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: uplo, n, nrhs, ia, ja, ib, jb
+      complex(c_double_complex), intent(inout) :: a(*), b(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      integer(c_int), intent(out), optional :: info
+      type(idem_options), intent(in), optional :: options
+    end function
+
     integer(c_int) function idem_pdsolve(grid, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, report, &
         options) bind(c)
       import
@@ -583,6 +813,18 @@ module idem
       real(c_double), intent(in) :: a(*)
       integer(c_int), intent(in) :: desca(9), descb(9)
       real(c_double), intent(inout) :: b(*)
+      type(idem_report), intent(inout), optional :: report
+      type(idem_options), intent(in), optional :: options
+    end function
+
+    integer(c_int) function idem_pzsolve(grid, n, nrhs, a, ia, ja, desca, b, ib, jb, descb, report, &
+        options) bind(c)
+      import
+      type(c_ptr), value :: grid
+      integer(c_int), value :: n, nrhs, ia, ja, ib, jb
+      complex(c_double_complex), intent(in) :: a(*)
+      integer(c_int), intent(in) :: desca(9), descb(9)
+      complex(c_double_complex), intent(inout) :: b(*)
       type(idem_report), intent(inout), optional :: report
       type(idem_options), intent(in), optional :: options
     end function

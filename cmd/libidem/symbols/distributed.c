@@ -22,27 +22,49 @@ int idem_pdgemm(idem_grid *grid, int transa, int transb, int m, int n, int k, do
 	return GUEST_CALL(goPdgemm((uintptr_t)grid, transa, transb, m, n, k, alpha, ARRAY(a), ARRAY(b), beta, ARRAY(c), options));
 }
 
-int idem_pdgetrf(idem_grid *grid, int m, int n, double *a, int ia, int ja, const int desca[9], int *ipiv,
-	int *info, const idem_options *options) {
-	if (info) *info = 0;
-	return GUEST_CALL(goPdgetrf((uintptr_t)grid, m, n, ARRAY(a), ipiv, info, options));
-}
+#define FACTORIZATIONS(letter, type) \
+	int idem_p##letter##getrf(idem_grid *grid, int m, int n, type *a, int ia, int ja, const int desca[9], int *ipiv, \
+		int *info, const idem_options *options) { \
+		if (info) *info = 0; \
+		return GUEST_CALL(goPgetrf(*#letter, (uintptr_t)grid, m, n, ARRAY(a), ipiv, info, options)); \
+	} \
+	int idem_p##letter##getrs(idem_grid *grid, int trans, int n, int nrhs, const type *a, int ia, int ja, const int desca[9], \
+		const int *ipiv, type *b, int ib, int jb, const int descb[9], const idem_options *options) { \
+		return GUEST_CALL(goPgetrs(*#letter, (uintptr_t)grid, trans, n, nrhs, ARRAY(a), ipiv, ARRAY(b), options)); \
+	} \
+	int idem_p##letter##gesv(idem_grid *grid, int n, int nrhs, type *a, int ia, int ja, const int desca[9], int *ipiv, \
+		type *b, int ib, int jb, const int descb[9], int *info, const idem_options *options) { \
+		if (info) *info = 0; \
+		return GUEST_CALL(goPgesv(*#letter, (uintptr_t)grid, n, nrhs, ARRAY(a), ipiv, ARRAY(b), info, options)); \
+	} \
+	int idem_p##letter##potrf(idem_grid *grid, int uplo, int n, type *a, int ia, int ja, const int desca[9], \
+		int *info, const idem_options *options) { \
+		if (info) *info = 0; \
+		return GUEST_CALL(goPpotrf(*#letter, (uintptr_t)grid, uplo, n, ARRAY(a), info, options)); \
+	} \
+	int idem_p##letter##potrs(idem_grid *grid, int uplo, int n, int nrhs, const type *a, int ia, int ja, const int desca[9], \
+		type *b, int ib, int jb, const int descb[9], const idem_options *options) { \
+		return GUEST_CALL(goPpotrs(*#letter, (uintptr_t)grid, uplo, n, nrhs, ARRAY(a), ARRAY(b), options)); \
+	} \
+	int idem_p##letter##posv(idem_grid *grid, int uplo, int n, int nrhs, type *a, int ia, int ja, const int desca[9], \
+		type *b, int ib, int jb, const int descb[9], int *info, const idem_options *options) { \
+		if (info) *info = 0; \
+		return GUEST_CALL(goPposv(*#letter, (uintptr_t)grid, uplo, n, nrhs, ARRAY(a), ARRAY(b), info, options)); \
+	}
 
-int idem_pdgetrs(idem_grid *grid, int trans, int n, int nrhs, const double *a, int ia, int ja, const int desca[9],
-	const int *ipiv, double *b, int ib, int jb, const int descb[9], const idem_options *options) {
-	return GUEST_CALL(goPdgetrs((uintptr_t)grid, trans, n, nrhs, ARRAY(a), ipiv, ARRAY(b), options));
-}
+FACTORIZATIONS(s, float)
+FACTORIZATIONS(d, double)
+FACTORIZATIONS(c, void)
+FACTORIZATIONS(z, void)
 
-int idem_pdgesv(idem_grid *grid, int n, int nrhs, double *a, int ia, int ja, const int desca[9], int *ipiv,
-	double *b, int ib, int jb, const int descb[9], int *info, const idem_options *options) {
-	if (info) *info = 0;
-	return GUEST_CALL(goPdgesv((uintptr_t)grid, n, nrhs, ARRAY(a), ipiv, ARRAY(b), info, options));
-}
+#define SOLVE(letter, type) \
+	int idem_p##letter##solve(idem_grid *grid, int n, int nrhs, const type *a, int ia, int ja, const int desca[9], \
+		type *b, int ib, int jb, const int descb[9], idem_report *report, const idem_options *options) { \
+		return GUEST_CALL(goPsolve(*#letter, (uintptr_t)grid, n, nrhs, ARRAY(a), ARRAY(b), report, options)); \
+	}
 
-int idem_pdsolve(idem_grid *grid, int n, int nrhs, const double *a, int ia, int ja, const int desca[9],
-	double *b, int ib, int jb, const int descb[9], idem_report *report, const idem_options *options) {
-	return GUEST_CALL(goPdsolve((uintptr_t)grid, n, nrhs, ARRAY(a), ARRAY(b), report, options));
-}
+SOLVE(d, double)
+SOLVE(z, void)
 
 int idem_allreduce_dsum(idem_grid *grid, int64_t n, const double *x, int incx, double *result, const idem_options *options) {
 	return GUEST_CALL(goAllreduce((uintptr_t)grid, SUM, n, x, incx, NULL, 0, result, options));

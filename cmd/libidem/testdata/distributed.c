@@ -82,6 +82,55 @@ static void test_solves(idem_grid *grid, const idem_options *options) {
 	CHECK(SAME(by_idem.local, deal(nrhs, b).local) && info == 0 && near(&by_idem, &by_scalapack));
 }
 
+static void test_cholesky(idem_grid *grid, const idem_options *options, int uplo) {
+	double *a = column_major(1, n, n), *b = column_major(2, n, nrhs);
+	for (int i = 0; i < n; i++) a[i + i * n] += 4 * n;
+	array factor = deal(n, a), again = factor, x = deal(nrhs, b), y = x;
+	int info;
+	OK(idem_pdposv(grid, uplo, n, nrhs, AT(factor), AT(x), &info, options));
+	OK(idem_pdpotrf(grid, uplo, n, AT(again), &info, options));
+	OK(idem_pdpotrs(grid, uplo, n, nrhs, AT(again), AT(y), options));
+	OK(idem_dposv(COL, uplo, n, nrhs, a, n, b, n, &info, options));
+	CHECK(SAME(factor.local, deal(n, a).local) && SAME(again.local, factor.local) && SAME(x.local, deal(nrhs, b).local) && SAME(y.local, x.local));
+	a[20 + 20 * n] = -1;
+	again = deal(n, a);
+	FAILS(idem_pdpotrf(grid, uplo, n, AT(again), &info, options), IDEM_NOT_POSITIVE_DEFINITE, "column 21");
+	CHECK(info == 21);
+}
+
+typedef struct {
+	int desc[9];
+	double local[2 * WHOLE * WHOLE];
+} complex_array;
+
+static complex_array deal_complex(int cols, const double *values) {
+	complex_array a;
+	for (int part = 0; part < 2; part++) {
+		double parts[ORDER * ORDER];
+		for (int k = 0; k < n * cols; k++) parts[k] = values[2 * k + part];
+		const array dealt = deal(cols, parts);
+		memcpy(a.desc, dealt.desc, sizeof a.desc);
+		for (int k = 0; k < WHOLE * WHOLE; k++) a.local[2 * k + part] = dealt.local[k];
+	}
+	return a;
+}
+
+static void test_complex(idem_grid *grid, const idem_options *options) {
+	double *a = column_major(1, 2 * n, n), *b = column_major(2, 2 * n, nrhs), x[2 * ORDER * SIDES];
+	complex_array lu = deal_complex(n, a), solution = deal_complex(nrhs, b);
+	int ipiv[WHOLE + BLOCK], pivots[ORDER];
+	OK(idem_pzsolve(grid, n, nrhs, AT(lu), AT(solution), NULL, options));
+	OK(idem_zsolve(COL, n, nrhs, a, n, b, n, x, n, NULL, options));
+	CHECK(SAME(solution.local, deal_complex(nrhs, x).local));
+
+	solution = deal_complex(nrhs, b);
+	OK(idem_pzgetrf(grid, n, n, AT(lu), ipiv, NULL, options));
+	OK(idem_pzgetrs(grid, IDEM_CONJ_TRANS, n, nrhs, AT(lu), ipiv, AT(solution), options));
+	OK(idem_zgetrf(COL, n, n, a, n, pivots, NULL, options));
+	OK(idem_zgetrs(COL, IDEM_CONJ_TRANS, n, nrhs, a, n, pivots, b, n, options));
+	CHECK(SAME(lu.local, deal_complex(n, a).local) && SAME(solution.local, deal_complex(nrhs, b).local));
+}
+
 static void test_failures(idem_grid *grid) {
 	double *a = column_major(1, n, n);
 	memset(a + 30 * n, 0, n * sizeof *a);
@@ -133,6 +182,9 @@ static void test_grid(int order, int rows, int cols) {
 		idem_options options = in_arithmetic(arithmetic);
 		test_gemm(grid, &options);
 		test_solves(grid, &options);
+		test_cholesky(grid, &options, IDEM_LOWER);
+		test_cholesky(grid, &options, IDEM_UPPER);
+		test_complex(grid, &options);
 	}
 	test_failures(grid);
 	test_reductions(grid);

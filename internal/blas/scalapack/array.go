@@ -27,7 +27,7 @@ const denseType = 1
 // Array is the part of a distributed matrix that starts at Row and Col, which count from 1.
 type Array struct {
 	// Local is the first of the caller's entries of the whole matrix, which are column-major.
-	Local      *float64
+	Local      unsafe.Pointer
 	Row, Col   int
 	Descriptor *Descriptor
 }
@@ -95,13 +95,13 @@ func (x operand) lines(g dist.Grid) (rows, cols line) {
 	return rowsOf(g, x.rows, x.Row-1, int(d.RowBlock), int(d.RowSource)), colsOf(g, x.cols, x.Col-1, int(d.ColBlock), int(d.ColSource))
 }
 
-// layout returns where the entries of a checked operand lie.
-func (x operand) layout(g dist.Grid) (l layout) {
+// layoutIn returns where the entries of a checked operand lie.
+func layoutIn[T view.Number](g dist.Grid, x operand) (l layout[T]) {
 	l.rows, l.cols = x.lines(g)
 	rows, cols, stride := l.rows.below(l.rows.end()), l.cols.below(l.cols.end()), int(x.Descriptor.Stride)
-	l.local = view.RowMajor[float64](nil, cols, rows, stride).T()
+	l.local = view.RowMajor[T](nil, cols, rows, stride).T()
 	if x.rows > 0 && x.cols > 0 && !l.local.Empty() {
-		l.local.Data = unsafe.Slice(x.Local, (cols-1)*stride+rows)
+		l.local.Data = unsafe.Slice((*T)(x.Local), (cols-1)*stride+rows)
 	}
 	return l
 }

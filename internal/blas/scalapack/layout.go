@@ -55,26 +55,24 @@ func (l line) dealtAs(group *collective.Group, block int) bool {
 }
 
 // layout is a submatrix, with local entries at the places that its lines give.
-type layout struct {
+type layout[T view.Number] struct {
 	rows, cols line
-	local      view.View[float64]
+	local      view.View[T]
 }
 
-type matrix = dist.Matrix[float64]
-
-func layoutOf(m matrix) layout {
-	return layout{rowsOf(m.Grid, m.Rows.Len, 0, m.Rows.Block, 0), colsOf(m.Grid, m.Cols.Len, 0, m.Cols.Block, 0), m.Local}
+func layoutOf[T view.Number](m dist.Matrix[T]) layout[T] {
+	return layout[T]{rowsOf(m.Grid, m.Rows.Len, 0, m.Rows.Block, 0), colsOf(m.Grid, m.Cols.Len, 0, m.Cols.Block, 0), m.Local}
 }
 
-func (l layout) transposed(yes bool) layout {
+func (l layout[T]) transposed(yes bool) layout[T] {
 	if yes {
-		return layout{l.cols, l.rows, l.local.T()}
+		return layout[T]{l.cols, l.rows, l.local.T()}
 	}
 	return l
 }
 
 // inPlace returns l as a matrix on its own storage, if it is dealt as one.
-func (l layout) inPlace(g dist.Grid, block int) (m matrix, ok bool) {
+func (l layout[T]) inPlace(g dist.Grid, block int) (m dist.Matrix[T], ok bool) {
 	if !l.rows.dealtAs(g.Down, block) || !l.cols.dealtAs(g.Across, block) {
 		return m, false
 	}
@@ -109,7 +107,7 @@ func runs(dst, src line, span dist.Span) (sends, receives [][]run) {
 }
 
 // eachBlock visits the blocks that pass between the caller and each rank, in an order that both ends share.
-func eachBlock(other layout, rows, cols [][]run, visit func(rank int, row, col run)) {
+func eachBlock[T view.Number](other layout[T], rows, cols [][]run, visit func(rank int, row, col run)) {
 	for p := range rows {
 		for q := range cols {
 			for _, col := range cols[q] {
@@ -122,10 +120,10 @@ func eachBlock(other layout, rows, cols [][]run, visit func(rank int, row, col r
 }
 
 // move copies src to dst, which has its size. It takes a few columns at a time, to keep the messages small.
-func move(e engine.Engine[float64], all *collective.Group, dst, src layout) {
+func move[T view.Number](e engine.Engine[T], all *collective.Group, dst, src layout[T]) {
 	const colsPerRank = 256
 	rowsOut, rowsIn := runs(dst.rows, src.rows, dist.Span{To: src.rows.length})
-	messages := make([][]float64, all.Size())
+	messages := make([][]T, all.Size())
 	batches := dist.Axis{Block: colsPerRank * max(src.cols.group.Size(), dst.cols.group.Size())}
 	for batch := range batches.Spans(dist.Span{To: src.cols.length}) {
 		colsOut, colsIn := runs(dst.cols, src.cols, batch)
@@ -135,7 +133,7 @@ func move(e engine.Engine[float64], all *collective.Group, dst, src layout) {
 		eachBlock(dst, rowsOut, colsOut, func(rank int, row, col run) {
 			target := dst.local.Sub(row.to, col.to, row.length, col.length)
 			if used := len(messages[rank]); rank != all.Rank() {
-				messages[rank] = append(messages[rank], make([]float64, row.length*col.length)...)
+				messages[rank] = append(messages[rank], make([]T, row.length*col.length)...)
 				target = view.Dense(messages[rank][used:], col.length, row.length).T()
 			}
 			e.Copy(target, src.local.Sub(row.from, col.from, row.length, col.length))

@@ -3,113 +3,87 @@ package scalapack
 import (
 	"fmt"
 
+	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
-	"github.com/idem/idem/internal/linalg/lu"
-	"github.com/idem/idem/internal/linalg/solve"
-	"github.com/idem/idem/internal/linalg/triangle"
 )
 
-func factsOf(e *engine.Float64, routine string, more ...string) []string {
-	return append([]string{routine, fmt.Sprint("arithmetic ", e.Arithmetic())}, more...)
+// A Call is where and how a routine runs.
+type Call struct {
+	Options *engine.Options
+	Grid    dist.Grid
 }
 
+// check fails on all ranks unless they make the same call, with good operands.
+func (c Call) check(routine string, facts []string, operands ...operand) {
+	check(c.Grid, append([]string{routine, fmt.Sprint("arithmetic ", c.Options.Arithmetic)}, facts...), operands...)
+}
+
+// Transpose says how a routine takes a matrix.
+type Transpose int
+
+// The ways, in the order of CBLAS's flags.
+const (
+	Plain Transpose = iota
+	Transposed
+	ConjugateTransposed
+)
+
+// Routines is those of one number type. An info is the first column, from 1, whose pivot fails, or else 0.
+type Routines interface {
+	// Gemm sets the m×n matrix result to alpha·a·b + beta·result.
+	Gemm(c Call, transA, transB Transpose, m, n, k int, alpha complex128, a, b Array, beta complex128, result Array)
+	// Getrf overwrites the m×n matrix a with its factors, and sets its pivots.
+	Getrf(c Call, m, n int, a Array, ipiv *int32) (info int)
+	// Getrs overwrites b with the solution for the results of Getrf.
+	Getrs(c Call, trans Transpose, n, nrhs int, a Array, ipiv *int32, b Array)
+	// Gesv is Getrf and then, unless a pivot is zero, Getrs.
+	Gesv(c Call, n, nrhs int, a Array, ipiv *int32, b Array) (info int)
+	// Potrf overwrites one triangle of a with its Cholesky factor.
+	Potrf(c Call, upper bool, n int, a Array) (info int)
+	// Potrs overwrites b with the solution for the result of Potrf.
+	Potrs(c Call, upper bool, n, nrhs int, a, b Array)
+	// Posv is Potrf and then, unless a pivot fails, Potrs.
+	Posv(c Call, upper bool, n, nrhs int, a, b Array) (info int)
+}
+
+type routines[T view.Number] struct{}
+
+// For holds the routines by the letter of their type.
+var For = map[byte]Routines{'s': routines[float32]{}, 'd': routines[float64]{}, 'c': routines[complex64]{}, 'z': routines[complex128]{}}
+
+// name starts a routine's facts with its type.
+func (routines[T]) name(routine string) string { return fmt.Sprintf("%s of %T", routine, T(0)) }
+
 // stored returns the operand that is rows×cols after its transpose, if it has one.
-func stored(name string, x Array, transposed bool, rows, cols int) operand {
-	if transposed {
+func stored(name string, x Array, t Transpose, rows, cols int) operand {
+	if t != Plain {
 		rows, cols = cols, rows
 	}
 	return operand{x, name, rows, cols}
 }
 
-// Gemm sets the m×n matrix c to alpha·a·b + beta·c, with a or b transposed on request.
-func Gemm(e *engine.Float64, g dist.Grid, transA, transB bool, m, n, k int, alpha float64, a, b Array, beta float64, c Array) {
-	left, right, result := stored("A", a, transA, m, k), stored("B", b, transB, k, n), operand{c, "C", m, n}
-	check(g, factsOf(e, "gemm", fmt.Sprintf("transposes %t and %t", transA, transB), fmt.Sprint("alpha ", alpha), fmt.Sprint("beta ", beta)), left, right, result)
+func (r routines[T]) Gemm(c Call, transA, transB Transpose, m, n, k int, alpha complex128, a, b Array, beta complex128, result Array) {
+	left, right, sums := stored("A", a, transA, m, k), stored("B", b, transB, k, n), operand{result, "C", m, n}
+	factor, addend := scalar.From[T](real(alpha), imag(alpha)), scalar.From[T](real(beta), imag(beta))
+	c.check(r.name("gemm"), []string{fmt.Sprint("transposes ", r.kind(transA), " and ", r.kind(transB)), fmt.Sprint("alpha ", factor), fmt.Sprint("beta ", addend)}, left, right, sums)
 	if m == 0 || n == 0 {
 		return
 	}
-	w := workOn(e, g, result)
-	var factorA, factorB matrix
-	if alpha != 0 && k > 0 {
-		factorA, _ = w.borrow(left.layout(g).transposed(transA))
-		factorB, _ = w.borrow(right.layout(g).transposed(transB))
+	w := workOn[T](c, sums)
+	defer w.close()
+	var factorA, factorB dist.Matrix[T]
+	if factor != 0 && k > 0 {
+		factorA, factorB = w.read(left, transA), w.read(right, transB)
 	}
-	product, inPlace := w.borrow(result.layout(g))
-	dist.Multiply(e, alpha, factorA, factorB, beta, product)
-	if !inPlace {
-		w.store(result.layout(g), product)
-	}
+	w.update(sums, func(product dist.Matrix[T]) { dist.Multiply(w.e, factor, factorA, factorB, addend, product) })
 }
 
-// Getrf overwrites the m×n matrix a with its factors, and sets its pivots. It returns the
-// first column, from 1, whose pivot is zero, or else 0.
-func Getrf(e *engine.Float64, g dist.Grid, m, n int, a Array, ipiv *int32) (info int) {
-	left := operand{a, "A", m, n}
-	check(g, factsOf(e, "getrf"), left)
-	_, _, info = workOn(e, g, left).factor(left, ipiv)
-	return info
-}
-
-func (w work) factor(a operand, ipiv *int32) (factors matrix, pivots []int, info int) {
-	place := pivotsOf(w.g, a, ipiv)
-	factors, inPlace := w.borrow(a.layout(w.g))
-	pivots, zeroPivot := lu.Factor(w.e, factors)
-	if !inPlace {
-		w.store(a.layout(w.g), factors)
+// kind names a transpose for the ranks to agree on. A real matrix has only two kinds.
+func (routines[T]) kind(t Transpose) string {
+	if !scalar.IsComplex[T]() {
+		t = min(t, Transposed)
 	}
-	place.store(pivots)
-	return factors, pivots, zeroPivot + 1
-}
-
-// Getrs overwrites b with the solution for the results of Getrf, or for their transpose.
-func Getrs(e *engine.Float64, g dist.Grid, transposed bool, n, nrhs int, a Array, ipiv *int32, b Array) {
-	left, right := operand{a, "A", n, n}, operand{b, "B", n, nrhs}
-	check(g, factsOf(e, "getrs", fmt.Sprint("transpose ", transposed)), left, right)
-	if n == 0 || nrhs == 0 {
-		return
-	}
-	w, pivots := workOn(e, g, left), pivotsOf(g, left, ipiv).load(g.All)
-	factors, _ := w.borrow(left.layout(g).transposed(transposed))
-	result := right.layout(g)
-	x := w.copyOf(result)
-	if transposed {
-		triangle.Solve(e, factors, triangle.Shape{}, x)
-		triangle.Solve(e, factors, triangle.Shape{Upper: true, Unit: true}, x)
-		result.rows.order = permutation(pivots)
-	} else {
-		lu.Solve(e, factors, pivots, x)
-	}
-	w.store(result, x)
-}
-
-// Gesv is Getrf and then, unless a pivot is zero, Getrs.
-func Gesv(e *engine.Float64, g dist.Grid, n, nrhs int, a Array, ipiv *int32, b Array) (info int) {
-	left, right := operand{a, "A", n, n}, operand{b, "B", n, nrhs}
-	check(g, factsOf(e, "gesv"), left, right)
-	w := workOn(e, g, left)
-	x := w.copyOf(right.layout(g))
-	factors, pivots, info := w.factor(left, ipiv)
-	if info == 0 {
-		lu.Solve(e, factors, pivots, x)
-		w.store(right.layout(g), x)
-	}
-	return info
-}
-
-// Solve is [solve.Once]. It overwrites b with the solution, if there is one, and leaves a as it is.
-func Solve(e *engine.Float64, g dist.Grid, o solve.Options, n, nrhs int, a, b Array) (solve.Report, error) {
-	left, right := operand{a, "A", n, n}, operand{b, "B", n, nrhs}
-	check(g, factsOf(e, "solve", o.Facts()...), left, right)
-	if nrhs == 0 {
-		left.rows, left.cols, right.rows = 0, 0, 0
-	}
-	w := workOn(e, g, left)
-	copied := w.copyOf(left.layout(g))
-	x := w.copyOf(right.layout(g))
-	report, err := solve.Once(e, copied, x, x, o)
-	if solve.HasSolution(err) {
-		w.store(right.layout(g), x)
-	}
-	return report, err
+	return "NTC"[t : t+1]
 }

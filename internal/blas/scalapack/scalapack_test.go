@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/blas/scalapack"
@@ -17,6 +18,19 @@ import (
 	"github.com/idem/idem/internal/testkit/disttest"
 	"github.com/idem/idem/internal/testkit/oracle"
 )
+
+var routines = scalapack.For['d']
+
+func callOn(r disttest.Rank) scalapack.Call {
+	return scalapack.Call{Options: new(r.Engine.Options()), Grid: r.Grid}
+}
+
+func transposeIf(yes bool) scalapack.Transpose {
+	if yes {
+		return scalapack.Transposed
+	}
+	return scalapack.Plain
+}
 
 // host is a distributed matrix around the submatrix under test.
 type host struct {
@@ -56,7 +70,7 @@ func embed(r disttest.Rank, random *rand.Rand, m oracle.Matrix) *host {
 	h.cols = dealt(h.whole.Cols, int(d.ColBlock), int(d.ColSource), r.Grid.Across)
 	d.Rows, d.Cols, d.Stride = int32(h.whole.Rows), int32(h.whole.Cols), int32(len(h.rows)+3)
 	if h.data = h.localWith(m); len(h.data) > 0 {
-		h.Local = &h.data[0]
+		h.Local = unsafe.Pointer(&h.data[0])
 	}
 	return h
 }
@@ -123,7 +137,7 @@ func TestGemm(t *testing.T) {
 			want := arith.Gemm(0.3, a, b, beta, c)
 			eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
 				left, right, result := place(transposedIf(transA, a)), place(transposedIf(transB, b)), place(c)
-				scalapack.Gemm(r.Engine, r.Grid, transA, transB, m, n, k, 0.3, left.Array, right.Array, beta, result.Array)
+				routines.Gemm(callOn(r), transposeIf(transA), transposeIf(transB), m, n, k, 0.3, left.Array, right.Array, complex(beta, 0), result.Array)
 				return cmp.Or(result.holds("C", want), left.holds("A", transposedIf(transA, a)))
 			})
 		}
@@ -140,7 +154,7 @@ func TestGetrf(t *testing.T) {
 				eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
 					lu := place(a)
 					ipiv := lu.ipivWith(nil)
-					if info := scalapack.Getrf(r.Engine, r.Grid, a.Rows, a.Cols, lu.Array, &ipiv[0]); info != wantInfo || !slices.Equal(ipiv, lu.ipivWith(pivots)) {
+					if info := routines.Getrf(callOn(r), a.Rows, a.Cols, lu.Array, &ipiv[0]); info != wantInfo || !slices.Equal(ipiv, lu.ipivWith(pivots)) {
 						return fmt.Errorf("info %d and ipiv %v, want %d and %v", info, ipiv, wantInfo, lu.ipivWith(pivots))
 					}
 					return lu.holds("LU", want)
@@ -175,10 +189,10 @@ func TestSolves(t *testing.T) {
 			eachLayout(t, arith, func(r disttest.Rank, place func(oracle.Matrix) *host) error {
 				left, x := place(a), []*host{place(b), place(b), place(b), place(b)}
 				ipiv := left.ipivWith(nil)
-				_, err := scalapack.Solve(r.Engine, r.Grid, solve.Options{Goal: solve.Goal{Steps: steps}}, n, nrhs, left.Array, x[0].Array)
-				scalapack.Gesv(r.Engine, r.Grid, n, nrhs, left.Array, &ipiv[0], x[1].Array)
-				scalapack.Getrs(r.Engine, r.Grid, false, n, nrhs, left.Array, &ipiv[0], x[2].Array)
-				scalapack.Getrs(r.Engine, r.Grid, true, n, nrhs, left.Array, &ipiv[0], x[3].Array)
+				_, err := scalapack.Solve[float64](callOn(r), solve.Options{Goal: solve.Goal{Steps: steps}}, n, nrhs, left.Array, x[0].Array)
+				routines.Gesv(callOn(r), n, nrhs, left.Array, &ipiv[0], x[1].Array)
+				routines.Getrs(callOn(r), scalapack.Plain, n, nrhs, left.Array, &ipiv[0], x[2].Array)
+				routines.Getrs(callOn(r), scalapack.Transposed, n, nrhs, left.Array, &ipiv[0], x[3].Array)
 				return cmp.Or(err, left.holds("LU", lu), x[0].holds("solve", refined), x[1].holds("gesv", plain),
 					x[2].holds("getrs", plain), x[3].holds("transposed getrs", transposed))
 			})
@@ -209,7 +223,7 @@ func TestOneRanksFaultStopsAll(t *testing.T) {
 			}
 			err := func() (err error) {
 				defer abort.Catch(&err)
-				scalapack.Getrs(r.Engine, r.Grid, false, a.Rows, 1, left.Array, &ipiv[0], right.Array)
+				routines.Getrs(callOn(r), scalapack.Plain, a.Rows, 1, left.Array, &ipiv[0], right.Array)
 				return nil
 			}()
 			if agreed, _ := errors.AsType[agree.Error](err); !strings.HasPrefix(string(agreed), "rank 3: ") || !strings.Contains(string(agreed), want) {
