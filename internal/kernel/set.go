@@ -35,6 +35,8 @@ type Set struct {
 	wide bool // whether the small products may use AVX-512
 	// ExactLimits and OrderedLimits are the set's own, or else those of its Tuning.
 	ExactLimits, OrderedLimits Limits
+	// Vectors has the thresholds of levels 1 and 2.
+	Vectors Vectors
 	// Tuning is what Tuned was given.
 	Tuning Tuning
 }
@@ -71,6 +73,7 @@ var generic = &Set{
 	Certified: Tiles[float64]{tileFamily: portableFamily(certifiedTilesGo), Depth: 256, Width: 96},
 	Rounded:   Tiles[float64]{tileFamily: portableFamily(roundedTilesGo), Depth: 256, Width: 96},
 	remedies:  portableRemedies(),
+	Vectors:   usualVectors,
 }
 
 var knownNames = []string{"generic", "avx2", "avx512", "neon"}
@@ -114,5 +117,8 @@ var Default = sync.OnceValues(func() (*Set, error) {
 // takesSIMD reports whether a kernel named SIMD has work in a line of n entries.
 func (s *Basics[T]) takesSIMD(n int) bool { return s.simd && n >= lanes[T]() }
 
-// takes is takesSIMD for the kernels named AVX2.
-func (s *Basics[T]) takes(n int) bool { return s.vector && n >= lanes[T]() }
+// HasAVX2 reports whether the kernels named AVX2 may run.
+func (s *Set) HasAVX2() bool { return s.vector }
+
+// HasAVX512 reports whether the kernels named AVX512 may run.
+func (s *Set) HasAVX512() bool { return s.wide }

@@ -178,26 +178,50 @@ func (r routines) Zaxpy(n int, alpha complex128, x []complex128, incx int, y []c
 }
 
 func (r routines) Sscal(n int, alpha float32, x []float32, incx int) {
+	if alpha == 0 {
+		mustBLAS(typed.Float32.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))
+		return
+	}
 	mustBLAS(typed.Float32.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Dscal(n int, alpha float64, x []float64, incx int) {
+	if alpha == 0 {
+		mustBLAS(typed.Float64.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))
+		return
+	}
 	mustBLAS(typed.Float64.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Cscal(n int, alpha complex64, x []complex64, incx int) {
+	if alpha == 0 {
+		mustBLAS(typed.Complex64.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))
+		return
+	}
 	mustBLAS(typed.Complex64.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Zscal(n int, alpha complex128, x []complex128, incx int) {
+	if alpha == 0 {
+		mustBLAS(typed.Complex128.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))
+		return
+	}
 	mustBLAS(typed.Complex128.Scal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Csscal(n int, alpha float32, x []complex64, incx int) {
+	if alpha == 0 {
+		mustBLAS(typed.Complex64.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))
+		return
+	}
 	mustBLAS(typed.Complex64.RealScal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 
 func (r routines) Zdscal(n int, alpha float64, x []complex128, incx int) {
+	if alpha == 0 {
+		mustBLAS(typed.Complex128.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))
+		return
+	}
 	mustBLAS(typed.Complex128.RealScal(r.o, lengthOfOne(n, incx), alpha, x, incx))
 }
 

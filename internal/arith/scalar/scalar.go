@@ -79,6 +79,26 @@ func Conj[T view.Number](x T) T {
 	return From[T](re, -im)
 }
 
+// ConjugateIf returns x or its conjugate.
+func ConjugateIf[T view.Number](conj bool, x T) T {
+	if conj {
+		return Conj(x)
+	}
+	return x
+}
+
+// IsReal reports whether the imaginary part of x is zero.
+func IsReal[T view.Number](x T) bool {
+	_, im := Parts(x)
+	return im == 0
+}
+
+// RealPart returns x with +0 as its imaginary part.
+func RealPart[T view.Number](x T) T {
+	re, _ := Parts(x)
+	return From[T](re, 0)
+}
+
 // Canonical replaces each part that is a NaN by the one that results may hold.
 func Canonical[T view.Number](x T) T {
 	if x == x {

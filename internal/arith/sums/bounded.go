@@ -2,6 +2,8 @@
 package sums
 
 import (
+	"math"
+
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
@@ -22,37 +24,10 @@ func (s *Sum[T]) AddProduct(x, y T) {
 	}
 }
 
-// AddDot adds Σ x·y, with x conjugated if conj.
-func (s *Sum[T]) AddDot(set *kernel.Set, x, y []T, conj bool, ahead kernel.Leads) {
-	even, odd := RunDot(set, x, y, false, ahead)
-	if !scalar.IsComplex[T]() {
-		even.Merge(odd)
-		s.Re.Merge(even)
-		return
-	}
-	reIm, imRe := RunDot(set, x, y, true, ahead)
-	s.AddParts(even, odd, reIm, imRe, conj)
-}
-
-// RunDot sums the products of the parts of x and y at even and at odd places. Crossed, it swaps each pair of y.
-func RunDot[T view.Number](set *kernel.Set, x, y []T, crossed bool, ahead kernel.Leads) (even, odd kernel.Triple) {
-	if scalar.IsSingle[T]() {
-		return kernel.RunDot(set, scalar.Reals[float32](x), scalar.Reals[float32](y), crossed, ahead)
-	}
-	return kernel.RunDot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), crossed, ahead)
-}
-
-// AddParts adds a complex Σ x·y, with x conjugated if conj, given the sums of the products of its parts.
-func (s *Sum[T]) AddParts(reRe, imIm, reIm, imRe kernel.Triple, conj bool) {
-	if conj {
-		imRe = imRe.Negated()
-	} else {
-		imIm = imIm.Negated()
-	}
-	reRe.Merge(imIm)
-	reIm.Merge(imRe)
-	s.Re.Merge(reRe)
-	s.Im.Merge(reIm)
+// Merge adds another sum.
+func (s *Sum[T]) Merge(other Sum[T]) {
+	s.Re.Merge(other.Re)
+	s.Im.Merge(other.Im)
 }
 
 // Certify returns RN(alpha·s + beta·c), unless the bounds leave doubt. If beta is 0, c is ignored.
@@ -72,12 +47,46 @@ func (s *Sum[T]) Certify(alpha, beta, c T) (rounded T, ok bool) {
 	if beta != 0 {
 		total.AddProduct(beta, c)
 	}
-	re, ok := RoundPart[T](total.Re)
+	return total.Round()
+}
+
+// Round returns RN of the sum, unless the bounds leave doubt.
+func (s *Sum[T]) Round() (rounded T, ok bool) {
+	re, ok := RoundPart[T](s.Re)
 	if !ok || !scalar.IsComplex[T]() {
 		return scalar.From[T](re, 0), ok
 	}
-	im, ok := RoundPart[T](total.Im)
+	im, ok := RoundPart[T](s.Im)
 	return scalar.From[T](re, im), ok
+}
+
+// CertifyScaled is Certify for the sum times unit, a power of two. It takes the corners of the interval through
+// superaccumulators, and so is slower, but minds neither overflow nor underflow, nor scalars that are not finite.
+func (s *Sum[T]) CertifyScaled(unit float64, alpha, beta, c T) (rounded T, ok bool) {
+	if all := s.Re.Hi + s.Re.Lo + s.Re.Bound + s.Im.Hi + s.Im.Lo + s.Im.Bound; all-all != 0 {
+		return 0, false
+	}
+	corner := func(reSide, imSide float64) T {
+		sum := NewExact[T]()
+		for _, word := range [...][2]float64{{s.Re.Hi, s.Im.Hi}, {s.Re.Lo, s.Im.Lo}, {reSide * s.Re.Bound, imSide * s.Im.Bound}} {
+			sum.re.AddProduct(unit, word[0])
+			sum.im.AddProduct(unit, word[1])
+		}
+		return sum.Finish(alpha, beta, c)
+	}
+	rounded = corner(1, 1)
+	ok = sameBits(rounded, corner(-1, -1))
+	if !scalar.IsReal(alpha) {
+		ok = ok && sameBits(rounded, corner(1, -1)) && sameBits(rounded, corner(-1, 1))
+	}
+	return rounded, ok
+}
+
+// sameBits reports whether two numbers are equal, the signs of their zeros too. No NaN is.
+func sameBits[T view.Number](x, y T) bool {
+	xRe, xIm := scalar.Parts(x)
+	yRe, yIm := scalar.Parts(y)
+	return x == y && math.Signbit(xRe) == math.Signbit(yRe) && math.Signbit(xIm) == math.Signbit(yIm)
 }
 
 // RoundPart rounds to the type of T's parts.

@@ -47,6 +47,15 @@ func (e Exact[T]) Round() T {
 	return scalar.From[T](re, im)
 }
 
+// Finish returns RN(alpha·e + beta·c), and releases e. If beta is 0, c is ignored.
+func (e Exact[T]) Finish(alpha, beta, c T) T {
+	e.Scale(alpha)
+	if beta != 0 {
+		e.AddScaled(beta, c)
+	}
+	return e.Round()
+}
+
 // Absorb adds other, and releases it.
 func (e Exact[T]) Absorb(other Exact[T]) {
 	e.re.Merge(&other.re)

@@ -13,7 +13,7 @@ import (
 func Axpby[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int, beta T, y []T, incY int) error {
 	u, v, err := twoVectors(n, x, incX, y, incY)
 	if err == nil {
-		level1.Axpby(o.Kernels, alpha, u, beta, v)
+		level1.Axpby(o.Kernels, alpha, &u, beta, &v)
 	}
 	return err
 }

@@ -61,7 +61,7 @@ func dot[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY i
 	if err != nil || n <= 0 {
 		return 0, err
 	}
-	return level1.Dot(o.Kernels, u, v, conj), nil
+	return level1.Dot(o.Kernels, &u, &v, conj), nil
 }
 
 // Dsdot returns Σ x·y as a float64.
@@ -79,7 +79,7 @@ func mixedDot[R kernel.Real](o *engine.Options, n int, start float32, x []float3
 	if err != nil {
 		return 0, err
 	}
-	return level1.MixedDot[R](o.Kernels, start, u, v), nil
+	return level1.MixedDot[R](o.Kernels, start, &u, &v), nil
 }
 
 // Nrm2 returns the Euclidean norm of x.
@@ -88,16 +88,16 @@ func Nrm2[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX in
 	if err != nil {
 		return 0, err
 	}
-	return R(level1.Nrm2(o.Kernels, v)), nil
+	return R(level1.Nrm2(o.Kernels, &v)), nil
 }
 
 // Asum returns Σ |re x| + |im x|, or 0 unless incX is positive.
-func Asum[T view.Number, R kernel.Real](_ *engine.Options, n int, x []T, incX int) (R, error) {
+func Asum[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int) (R, error) {
 	v, err := forwards(n, x, incX)
 	if err != nil {
 		return 0, err
 	}
-	return R(level1.Asum(v)), nil
+	return R(level1.Asum(o.Kernels, &v)), nil
 }
 
 // Iamax returns the index, from 0, of the first NaN or else the first largest Cabs1. It is −1 unless n and incX are positive.
@@ -106,7 +106,7 @@ func Iamax[T view.Number](o *engine.Options, n int, x []T, incX int) (int, error
 	if err != nil {
 		return -1, err
 	}
-	return level1.Iamax(o.Kernels, v), nil
+	return level1.Iamax(o.Kernels, &v), nil
 }
 
 // Cabs1 returns |re z| + |im z|.
@@ -116,7 +116,7 @@ func Cabs1[T view.Number, R kernel.Real](z T) R { return R(scalar.Magnitude(z)) 
 func Swap[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY int) error {
 	u, v, err := twoVectors(n, x, incX, y, incY)
 	if err == nil {
-		level1.Swap(o.Kernels, u, v)
+		level1.Swap(o.Kernels, &u, &v)
 	}
 	return err
 }
@@ -125,7 +125,7 @@ func Swap[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY 
 func Copy[T view.Number](_ *engine.Options, n int, x []T, incX int, y []T, incY int) error {
 	u, v, err := twoVectors(n, x, incX, y, incY)
 	if err == nil {
-		level1.Copy(u, v)
+		level1.Copy(&u, &v)
 	}
 	return err
 }
@@ -134,16 +134,16 @@ func Copy[T view.Number](_ *engine.Options, n int, x []T, incX int, y []T, incY 
 func Axpy[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int, y []T, incY int) error {
 	u, v, err := twoVectors(n, x, incX, y, incY)
 	if err == nil {
-		level1.Axpy(o.Kernels, alpha, u, v)
+		level1.Axpy(o.Kernels, alpha, &u, &v)
 	}
 	return err
 }
 
-// Scal sets x to alpha·x, if incX is positive.
+// Scal sets x to alpha·x, if incX is positive. As in the reference BLAS, an alpha of 0 multiplies too, so that a NaN stays.
 func Scal[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int) error {
 	v, err := forwards(n, x, incX)
 	if err == nil {
-		level1.Scal(o.Kernels, alpha, v)
+		level1.Scal(o.Kernels, alpha, &v)
 	}
 	return err
 }
@@ -159,7 +159,7 @@ func fromReal[T view.Number, R kernel.Real](x R) T { return scalar.From[T](float
 func Rot[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int, y []T, incY int, c, s R) error {
 	u, v, err := twoVectors(n, x, incX, y, incY)
 	if err == nil {
-		level1.Transform(o.Kernels, u, v, fromReal[T](c), fromReal[T](s), fromReal[T](-s), fromReal[T](c))
+		level1.Transform(o.Kernels, &u, &v, [4]R{c, s, -s, c})
 	}
 	return err
 }
@@ -169,7 +169,7 @@ func Rot[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int
 func Rotm[R kernel.Real](o *engine.Options, n int, x []R, incX int, y []R, incY int, flag gonum.Flag, h [4]R) error {
 	u, v, err := twoVectors(n, x, incX, y, incY)
 	if err == nil {
-		level1.Rotm(o.Kernels, u, v, min(flag, gonum.Diagonal), h)
+		level1.Rotm(o.Kernels, &u, &v, min(flag, gonum.Diagonal), h)
 	}
 	return err
 }

@@ -171,13 +171,26 @@ func checkElementwise[T view.Number, R kernel.Real](v *vectorTrial[T], x, y []T)
 		return roundedPair(alpha, x[i], 1, y)
 	}), func(o *engine.Options, x, y []T) error { return cblas.Axpy(o, n, alpha, x, incX, y, incY) })
 
+	beta := v.scalar()
+	both(fmt.Sprint("axpby, beta ", beta), x, mapped(y, func(i int, y T) T {
+		switch {
+		case alpha == 0 && beta == 1:
+			return y
+		case alpha == 0 && beta == 0:
+			return 0
+		case alpha == 0:
+			return roundedPair(0, 0, beta, y)
+		case beta == 0:
+			return roundedPair(alpha, x[i], 0, 0)
+		}
+		return roundedPair(alpha, x[i], beta, y)
+	}), func(o *engine.Options, x, y []T) error { return cblas.Axpby(o, n, alpha, x, incX, beta, y, incY) })
+
 	scaled := func(alpha T) []T {
 		return mapped(x, func(_ int, x T) T {
 			switch _, im := oracle.Parts(alpha); {
 			case incX < 0:
 				return x
-			case alpha == 0:
-				return 0
 			case im == 0:
 				return oracle.Scale(alpha, x)
 			}

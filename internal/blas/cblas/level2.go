@@ -127,7 +127,7 @@ func ger[T view.Number](o *engine.Options, layout Layout, m, n int, alpha T, x [
 	p.stride("lda", layout, m, n, lda)
 	u, v, ok := p.vectors(m, x, incX, n, y, incY)
 	if ok {
-		level2.Rank1(o, alpha, u, v, conj, &p.a)
+		level2.Rank1(o, alpha, &u, &v, conj, &p.a)
 	}
 	return p.err()
 }

@@ -104,7 +104,7 @@ func (p *level2Call[T]) multiply(o *engine.Options, alpha T, x []T, incX int, be
 	p.increments(incX, incY)
 	rows, cols := p.a.Shape()
 	if u, v, ok := p.vectors(cols, x, incX, rows, y, incY); ok {
-		level2.Multiply(o, alpha, &p.a, u, beta, v)
+		level2.Multiply(o, alpha, &p.a, &u, beta, &v)
 	}
 	return p.err()
 }
@@ -115,23 +115,23 @@ func (p *level2Call[T]) overwrite(o *engine.Options, solve bool, tA Transpose, x
 	p.increments(incX, incX)
 	n, _ := p.a.Shape()
 	if v, _, ok := p.vectors(n, x, incX, n, x, incX); ok && solve {
-		level2.Solve(o.Kernels, &p.a, v)
+		level2.Solve(o.Kernels, &p.a, &v)
 	} else if ok {
-		level2.MultiplyInPlace(o, &p.a, v)
+		level2.MultiplyInPlace(o, &p.a, &v)
 	}
 	return p.err()
 }
 
 func (p *level2Call[T]) rank1(o *engine.Options, n int, alpha T, x []T, incX int) error {
 	if v, _, ok := p.vectors(n, x, incX, n, x, incX); ok {
-		level2.Rank1(o, alpha, v, v, true, &p.a)
+		level2.Rank1(o, alpha, &v, &v, true, &p.a)
 	}
 	return p.err()
 }
 
 func (p *level2Call[T]) rank2(o *engine.Options, n int, alpha T, x []T, incX int, y []T, incY int) error {
 	if u, v, ok := p.vectors(n, x, incX, n, y, incY); ok {
-		level2.Rank2(o, alpha, u, v, &p.a)
+		level2.Rank2(o, alpha, &u, &v, &p.a)
 	}
 	return p.err()
 }

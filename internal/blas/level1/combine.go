@@ -1,129 +1,150 @@
 package level1
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/kernel/vector"
 )
 
-// Multiple is a vector, conjugated if Conj, times a factor that need not be a T.
+// Multiple is a vector, conjugated if Conj, times Alpha, and in an outer product times Entry too.
 type Multiple[T view.Number] struct {
-	Factor sums.Sum[T]
-	Vector []T
-	Conj   bool
+	Alpha, Entry T
+	Vector       []T
+	Conj         bool
 }
 
-func multipleOf[T view.Number](factor T, x []T) Multiple[T] {
-	re, im := scalar.Parts(factor)
-	return Multiple[T]{Factor: sums.Sum[T]{Re: kernel.Triple{Hi: re}, Im: kernel.Triple{Hi: im}}, Vector: x}
+// Formula gives each entry of a result as a sum of one or two multiples, rounded once.
+type Formula[T view.Number] struct {
+	Multiples [2]Multiple[T]
+	Count     int
+	// AddsOld adds the entry's old value.
+	AddsOld bool
+	// Outer makes each multiple a line of an outer product.
+	Outer bool
 }
 
-// Combine sets each dst[j] to RN(base[j] + Σ multiples[j]), for one or two multiples, or else to exactly(j):
-// where the bounds leave doubt, or an operand is not finite. base may be nil, and any operand may be dst.
-func Combine[T view.Number](set *kernel.Set, dst, base []T, multiples []Multiple[T], exactly func(j int) T) {
+// Apply sets dst, which may be one of the vectors.
+func (f *Formula[T]) Apply(set *kernel.Set, dst []T) {
 	if scalar.IsSingle[T]() {
-		combine[float32](set, dst, base, multiples, exactly)
+		apply[float32](set, f, dst)
 	} else {
-		combine[float64](set, dst, base, multiples, exactly)
+		apply[float64](set, f, dst)
 	}
 }
 
-func combine[R kernel.Real, T view.Number](set *kernel.Set, dst, base []T, multiples []Multiple[T], exactly func(j int) T) {
-	var terms [4]kernel.Term
-	var vectors [len(terms)][]R
-	count := 0
-	add := func(m *Multiple[T], even, odd kernel.Triple, crossed bool) {
-		terms[count].SetFactors(even, odd, crossed)
-		vectors[count] = scalar.Reals[R](m.Vector)
-		count++
-	}
-	for p := range multiples {
-		m := &multiples[p]
-		re, im := m.Factor.Re, m.Factor.Im
-		reOdd, imEven := re, im.Negated()
-		if m.Conj && scalar.IsComplex[T]() {
-			reOdd, imEven = re.Negated(), im
-		}
-		add(m, re, reOdd, false)
-		if im != (kernel.Triple{}) {
-			add(m, imEven, im, true)
-		}
-	}
-	parts, width := scalar.Reals[R](dst), scalar.Width[T]()
-	for at := 0; at < len(parts); at += 2 {
-		at = kernel.Combine(set, parts, scalar.Reals[R](base), terms[:count], vectors[:count], at)
-		for j := at / width; j < min((at+2)/width, len(dst)); j++ {
-			dst[j] = exactly(j)
-		}
+// gapsAtOnce is how many gaps are listed before they are filled.
+const gapsAtOnce = 64
+
+func apply[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T) {
+	var c vector.Combination[R]
+	combine(&c, f, 1)
+	done, _ := c.Apply(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), nil)
+	if done < len(dst)*scalar.Width[T]() {
+		applyWithGaps(set, &c, *f, dst, done/scalar.Width[T]())
 	}
 }
 
-// Axpy sets y to RN(alpha·x + y). If alpha is 0 it touches nothing.
-func Axpy[T view.Number](set *kernel.Set, alpha T, x, y Vector[T]) {
-	if alpha == 0 {
+// applyWithGaps goes on from the first entry that a kernel has left.
+func applyWithGaps[R kernel.Real, T view.Number](set *kernel.Set, c *vector.Combination[R], f Formula[T], dst []T, done int) {
+	if f.hasNaNFactor() {
+		for j := done; j < len(dst); j++ {
+			dst[j] = scalar.From[T](kernel.NaN(), kernel.NaN())
+		}
 		return
 	}
-	re, im := scalar.Parts(alpha)
-	inPieces(x, y, writesY, func(x, y []T) {
-		if im == 0 {
-			AddRealMultiple(set, y, re, x)
-			return
+	var gaps [gapsAtOnce]vector.Gap
+	for done < len(dst) {
+		dst = dst[done:]
+		for p := range f.Count {
+			f.Multiples[p].Vector = f.Multiples[p].Vector[done:]
 		}
-		Combine(set, y, y, []Multiple[T]{multipleOf(alpha, x)}, func(j int) T { return exactPair(alpha, x[j], 1, y[j]) })
-	})
-}
-
-// AddRealMultiple sets each part of y to RN(factor·x + y). The factor has the precision of those parts.
-func AddRealMultiple[T view.Number](set *kernel.Set, y []T, factor float64, x []T) {
-	if scalar.IsSingle[T]() {
-		kernel.Axpy(set, scalar.Reals[float32](y), scalar.Reals[float32](x), float32(factor))
-	} else {
-		kernel.Axpy(set, scalar.Reals[float64](y), scalar.Reals[float64](x), factor)
+		piece := dst[:min(len(dst), vector.MostCombined/2)]
+		parts, count := c.Apply(set, scalar.Reals[R](piece), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), gaps[:])
+		fill[R](set, &f, piece, gaps[:count])
+		done = parts / scalar.Width[T]()
 	}
 }
 
-// exactPair returns RN(a·x + b·y).
-func exactPair[T view.Number](a, x, b, y T) T {
+func (f *Formula[T]) hasNaNFactor() bool {
+	return slices.ContainsFunc(f.Multiples[:f.Count], func(m Multiple[T]) bool { return m.Alpha != m.Alpha || m.Entry != m.Entry })
+}
+
+// combine describes f to a kernel, with its factors raised by lift.
+func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[T], lift float64) {
+	c.Begin(scalar.Width[T](), f.AddsOld)
+	for p := range f.Count {
+		m := &f.Multiples[p]
+		re, im := scalar.Parts(m.Alpha)
+		if !f.Outer {
+			c.AddPlain(lift*re, lift*im)
+			continue
+		}
+		entryRe, entryIm := scalar.Parts(m.Entry)
+		entryRe, entryIm = lift*entryRe, lift*entryIm
+		factor := sums.Sum[T]{Re: kernel.Product(re, entryRe)}
+		if scalar.IsComplex[T]() {
+			factor.Im = kernel.Product(re, entryIm)
+		}
+		if im != 0 {
+			factor.Re.AddProductClosely(-im, entryIm)
+			factor.Im.AddProductClosely(im, entryRe)
+		}
+		c.Add(factor.Re, factor.Im, scalar.IsComplex[T](), m.Conj && scalar.IsComplex[T]())
+	}
+}
+
+// fill sets the entries in some gaps: closely, then with tiny terms raised, and at last by superaccumulators.
+func fill[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T, gaps []vector.Gap) {
+	var c vector.Combination[R]
+	for _, lift := range [...]float64{1, vector.Lift} {
+		if len(gaps) == 0 || (lift != 1 && scalar.IsSingle[T]()) {
+			break
+		}
+		combine(&c, f, lift)
+		gaps = c.Closely(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), lift != 1, gaps)
+	}
+	for _, gap := range gaps {
+		for lanes := uint(gap.Lanes); lanes != 0; lanes &= lanes - 1 {
+			if part := int(gap.At) + bits.TrailingZeros(lanes); part%scalar.Width[T]() == 0 {
+				j := part / scalar.Width[T]()
+				dst[j] = f.exactly(j, dst[j])
+			}
+		}
+	}
+}
+
+// exactly returns entry j of the result. In an outer product, a real Alpha multiplies the sum of both products.
+func (f *Formula[T]) exactly(j int, old T) T {
 	sum := sums.NewExact[T]()
-	sum.AddScaled(a, x)
-	sum.AddScaled(b, y)
+	addProduct := func(sum sums.Exact[T], m *Multiple[T]) {
+		sum.AddProduct(m.Entry, scalar.ConjugateIf(m.Conj, m.Vector[j]))
+	}
+	first, second := &f.Multiples[0], &f.Multiples[1]
+	switch {
+	case !f.Outer:
+		for p := range f.Count {
+			sum.AddScaled(f.Multiples[p].Alpha, f.Multiples[p].Vector[j])
+		}
+	case f.Count == 2 && !scalar.IsReal(first.Alpha):
+		other := sums.NewExact[T]()
+		addProduct(sum, first)
+		addProduct(other, second)
+		sum.Scale(first.Alpha)
+		other.Scale(second.Alpha)
+		sum.Absorb(other)
+	default:
+		for p := range f.Count {
+			addProduct(sum, &f.Multiples[p])
+		}
+		sum.Scale(first.Alpha)
+	}
+	if f.AddsOld {
+		sum.AddScaled(1, old)
+	}
 	return sum.Round()
-}
-
-// Scal multiplies x by alpha: each part by one IEEE multiplication if alpha is real, and
-// otherwise as RN(alpha·x). If alpha is 0 it stores +0. The stride must not be zero.
-func Scal[T view.Number](set *kernel.Set, alpha T, x Vector[T]) {
-	re, im := scalar.Parts(alpha)
-	eachPiece(x, writesX, func(x []T) {
-		switch {
-		case alpha == 0:
-			clear(x)
-		case im != 0:
-			Combine(set, x, nil, []Multiple[T]{multipleOf(alpha, x)}, func(j int) T { return exactPair(alpha, x[j], 0, 0) })
-		case scalar.IsSingle[T]():
-			kernel.Scale(set, scalar.Reals[float32](x), float32(re))
-		default:
-			kernel.Scale(set, scalar.Reals[float64](x), re)
-		}
-	})
-}
-
-// Transform sets x to RN(xx·x + xy·y) and y to RN(yx·x + yy·y), both from the old values.
-func Transform[T view.Number](set *kernel.Set, x, y Vector[T], xx, xy, yx, yy T) {
-	var room Scratch
-	inPieces(x, y, writesX|writesY, func(x, y []T) {
-		for from := 0; from < len(x); from += 4 * piece {
-			to := min(from+4*piece, len(x))
-			x, y, newX := x[from:to], y[from:to], Take[T](&room, to-from)
-			combinePair(set, newX, xx, x, xy, y)
-			combinePair(set, y, yx, x, yy, y)
-			copy(x, newX)
-		}
-	})
-	room.Release()
-}
-
-func combinePair[T view.Number](set *kernel.Set, dst []T, a T, x []T, b T, y []T) {
-	Combine(set, dst, nil, []Multiple[T]{multipleOf(a, x), multipleOf(b, y)}, func(j int) T { return exactPair(a, x[j], b, y[j]) })
 }

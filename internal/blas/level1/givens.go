@@ -140,7 +140,7 @@ func isImplied(flag gonum.Flag, i int) bool {
 }
 
 // Rotm applies a modified rotation.
-func Rotm[R kernel.Real](set *kernel.Set, x, y Vector[R], flag gonum.Flag, h [4]R) {
+func Rotm[R kernel.Real](set *kernel.Set, x, y *Vector[R], flag gonum.Flag, h [4]R) {
 	if flag == gonum.Identity {
 		return
 	}
@@ -149,5 +149,5 @@ func Rotm[R kernel.Real](set *kernel.Set, x, y Vector[R], flag gonum.Flag, h [4]
 			h[i] = one
 		}
 	}
-	Transform(set, x, y, h[0], h[2], h[1], h[3])
+	Transform(set, x, y, [4]R{h[0], h[2], h[1], h[3]})
 }

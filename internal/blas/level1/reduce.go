@@ -1,114 +1,242 @@
 package level1
 
 import (
-	"slices"
+	"math"
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/kernel/vector"
 )
 
 // Dot returns RN(Σ x·y), with x conjugated if conj.
-func Dot[T view.Number](set *kernel.Set, x, y Vector[T], conj bool) T {
+func Dot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) T {
 	sum := boundedDot(set, x, y, conj)
-	if rounded, ok := sum.Certify(1, 0, 0); ok {
+	if rounded, ok := sum.Round(); ok {
+		return rounded
+	}
+	if rounded, ok := unusualDot(set, x, y, conj, sum); ok {
 		return rounded
 	}
 	return exactDot(x, y, conj).Round()
 }
 
 // MixedDot returns RN(start + Σ x·y) in R.
-func MixedDot[R kernel.Real](set *kernel.Set, start float32, x, y Vector[float32]) R {
-	sum := sums.Sum[R](boundedDot(set, x, y, false))
-	if rounded, ok := sum.Certify(1, 1, R(start)); ok {
-		return rounded
+func MixedDot[R kernel.Real](set *kernel.Set, start float32, x, y *Vector[float32]) R {
+	if scalar.IsSingle[R]() { // One word seldom settles a float64.
+		sum := sums.Sum[R](boundedDot(set, x, y, false))
+		if rounded, ok := sum.Certify(1, 1, R(start)); ok {
+			return rounded
+		}
 	}
-	exact := sums.Exact[R](exactDot(x, y, false))
-	exact.AddScaled(1, R(start))
-	return exact.Round()
+	return sums.Exact[R](exactDot(x, y, false)).Finish(1, 1, R(start))
 }
 
-func boundedDot[T view.Number](set *kernel.Set, x, y Vector[T], conj bool) (sum sums.Sum[T]) {
-	inPieces(x, y, writesNeither, func(x, y []T) { sum.AddDot(set, x, y, conj, kernel.Leads{X: kernel.Ahead, Y: kernel.Ahead}) })
+func boundedDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (sum sums.Sum[T]) {
+	if x.contiguous() && y.contiguous() {
+		return dotOf(set, x.storage(), y.storage(), conj)
+	}
+	inPieces(x, y, writesNeither, func(x, y []T) { sum.Merge(dotOf(set, x, y, conj)) })
 	return sum
 }
 
-func exactDot[T view.Number](x, y Vector[T], conj bool) sums.Exact[T] {
+func dotOf[T view.Number](set *kernel.Set, x, y []T, conj bool) (sum sums.Sum[T]) {
+	if scalar.IsSingle[T]() {
+		sum.Re, sum.Im = vector.Dot(set, scalar.Reals[float32](x), scalar.Reals[float32](y), scalar.Width[T](), conj)
+	} else {
+		sum.Re, sum.Im = vector.Dot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), scalar.Width[T](), conj)
+	}
+	return sum
+}
+
+// sumOfParts returns the dot product of the parts of x and y, or with no y the sum of the magnitudes of x's parts.
+func sumOfParts[T view.Number](set *kernel.Set, x, y []T) (sum kernel.Triple) {
+	if scalar.IsSingle[T]() {
+		sum, _ = vector.Dot(set, scalar.Reals[float32](x), scalar.Reals[float32](y), 1, false)
+	} else {
+		sum, _ = vector.Dot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), 1, false)
+	}
+	return sum
+}
+
+func exactDot[T view.Number](x, y *Vector[T], conj bool) sums.Exact[T] {
 	sum := sums.NewExact[T]()
 	inPieces(x, y, writesNeither, func(x, y []T) { sum.AddDot(x, y, conj) })
 	return sum
 }
 
-// Nrm2 returns RN(√Σ|x|²) in the type of T's parts.
-func Nrm2[T view.Number](set *kernel.Set, x Vector[T]) float64 {
-	var squares kernel.Triple
-	eachPiece(x, writesNeither, func(x []T) {
-		even, odd := sums.RunDot(set, x, x, false, kernel.Leads{X: kernel.Ahead})
-		even.Merge(odd)
-		squares.Merge(even)
+func isFinite(x float64) bool { return x-x == 0 }
+
+// unusualDot settles a dot product whose first sum has failed for its NaNs, its zeros or its scale.
+func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, first sums.Sum[T]) (rounded T, ok bool) {
+	if scalar.IsSingle[T]() {
+		return scalar.Canonical(scalar.From[T](first.Re.Hi, first.Im.Hi)), !isFinite(first.Re.Hi)
+	}
+	var re, im vector.Lane
+	inPieces(x, y, writesNeither, func(x, y []T) {
+		moreRe, moreIm := vector.MeasureDot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), scalar.Width[T]())
+		re.High, re.Low, im.High, im.Low = re.High+moreRe.High, re.Low+moreRe.Low, im.High+moreIm.High, im.Low+moreIm.Low
 	})
+	switch size := re.High + im.High; {
+	case re.High != re.High && im.High != im.High:
+		return scalar.From[T](kernel.NaN(), kernel.NaN()), true
+	case size != size:
+		return 0, false
+	case re.Low+im.Low > 0 && (size < 0x1p60*vector.LeastReach || size > 0x1p-20*vector.MostReach):
+		return scaledDot(set, x, y, conj)
+	}
+	// A part with no terms but zeros is exact.
+	if re.Low == 0 {
+		first.Re = kernel.Triple{}
+	}
+	if im.Low == 0 {
+		first.Im = kernel.Triple{}
+	}
+	return first.Round()
+}
+
+// scaledLoss exceeds twice what a term loses if levelling makes a factor underflow.
+const scaledLoss = 0x1p-600
+
+// levelling returns the power of two that brings the largest part of x near 2^450, and that part's magnitude.
+func levelling[T view.Number](set *kernel.Set, x *Vector[T]) (factor, largest float64) {
+	eachPiece(x, writesNeither, func(x []T) { largest = max(largest, vector.MaxAbs(set, scalar.Reals[float64](x))) })
+	_, exponent := math.Frexp(largest)
+	return math.Ldexp(1, min(450-exponent, 1000)), largest
+}
+
+// levelled returns a copy of the float64 parts of x, times factor.
+func levelled[T view.Number](set *kernel.Set, room *Scratch, x *Vector[T], factor float64) []T {
+	entries := Take[T](room, x.Len)
+	Copy(x, new(Dense(entries)))
+	vector.Scale(set, scalar.Reals[float64](entries), factor)
+	return entries
+}
+
+// levelledPiece is how many entries are levelled at a time.
+const levelledPiece = 4 * piece
+
+// scaledDot is for float64 parts whose products overflow or underflow.
+func scaledDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (rounded T, ok bool) {
+	xFactor, xLargest := levelling(set, x)
+	yFactor, yLargest := levelling(set, y)
+	if !isFinite(xLargest) || !isFinite(yLargest) {
+		return 0, false
+	}
+	loss := scaledLoss * float64(2*x.Len)
+	sum := sums.Sum[T]{Re: kernel.Triple{Bound: loss}, Im: kernel.Triple{Bound: loss}}
+	var xRoom, yRoom Scratch
+	for from := 0; from < x.Len; from += levelledPiece {
+		to := min(from+levelledPiece, x.Len)
+		xs, ys := levelled(set, &xRoom, new(x.Range(from, to)), xFactor), levelled(set, &yRoom, new(y.Range(from, to)), yFactor)
+		sum.Merge(dotOf(set, xs, ys, conj))
+	}
+	xRoom.Release()
+	yRoom.Release()
+	return sum.CertifyScaled(1/xFactor, scalar.From[T](1/yFactor, 0), 0, 0)
+}
+
+// Nrm2 returns RN(√Σ|x|²) in the type of T's parts.
+func Nrm2[T view.Number](set *kernel.Set, x *Vector[T]) float64 {
+	var squares kernel.Triple
+	if x.contiguous() {
+		squares = sumOfParts(set, x.storage(), x.storage())
+	} else {
+		eachPiece(x, writesNeither, func(x []T) { squares.Merge(sumOfParts(set, x, x)) })
+	}
 	if rounded, ok := sums.RoundPart[T](squares.Sqrt()); ok {
 		return rounded
 	}
-	return exactNorm(x)
-}
-
-func exactNorm[T view.Number](x Vector[T]) float64 {
+	if rounded, ok := unusualNorm(set, x, squares); ok {
+		return rounded
+	}
 	sum := sums.NewExact[T]()
 	eachPiece(x, writesNeither, func(x []T) { sum.AddDotOfParts(x, x) })
 	return sum.Root()
 }
 
+// unusualNorm settles a norm that is zero or not finite, or whose squares overflow or underflow.
+func unusualNorm[T view.Number](set *kernel.Set, x *Vector[T], squares kernel.Triple) (rounded float64, ok bool) {
+	if scalar.IsSingle[T]() {
+		return kernel.Canonical(squares.Hi), squares.Hi == 0 || !isFinite(squares.Hi)
+	}
+	factor, largest := levelling(set, x)
+	if largest == 0 || !isFinite(largest) {
+		return kernel.Canonical(largest), true
+	}
+	squares = kernel.Triple{Bound: scaledLoss * float64(2*x.Len)}
+	var room Scratch
+	for from := 0; from < x.Len; from += levelledPiece {
+		entries := levelled(set, &room, new(x.Range(from, min(from+levelledPiece, x.Len))), factor)
+		squares.Merge(sumOfParts(set, entries, entries))
+	}
+	room.Release()
+	root := sums.Sum[float64]{Re: squares.Sqrt()}
+	if rounded, ok = root.Round(); ok && rounded/factor > 0x1p-1022 {
+		return rounded / factor, true
+	}
+	return root.CertifyScaled(1/factor, 1, 0, 0)
+}
+
 // Asum returns the sum of the magnitudes of all parts of x, rounded once to their type.
-func Asum[T view.Number](x Vector[T]) float64 {
+func Asum[T view.Number](set *kernel.Set, x *Vector[T]) float64 {
+	var bounded kernel.Triple
+	eachPiece(x, writesNeither, func(x []T) { bounded.Merge(sumOfParts(set, x, nil)) })
+	if rounded, ok := sums.RoundPart[T](bounded); ok {
+		return rounded
+	}
+	if rounded, ok := unusualAsum(set, x, bounded); ok {
+		return rounded
+	}
 	sum := sums.NewExact[T]()
 	eachPiece(x, writesNeither, sum.AddMagnitudes)
 	re, _ := scalar.Parts(sum.Round())
 	return re
 }
 
+// unusualAsum settles a sum that is zero, not finite, or near either end of the range.
+func unusualAsum[T view.Number](set *kernel.Set, x *Vector[T], first kernel.Triple) (rounded float64, ok bool) {
+	if scalar.IsSingle[T]() {
+		return kernel.Canonical(first.Hi), !isFinite(first.Hi)
+	}
+	if first.Bound < 0x1p-70*first.Hi && isFinite(first.Lo) {
+		return 0, false // It lies on a tie, or next to one.
+	}
+	factor, largest := levelling(set, x)
+	if largest == 0 || !isFinite(largest) {
+		return kernel.Canonical(largest), true
+	}
+	sum := sums.Sum[float64]{Re: kernel.Triple{Bound: scaledLoss * float64(2*x.Len)}}
+	var room Scratch
+	for from := 0; from < x.Len; from += levelledPiece {
+		sum.Re.Merge(sumOfParts(set, levelled(set, &room, new(x.Range(from, min(from+levelledPiece, x.Len))), factor), nil))
+	}
+	room.Release()
+	return sum.CertifyScaled(1/factor, 1, 0, 0)
+}
+
+// searchedAtOnce is how many entries are searched at a time, so that a second pass finds them in the nearest cache.
+const searchedAtOnce = 1024
+
 // Iamax returns the index of the first entry with a NaN, or else of the first of
 // largest scalar.Magnitude. It is −1 if there are none.
-func Iamax[T view.Number](set *kernel.Set, x Vector[T]) int {
-	if x.Len >= 32 && x.Stride == 1 {
-		return firstLargest(set, x.storage())
-	}
+func Iamax[T view.Number](set *kernel.Set, x *Vector[T]) int {
+	var room Scratch
 	index, largest := -1, -1.0
-	for i := 0; i < x.Len && largest == largest; i++ {
-		if magnitude := scalar.Magnitude(*x.At(i)); !(magnitude <= largest) {
-			index, largest = i, magnitude
+	for from := 0; from < x.Len && largest == largest; from += searchedAtOnce {
+		part := x.Range(from, min(from+searchedAtOnce, x.Len))
+		if i, magnitude := firstLargest(set, part.Gather(&room), largest); i >= 0 {
+			index, largest = from+i, magnitude
 		}
 	}
+	room.Release()
 	return index
 }
 
-// firstLargest is Iamax for contiguous entries. It narrows the search to the first block that holds the winner.
-func firstLargest[T view.Number](set *kernel.Set, x []T) (index int) {
-	for _, block := range [...]int{2048, 64} {
-		if len(x) <= block {
-			continue
-		}
-		best, largest := 0, uint64(0)
-		for from := 0; from < len(x); from += block {
-			if key := kernel.MagnitudeBits(maxAbs(set, x[from:min(from+block, len(x))])); key > largest {
-				best, largest = from, key
-			}
-		}
-		x, index = x[best:min(best+block, len(x))], index+best
+func firstLargest[T view.Number](set *kernel.Set, x []T, toBeat float64) (index int, magnitude float64) {
+	if scalar.IsSingle[T]() {
+		return vector.Largest(set, scalar.Reals[float32](x), scalar.Width[T](), toBeat)
 	}
-	largest := maxAbs(set, x)
-	return index + slices.IndexFunc(x, func(entry T) bool { return scalar.Magnitude(entry) == largest || entry != entry })
-}
-
-func maxAbs[T view.Number](set *kernel.Set, x []T) float64 {
-	switch {
-	case scalar.IsComplex[T]() && scalar.IsSingle[T]():
-		return kernel.LargestPair(set, scalar.Reals[float32](x))
-	case scalar.IsComplex[T]():
-		return kernel.LargestPair(set, scalar.Reals[float64](x))
-	case scalar.IsSingle[T]():
-		return set.MaxAbsSingle(scalar.Reals[float32](x))
-	}
-	return set.MaxAbs(scalar.Reals[float64](x))
+	return vector.Largest(set, scalar.Reals[float64](x), scalar.Width[T](), toBeat)
 }

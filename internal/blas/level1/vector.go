@@ -1,6 +1,6 @@
-// Package level1 holds the BLAS routines on vectors, in all four number types, and the sums from
-// which level 2 is built. Each tries a fast sum with an error bound, and turns to a superaccumulator
-// only where that leaves doubt. docs/blas.md has the formulas and the proofs.
+// Package level1 holds the BLAS routines on vectors, in all four number types, and the formulas from
+// which level 2's updates are built. Each tries a fast sum with an error bound, and turns to a superaccumulator
+// only where that leaves doubt. docs/blas.md has the formulas.
 package level1
 
 import (
@@ -22,52 +22,69 @@ type Vector[T view.Number] struct {
 func Dense[T view.Number](x []T) Vector[T] { return Vector[T]{x, 0, len(x), 1} }
 
 // At returns the address of entry i.
-func (v Vector[T]) At(i int) *T { return &v.Data[v.Offset+i*v.Stride] }
+func (v *Vector[T]) At(i int) *T { return &v.Data[v.Offset+i*v.Stride] }
 
 // Range returns entries from to to−1.
-func (v Vector[T]) Range(from, to int) Vector[T] {
+func (v *Vector[T]) Range(from, to int) Vector[T] {
 	return Vector[T]{v.Data, v.Offset + from*v.Stride, to - from, v.Stride}
 }
 
-func (v Vector[T]) contiguous() bool { return v.Stride == 1 || v.Len <= 1 }
+func (v *Vector[T]) contiguous() bool { return v.Stride == 1 || v.Len <= 1 }
 
-func (v Vector[T]) storage() []T { return v.Data[v.Offset : v.Offset+v.Len] }
+func (v *Vector[T]) storage() []T { return v.Data[v.Offset : v.Offset+v.Len] }
 
 // Gather returns the entries as a slice: their own storage if that is contiguous, or else a copy in room.
-func (v Vector[T]) Gather(room *Scratch) []T {
+func (v *Vector[T]) Gather(room *Scratch) []T {
 	if v.contiguous() {
 		return v.storage()
 	}
 	entries := Take[T](room, v.Len)
-	Copy(v, Dense(entries))
+	copyStrided(entries, 0, 1, v.Data, v.Offset, v.Stride, v.Len)
 	return entries
 }
 
 // Scatter stores what Gather returned, if that was a copy.
-func (v Vector[T]) Scatter(entries []T) {
+func (v *Vector[T]) Scatter(entries []T) {
 	if !v.contiguous() {
-		Copy(Dense(entries), v)
+		copyStrided(v.Data, v.Offset, v.Stride, entries, 0, 1, v.Len)
 	}
 }
 
 // Copy sets y to x, bit for bit.
-func Copy[T view.Number](x, y Vector[T]) {
+func Copy[T view.Number](x, y *Vector[T]) {
 	if x.contiguous() && y.contiguous() {
 		copy(y.storage(), x.storage())
 		return
 	}
-	for n, i, j := x.Len, x.Offset, y.Offset; n > 0; n, i, j = n-1, i+x.Stride, j+y.Stride {
-		y.Data[j] = x.Data[i]
+	copyStrided(y.Data, y.Offset, y.Stride, x.Data, x.Offset, x.Stride, x.Len)
+}
+
+// copyStrided checks only the ends of the vectors against their slices, since a check of each entry would double its time.
+func copyStrided[T view.Number](dst []T, to, dstStride int, src []T, from, srcStride, n int) {
+	if n == 0 {
+		return
+	}
+	_, _ = dst[to+(n-1)*dstStride], src[from+(n-1)*srcStride]
+	size := int(unsafe.Sizeof(T(0)))
+	p, q, pStep, qStep := unsafe.Pointer(&dst[to]), unsafe.Pointer(&src[from]), size*dstStride, size*srcStride
+	for ; n > 2; n -= 2 {
+		*(*T)(p) = *(*T)(q)
+		*(*T)(unsafe.Add(p, pStep)) = *(*T)(unsafe.Add(q, qStep))
+		p, q = unsafe.Add(p, 2*pStep), unsafe.Add(q, 2*qStep)
+	}
+	*(*T)(p) = *(*T)(q)
+	if n == 2 {
+		*(*T)(unsafe.Add(p, pStep)) = *(*T)(unsafe.Add(q, qStep))
 	}
 }
 
 // Swap exchanges x and y, bit for bit.
-func Swap[T view.Number](set *kernel.Set, x, y Vector[T]) {
+func Swap[T view.Number](set *kernel.Set, x, y *Vector[T]) {
 	switch {
 	case !x.contiguous() || !y.contiguous():
-		for i := range x.Len {
-			p, q := x.At(i), y.At(i)
-			*p, *q = *q, *p
+		xs, ys, xStride, yStride := x.Data, y.Data, x.Stride, y.Stride
+		for n, i, j := x.Len, x.Offset, y.Offset; n > 0; n, i, j = n-1, i+xStride, j+yStride {
+			xs[i], ys[j] = ys[j], xs[i]
 		}
 	case scalar.IsSingle[T]():
 		set.Single.Swap(scalar.Reals[float32](x.storage()), scalar.Reals[float32](y.storage()))
@@ -114,7 +131,7 @@ const (
 )
 
 // inPieces calls body on matching contiguous pieces of x and y, in order.
-func inPieces[T view.Number](x, y Vector[T], writes access, body func(x, y []T)) {
+func inPieces[T view.Number](x, y *Vector[T], writes access, body func(x, y []T)) {
 	if x.contiguous() && y.contiguous() {
 		body(x.storage(), y.storage())
 		return
@@ -141,7 +158,7 @@ func inPieces[T view.Number](x, y Vector[T], writes access, body func(x, y []T))
 }
 
 // eachPiece is inPieces for one vector.
-func eachPiece[T view.Number](x Vector[T], writes access, body func(x []T)) {
+func eachPiece[T view.Number](x *Vector[T], writes access, body func(x []T)) {
 	var room Scratch
 	step := piece
 	if x.contiguous() {
@@ -150,7 +167,8 @@ func eachPiece[T view.Number](x Vector[T], writes access, body func(x []T)) {
 	for from := 0; from < x.Len; from += step {
 		part := x.Range(from, min(from+step, x.Len))
 		entries := part.Gather(&room)
-		if body(entries); writes != writesNeither {
+		body(entries)
+		if writes != writesNeither {
 			part.Scatter(entries)
 		}
 	}

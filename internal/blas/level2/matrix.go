@@ -5,9 +5,7 @@ package level2
 
 import (
 	"github.com/idem/idem/internal/arith/scalar"
-	"github.com/idem/idem/internal/base/team"
 	"github.com/idem/idem/internal/base/view"
-	"github.com/idem/idem/internal/engine"
 )
 
 // Storage is a band of a matrix, held as contiguous lines. Line i has the entries j from i−below to
@@ -58,21 +56,36 @@ func (s *Storage[T]) dropDiagonal() (upper bool) {
 	return false
 }
 
-// span returns the places of line i, and crossing the lines that have a place j. Either may be empty.
-func (s *Storage[T]) span(i int) (from, to int) { return clip(i-s.below, i+s.above+1, s.length) }
+// span is the range from from up to, but not including, to.
+type span struct{ from, to int }
 
-func (s *Storage[T]) crossing(j int) (from, to int) { return clip(j-s.above, j+s.below+1, s.lines) }
+func (s span) len() int { return s.to - s.from }
 
-func clip(from, to, n int) (int, int) { return min(max(from, 0), n), min(max(to, 0), n) }
+// within returns the part of s that lies in bounds, or else an empty span at one of their ends.
+func (s span) within(bounds span) span {
+	from := min(max(s.from, bounds.from), bounds.to)
+	return span{from, max(min(s.to, bounds.to), from)}
+}
+
+// places returns those that any of some lines has, and crossing the lines that have any of some places.
+func (s *Storage[T]) places(lines span) span {
+	return span{lines.from - s.below, lines.to + s.above}.within(span{0, s.length})
+}
+
+func (s *Storage[T]) crossing(places span) span {
+	return span{places.from - s.above, places.to + s.below}.within(span{0, s.lines})
+}
+
+func only(i int) span { return span{i, i + 1} }
 
 func (s *Storage[T]) index(i, j int) int { return s.offset + i*s.stride + s.curve*(i*(i+1)/2) + j }
 
-// line returns places from to to−1 of line i.
-func (s *Storage[T]) line(i, from, to int) []T {
-	if from >= to {
+// line returns some places of line i.
+func (s *Storage[T]) line(i int, places span) []T {
+	if places.len() <= 0 {
 		return nil
 	}
-	return s.data[s.index(i, from):][:to-from]
+	return s.data[s.index(i, places.from):][:places.len()]
 }
 
 // Structure tells what a Storage stands for.
@@ -109,36 +122,7 @@ func (m *Matrix[T]) diagonal(i int) T {
 	}
 	entry := m.data[m.index(i, i)]
 	if m.Structure == Hermitian {
-		return realPart(entry)
+		return scalar.RealPart(entry)
 	}
-	return conjugateIf(m.Conjugated, entry)
-}
-
-func realPart[T view.Number](x T) T {
-	re, _ := scalar.Parts(x)
-	return scalar.From[T](re, 0)
-}
-
-func conjugateIf[T view.Number](conj bool, x T) T {
-	if conj {
-		return scalar.Conj(x)
-	}
-	return x
-}
-
-// entriesPerThread is the least work that pays for starting a thread.
-const entriesPerThread = 1 << 17
-
-// threads returns how many threads should share a pass over s.
-func (s *Storage[T]) threads(o *engine.Options) int {
-	return min(o.Threads, s.lines*min(s.length, s.below+s.above+1)/entriesPerThread)
-}
-
-// share cuts 0 to n−1 into ranges for some threads: one each, or several where lines differ in length.
-func (s *Storage[T]) share(threads, n int, body func(from, to int)) {
-	ranges := threads
-	if s.below < s.lines || s.above < s.length {
-		ranges *= 4
-	}
-	team.New(threads).ForRanges(n, ((n+ranges-1)/ranges+15)&^15, func(_, from, to int) { body(from, to) })
+	return scalar.ConjugateIf(m.Conjugated, entry)
 }

@@ -1,94 +1,220 @@
 package level2
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/level1"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/kernel/vector"
 )
 
-// windowParts is how many real sums are open at once. They fit the second cache.
-const windowParts = 4096
+// product is y = RN(alpha·a·x + beta·y).
+type product[T view.Number] struct {
+	rowSums[T]
+	alpha, beta T
+	x           []T
+}
 
-// Multiply sets y to RN(alpha·a·x + beta·y). Neither vector is empty, and they do not overlap.
-func Multiply[T view.Number](o *engine.Options, alpha T, a *Matrix[T], x level1.Vector[T], beta T, y level1.Vector[T]) {
+// Multiply sets y to RN(alpha·a·x + beta·y). Neither vector is empty, and they do not overlap. It may change a's band.
+func Multiply[T view.Number](o *engine.Options, alpha T, a *Matrix[T], x *level1.Vector[T], beta T, y *level1.Vector[T]) {
 	reached := 0 // Later rows lie outside the band.
 	switch {
 	case alpha == 0:
 	case a.Transposed:
-		_, reached = a.span(a.lines - 1)
+		reached = a.places(span{0, a.lines}).to
 	default:
-		_, reached = a.crossing(a.length - 1)
+		reached = a.crossing(span{0, a.length}).to
 	}
 	if reached < y.Len {
-		scaleOnly(o.Kernels, beta, y.Range(reached, y.Len))
+		rest := y.Range(reached, y.Len)
+		level1.Axpby(o.Kernels, 0, &rest, beta, &rest)
 	}
 	if reached == 0 {
 		return
 	}
+	threads := a.threads(o)
+	if a.Structure != General {
+		a.dropDiagonal()
+	}
 	var room level1.Scratch
-	if threads := a.threads(o); threads > 1 {
+	if threads > 1 {
 		multiplyOnThreads(o.Kernels, threads, alpha, *a, x.Gather(&room), beta, y.Range(0, reached))
 	} else {
-		multiplyRange(o.Kernels, alpha, a, x.Gather(&room), beta, y, 0, reached)
+		multiplyRange(o.Kernels, alpha, a, x.Gather(&room), beta, y, span{0, reached})
 	}
-	room.Release()
-}
-
-// scaleOnly finishes entries that have no product term.
-func scaleOnly[T view.Number](set *kernel.Set, beta T, y level1.Vector[T]) {
-	if beta == 1 {
-		return
-	}
-	var room level1.Scratch
-	entries := y.Gather(&room)
-	if re, im := scalar.Parts(beta); beta == 0 || im != 0 {
-		level1.Scal(set, beta, level1.Dense(entries))
-	} else {
-		// Unlike Scal's multiplication, this makes an exact zero +0.
-		var old level1.Scratch
-		values := level1.Take[T](&old, len(entries))
-		copy(values, entries)
-		clear(entries)
-		level1.AddRealMultiple(set, entries, re, values)
-		old.Release()
-	}
-	y.Scatter(entries)
 	room.Release()
 }
 
 func multiplyOnThreads[T view.Number](set *kernel.Set, threads int, alpha T, a Matrix[T], x []T, beta T, y level1.Vector[T]) {
-	a.share(threads, y.Len, func(from, to int) { multiplyRange(set, alpha, &a, x, beta, y, from, to) })
+	a.share(threads, y.Len, func(entries span) { multiplyRange(set, alpha, &a, x, beta, &y, entries) })
 }
 
-func multiplyRange[T view.Number](set *kernel.Set, alpha T, a *Matrix[T], x []T, beta T, y level1.Vector[T], from, to int) {
-	var s rowSums[T]
-	s.start(set, a, x)
-	if s.addsDiagonal = a.Structure != General; s.addsDiagonal {
-		s.dropDiagonal()
-	}
-	for step := windowParts / scalar.Width[T](); from < to; from += step {
-		end := min(from+step, to)
-		if s.across {
-			top, _ := s.crossing(from)
-			_, bottom := s.crossing(end - 1)
-			s.openWindow(from, end)
-			s.addAcross(top, bottom, from, end)
+func multiplyRange[T view.Number](set *kernel.Set, alpha T, a *Matrix[T], x []T, beta T, y *level1.Vector[T], entries span) {
+	var p product[T]
+	var room level1.Scratch
+	p.start(set, a)
+	p.alpha, p.beta, p.x, p.addsDiagonal = alpha, beta, x, a.Structure != General
+	step := vector.Capacity / scalar.Width[T]()
+	for from := entries.from; from < entries.to; from += step {
+		window := span{from, min(from+step, entries.to)}
+		part := y.Range(window.from, window.to)
+		ys := part.Gather(&room)
+		p.begin(window, p.likelyReach(window))
+		p.add(vector.Products, window, span{0, len(x)}, x)
+		if gaps := p.finish(ys, ys); len(gaps) > 0 {
+			p.fill(ys, gaps)
 		}
-		for i := from; i < end; i++ {
-			entry := y.At(i)
-			*entry = s.finish(i, alpha, beta, *entry)
+		part.Scatter(ys)
+	}
+	room.Release()
+	p.release()
+}
+
+// likelyReach guesses how large the sums of a window grow, from a few entries of a and x.
+func (p *product[T]) likelyReach(window span) float64 {
+	const sample, headroom, mostAlike = 64, 16, 4096
+	if scalar.IsSingle[T]() {
+		return 0
+	}
+	middle := (window.from + window.to) / 2
+	if !p.along {
+		lines := p.crossing(window)
+		middle = (lines.from + lines.to) / 2
+	}
+	middle = min(middle, p.lines-1)
+	// The places nearest the diagonal are the largest in many matrices.
+	places := p.places(only(middle))
+	from := max(min(middle-sample/2, places.to-sample), places.from)
+	a := maxAbs(p.set, p.line(middle, span{from, min(from+sample, places.to)}))
+	if p.addsDiagonal {
+		a = max(a, scalar.Magnitude(p.diagonal(middle)))
+	}
+	x := maxAbs(p.set, p.x[:min(len(p.x), 4*sample)])
+	if len(p.x) > 4*sample {
+		x = max(x, maxAbs(p.set, p.x[len(p.x)-sample:]))
+	}
+	// Long sums are likelier to cancel than to pile up.
+	return a * x * float64(headroom*min(p.mostTerms(), mostAlike))
+}
+
+// finish sets the entries of dst that the window's sums certify, and returns the gaps.
+func (p *product[T]) finish(dst, y []T) []vector.Gap {
+	if scalar.IsSingle[T]() {
+		return finish[float32](p, dst, y)
+	}
+	return finish[float64](p, dst, y)
+}
+
+func finish[R kernel.Real, T view.Number](p *product[T], dst, y []T) []vector.Gap {
+	var c vector.Combination[R]
+	c.Begin(scalar.Width[T](), false)
+	c.AddPlain(scalar.Parts(p.alpha))
+	if p.beta != 0 {
+		c.AddPlain(scalar.Parts(p.beta))
+	}
+	return c.Finish(p.set, scalar.Reals[R](dst), &p.Sums, p.rate, scalar.Reals[R](y), p.gaps[:])
+}
+
+// entriesIn lists the entries that lie in some gaps.
+func (p *product[T]) entriesIn(gaps []vector.Gap, list []int) []int {
+	list = list[:0]
+	for _, gap := range gaps {
+		for lanes := uint(gap.Lanes); lanes != 0; lanes &= lanes - 1 {
+			if part := int(gap.At) + bits.TrailingZeros(lanes); part%scalar.Width[T]() == 0 {
+				list = append(list, p.first+part/scalar.Width[T]())
+			}
 		}
 	}
-	s.release()
+	return list
+}
+
+// fill sets the entries of the window, y, that its first sums have left open.
+func (p *product[T]) fill(y []T, gaps []vector.Gap) {
+	p.open = p.entriesIn(gaps, p.open)
+	switch {
+	case scalar.IsSingle[T]():
+		p.fillNotFinite(y)
+	case p.worthAPass():
+		p.fillMeasured(y)
+		p.fillNotFinite(y)
+		if p.worthAPass() && slices.ContainsFunc(p.open, p.isTiny) {
+			p.fillTiny(y)
+		}
+	}
+	for _, i := range p.open {
+		y[i-p.first] = p.exactSum(i, p.x).Finish(p.alpha, p.beta, y[i-p.first])
+	}
+}
+
+// hull returns the range of the open entries.
+func (p *product[T]) hull() span { return span{p.open[0], p.open[len(p.open)-1] + 1} }
+
+// worthAPass reports whether summing all of the hull again is likely to beat superaccumulators for the open entries.
+func (p *product[T]) worthAPass() bool {
+	const exactCost = 16
+	return len(p.open) > 0 && exactCost*len(p.open) >= p.hull().len()
+}
+
+// settle replaces each open entry of y for which result has a value.
+func (p *product[T]) settle(y []T, result func(i int, old T) (T, bool)) {
+	left := p.open[:0]
+	for _, i := range p.open {
+		if value, ok := result(i, y[i-p.first]); ok {
+			y[i-p.first] = value
+		} else {
+			left = append(left, i)
+		}
+	}
+	p.open = left
+}
+
+func (p *product[T]) fillMeasured(y []T) {
+	var room level1.Scratch
+	results := level1.Take[T](&room, len(y))
+	p.remeasure(p.hull(), span{0, len(p.x)}, p.x, false)
+	p.left = p.entriesIn(p.finish(results, y), p.left)
+	left := p.left
+	p.settle(y, func(i int, _ T) (T, bool) {
+		for len(left) > 0 && left[0] < i {
+			left = left[1:]
+		}
+		return results[i-p.first], len(left) == 0 || left[0] != i
+	})
+	room.Release()
+}
+
+func (p *product[T]) fillNotFinite(y []T) {
+	p.settle(y, func(i int, old T) (T, bool) {
+		sum, ok := p.notFiniteSum(i)
+		if nan, isNaN := p.allNaN(sum); isNaN || !ok {
+			return nan, ok
+		}
+		return p.exactOf(sum).Finish(p.alpha, p.beta, old), true
+	})
+}
+
+func (p *product[T]) fillTiny(y []T) {
+	var room level1.Scratch
+	terms := span{0, len(p.x)}
+	if raised, factor := p.raise(&room, terms, p.x); factor != 0 {
+		p.remeasure(p.hull(), terms, raised, true)
+		p.settle(y, func(i int, old T) (T, bool) {
+			sum := p.sum(i)
+			return sum.CertifyScaled(1/factor, p.alpha, p.beta, old)
+		})
+	}
+	room.Release()
 }
 
 // MultiplyInPlace sets x, which is not empty, to RN(a·x).
-func MultiplyInPlace[T view.Number](o *engine.Options, a *Matrix[T], x level1.Vector[T]) {
+func MultiplyInPlace[T view.Number](o *engine.Options, a *Matrix[T], x *level1.Vector[T]) {
 	var room level1.Scratch
 	old := level1.Dense(level1.Take[T](&room, x.Len))
-	level1.Copy(x, old)
-	Multiply(o, 1, a, old, 0, x)
+	level1.Copy(x, &old)
+	Multiply(o, 1, a, &old, 0, x)
 	room.Release()
 }

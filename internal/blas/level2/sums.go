@@ -1,156 +1,211 @@
 package level2
 
 import (
-	"unsafe"
+	"sync"
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/level1"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/kernel/vector"
 )
 
-// rowSums finds the entries of a·x on one thread. The terms of entry i lie along line i of the storage,
-// or across the lines at place i, or both. Those across are summed beforehand, for a window of entries.
-type rowSums[T view.Number] struct {
-	Matrix[T]
-	set                   *kernel.Set
-	x                     []T
-	along, across         bool
-	conjAlong, conjAcross bool
-	addsDiagonal          bool // which the storage then lacks
-	ahead                 int  // the bytes from a line to the one worth prefetching
-
-	first int // the window's first entry
-	// window has a line of Triples for each part of x, and in it one for each part of the lines' entries.
-	window  [2]kernel.Matrix
-	room    level1.Scratch
-	columns columnCache[T]
+// workspace is what one thread needs for a window of sums, by part.
+type workspace struct {
+	vector.Sums
+	gaps [vector.Capacity / 2]vector.Gap
+	// notFinite has the sums that remeasure has found to be infinite or NaN, and 0 for the others.
+	notFinite  [vector.Capacity]float64
+	open, left []int
 }
 
-func (s *rowSums[T]) start(set *kernel.Set, a *Matrix[T], x []T) {
-	s.Matrix, s.set, s.x = *a, set, x
+var workspacePool = sync.Pool{New: func() any { return new(workspace) }}
+
+// rowSums finds the entries of a·x on one thread, a window at a time. The terms of entry i lie
+// along line i of the storage, or across the lines at place i, or both.
+type rowSums[T view.Number] struct {
+	*workspace
+	Matrix[T]
+	set                   *kernel.Set
+	along, across         bool
+	conjAlong, conjAcross bool
+	addsDiagonal          bool    // which the storage then lacks
+	rate                  float64 // the vector.Rate of its sums
+	first                 int     // the window's first entry
+	columns               columnCache[T]
+}
+
+func (s *rowSums[T]) start(set *kernel.Set, a *Matrix[T]) {
+	s.workspace, s.Matrix, s.set = workspacePool.Get().(*workspace), *a, set
 	s.along, s.across, s.conjAlong, s.conjAcross = !a.Transposed, a.Transposed, a.Conjugated, a.Conjugated
-	s.ahead = kernel.Ahead
-	// Whole lines ahead, so that the gaps between lines are not fetched.
-	if line := a.stride * int(unsafe.Sizeof(T(0))); a.curve == 0 && line > 0 {
-		s.ahead = (kernel.Ahead + line - 1) / line * line
-	}
 	if a.Structure == Hermitian {
 		s.along, s.across, s.conjAlong, s.conjAcross = true, true, a.Transposed, !a.Transposed
 	}
+	if scalar.IsSingle[T]() {
+		s.rate = vector.Rate[float32](0)
+	} else {
+		s.rate = vector.Rate[float64](scalar.Width[T]() * (s.mostTerms() + 1))
+	}
+}
+
+// mostTerms returns how many products an entry has at most.
+func (s *rowSums[T]) mostTerms() int {
+	_, cols := s.Shape()
+	return min(cols, 2*(s.below+s.above+2))
 }
 
 func (s *rowSums[T]) release() {
-	s.room.Release()
+	workspacePool.Put(s.workspace)
 	s.columns.room.Release()
 }
 
-// openWindow clears the sums across for entries from to to−1.
-func (s *rowSums[T]) openWindow(from, to int) {
-	width := scalar.Width[T]()
-	cols := width * (to - from)
-	stride := (cols+7)&^7 | 8 // an odd number of cache lines
-	words := level1.Take[float64](&s.room, width*kernel.TripleWords*stride)
-	clear(words)
-	for part := range width {
-		s.window[part] = view.RowMajor(words[part*kernel.TripleWords*stride:], kernel.TripleWords, cols, stride)
+// begin opens a window whose sums are likely to stay within reach of zero.
+func (s *rowSums[T]) begin(entries span, reach float64) {
+	var offset float64
+	if !scalar.IsSingle[T]() {
+		offset = vector.Offset(reach)
 	}
-	s.first = from
+	s.first = entries.from
+	s.Begin(s.set, scalar.Width[T]()*entries.len(), offset)
 }
 
-// addAcross adds the terms that lines top to bottom−1 have for entries left to right−1 of the window.
-func (s *rowSums[T]) addAcross(top, bottom, left, right int) {
-	for ; top < bottom; top += kernel.RunTerms {
-		end := min(top+kernel.RunTerms, bottom)
-		from, _ := s.span(end - 1)
-		_, to := s.span(top)
-		if from, to = max(from, left), min(to, right); from >= to {
-			from, to = right, right
-		}
-		s.addBlock(top, end, from, to)
-		if from == left && to == right {
-			continue
-		}
-		for i := top; i < end; i++ {
-			start, stop := s.span(i)
-			s.addBlock(i, i+1, max(start, left), min(stop, from))
-			s.addBlock(i, i+1, to, min(stop, right))
-		}
+// part returns where the real part of entry i lies in the window.
+func (s *rowSums[T]) part(i int) int { return scalar.Width[T]() * (i - s.first) }
+
+// add adds to some entries of the window the terms that they have with some entries of x.
+func (s *rowSums[T]) add(mode vector.Mode, entries, terms span, x []T) {
+	if !s.across {
+		s.addAlong(mode, entries, terms, x)
+	} else {
+		s.addPanels(mode, entries, terms, x)
+	}
+	for i := entries.from; s.addsDiagonal && i < entries.to; i++ {
+		s.addProduct(mode, s.part(i), s.diagonal(i), x[i])
 	}
 }
 
-// addBlock is addAcross for a few lines that have all those places.
-func (s *rowSums[T]) addBlock(top, bottom, left, right int) {
-	switch {
-	case left >= right:
-	case scalar.IsSingle[T]():
-		addBlock[float32](s, top, bottom, left, right)
-	default:
-		addBlock[float64](s, top, bottom, left, right)
-	}
-}
-
-func addBlock[R kernel.Real, T view.Number](s *rowSums[T], top, bottom, left, right int) {
-	var lines [kernel.RunTerms][]R
-	var factors [2][kernel.RunTerms]float64
-	count, width := bottom-top, scalar.Width[T]()
-	for p := range count {
-		lines[p] = scalar.Reals[R](s.line(top+p, left, right))
-		factors[0][p], factors[1][p] = scalar.Parts(s.x[top+p])
-	}
-	for part := range width {
-		kernel.RunLine(s.set, &s.window[part], width*(left-s.first), factors[part][:count], lines[:count])
-	}
-}
-
-// finish returns RN(alpha·(a·x)[i] + beta·c). If beta is 0, c is ignored.
-func (s *rowSums[T]) finish(i int, alpha, beta, c T) T {
-	var sum sums.Sum[T]
-	if j := i - s.first; s.across && scalar.IsComplex[T]() {
-		byRe, byIm := &s.window[0], &s.window[1]
-		sum.AddParts(kernel.TripleAt(byRe, 2*j), kernel.TripleAt(byIm, 2*j+1),
-			kernel.TripleAt(byIm, 2*j), kernel.TripleAt(byRe, 2*j+1), s.conjAcross)
-	} else if s.across {
-		sum.Re = kernel.TripleAt(&s.window[0], j)
-	}
+// addPanels takes a few lines at a time, so that a Hermitian matrix is still in the cache when it is read again.
+func (s *rowSums[T]) addPanels(mode vector.Mode, entries, terms span, x []T) {
+	lines := s.crossing(entries).within(terms)
 	if s.along {
-		from, to := s.span(i)
-		sum.AddDot(s.set, s.line(i, from, to), s.x[from:to], s.conjAlong, kernel.Leads{X: s.ahead})
+		lines = span{min(lines.from, entries.from), max(lines.to, entries.to)}
 	}
-	if s.addsDiagonal {
-		sum.AddProduct(s.diagonal(i), s.x[i])
+	// Short lines come more at a time, to pay for the call.
+	height := s.set.Vectors.PanelLines
+	for height*2 <= vector.MostLines && height*entries.len() < vector.MostPlaces {
+		height *= 2
 	}
-	if rounded, ok := sum.Certify(alpha, beta, c); ok {
-		return rounded
+	for top := lines.from; top < lines.to; top += height {
+		panel := span{top, min(top+height, lines.to)}
+		if places := s.places(panel).within(entries); places.len() > 0 {
+			s.addBlock(mode, false, panel, places, x)
+		}
+		if s.along {
+			s.addAlong(mode, panel.within(entries), terms, x)
+		}
 	}
-	return s.finishExactly(i, alpha, beta, c)
 }
 
-func (s *rowSums[T]) finishExactly(i int, alpha, beta, c T) T {
+func (s *rowSums[T]) addAlong(mode vector.Mode, entries, terms span, x []T) {
+	step, all := vector.MostPlaces/scalar.Width[T](), s.places(entries).within(terms)
+	for left := all.from; left < all.to; left += step {
+		places := span{left, min(left+step, all.to)}
+		if lines := s.crossing(places).within(entries); lines.len() > 0 {
+			s.addBlock(mode, true, lines, places, x)
+		}
+	}
+}
+
+func (s *rowSums[T]) addBlock(mode vector.Mode, along bool, lines, places span, x []T) {
+	if scalar.IsSingle[T]() {
+		addBlock[float32](s, mode, along, lines, places, x)
+	} else {
+		addBlock[float64](s, mode, along, lines, places, x)
+	}
+}
+
+func addBlock[R kernel.Real, T view.Number](s *rowSums[T], mode vector.Mode, along bool, lines, places span, x []T) {
+	width, diagonal := scalar.Width[T](), lines.from-places.from
+	var l vector.Lines[R]
+	l.Data, l.Parts = scalar.Reals[R](s.data), width
+	l.Start, l.Stride, l.Curve = width*s.index(lines.from, places.from), width*(s.stride+s.curve*(lines.from+1)), width*s.curve
+	l.Count, l.Length = lines.len(), width*places.len()
+	l.From, l.To = width*(diagonal-s.below), width*(diagonal+s.above+1)
+	if along {
+		l.Conj = s.conjAlong
+		vector.Along(s.set, mode, &s.Sums, s.part(lines.from), &l, scalar.Reals[R](x[places.from:]))
+	} else {
+		l.Conj = s.conjAcross
+		vector.Across(s.set, mode, &s.Sums, s.part(places.from), &l, scalar.Reals[R](x[lines.from:]))
+	}
+}
+
+// addProduct adds a·x to the entry whose real part is sum j.
+func (s *rowSums[T]) addProduct(mode vector.Mode, j int, a, x T) {
+	if scalar.IsSingle[T]() {
+		addProduct[float32](&s.Sums, mode, j, a, x)
+	} else {
+		addProduct[float64](&s.Sums, mode, j, a, x)
+	}
+}
+
+func addProduct[R kernel.Real, T view.Number](s *vector.Sums, mode vector.Mode, j int, a, x T) {
+	aRe, aIm := scalar.Parts(a)
+	xRe, xIm := scalar.Parts(x)
+	re := vector.Step[R](mode, s.Lane(j), aRe, xRe)
+	if scalar.IsComplex[T]() {
+		re = vector.Step[R](mode, re, -aIm, xIm)
+		im := vector.Step[R](mode, s.Lane(j+1), aRe, xIm)
+		im = vector.Step[R](mode, im, aIm, xRe)
+		s.Store(j+1, vector.Settled[R](mode, im))
+	}
+	s.Store(j, vector.Settled[R](mode, re))
+}
+
+// sum returns entry i of the window.
+func (s *rowSums[T]) sum(i int) (sum sums.Sum[T]) {
+	triple := vector.Triple[float64]
+	if scalar.IsSingle[T]() {
+		triple = vector.Triple[float32]
+	}
+	j := s.part(i)
+	sum.Re = triple(s.Lane(j), s.Offset[j], s.rate)
+	if scalar.IsComplex[T]() {
+		sum.Im = triple(s.Lane(j+1), s.Offset[j+1], s.rate)
+	}
+	return sum
+}
+
+// maxAbs returns the largest magnitude among the parts of x.
+func maxAbs[T view.Number](set *kernel.Set, x []T) float64 {
+	if scalar.IsSingle[T]() {
+		return vector.MaxAbs(set, scalar.Reals[float32](x))
+	}
+	return vector.MaxAbs(set, scalar.Reals[float64](x))
+}
+
+// exactSum returns the terms of entry i in superaccumulators.
+func (s *rowSums[T]) exactSum(i int, x []T) sums.Exact[T] {
 	sum := sums.NewExact[T]()
 	if s.across {
-		from, to := s.crossing(i)
-		sum.AddDot(s.columns.get(&s.Storage, i), s.x[from:to], s.conjAcross)
+		lines := s.crossing(only(i))
+		sum.AddDot(s.columns.get(&s.Storage, i), x[lines.from:lines.to], s.conjAcross)
 	}
 	if s.along {
-		from, to := s.span(i)
-		sum.AddDot(s.line(i, from, to), s.x[from:to], s.conjAlong)
+		places := s.places(only(i))
+		sum.AddDot(s.line(i, places), x[places.from:places.to], s.conjAlong)
 	}
 	if s.addsDiagonal {
-		sum.AddProduct(s.diagonal(i), s.x[i])
+		sum.AddProduct(s.diagonal(i), x[i])
 	}
-	sum.Scale(alpha)
-	if beta != 0 {
-		sum.AddScaled(beta, c)
-	}
-	return sum.Round()
+	return sum
 }
 
 // columnCache copies the entries that the lines have at one place. Where such requests
 // come close together, it takes the neighbours too, since they share cache lines.
 type columnCache[T view.Number] struct {
-	left, right int // the places held
+	held        span
 	top, height int // the lines that cross any of them
 	entries     []T
 	room        level1.Scratch
@@ -158,28 +213,26 @@ type columnCache[T view.Number] struct {
 
 func (c *columnCache[T]) get(s *Storage[T], j int) []T {
 	const neighbours = 8
-	if j < c.left || j >= c.right {
-		if c.right > 0 && j >= c.left-neighbours/2 && j < c.right+neighbours/2 {
-			c.fill(s, j-j%neighbours, min(j-j%neighbours+neighbours, s.length))
-		} else {
-			c.fill(s, j, j+1)
-		}
+	switch {
+	case j >= c.held.from && j < c.held.to:
+	case c.held.to > 0 && j >= c.held.from-neighbours/2 && j < c.held.to+neighbours/2:
+		c.fill(s, span{j - j%neighbours, min(j-j%neighbours+neighbours, s.length)})
+	default:
+		c.fill(s, only(j))
 	}
-	from, to := s.crossing(j)
-	return c.entries[(j-c.left)*c.height:][from-c.top : to-c.top]
+	lines := s.crossing(only(j))
+	return c.entries[(j-c.held.from)*c.height:][lines.from-c.top : lines.to-c.top]
 }
 
-func (c *columnCache[T]) fill(s *Storage[T], left, right int) {
-	top, _ := s.crossing(left)
-	_, bottom := s.crossing(right - 1)
-	height := (bottom - top) | 8 // Powers of two would make the copies collide in the cache.
-	entries := level1.Take[T](&c.room, height*(right-left))
-	for i := top; i < bottom; i++ {
-		from, to := s.span(i)
-		from = max(from, left)
-		for p, entry := range s.line(i, from, min(to, right)) {
-			entries[(from+p-left)*height+i-top] = entry
+func (c *columnCache[T]) fill(s *Storage[T], held span) {
+	lines := s.crossing(held)
+	height := lines.len() | 8 // Powers of two would make the copies collide in the cache.
+	entries := level1.Take[T](&c.room, height*held.len())
+	for i := lines.from; i < lines.to; i++ {
+		places := s.places(only(i)).within(held)
+		for p, entry := range s.line(i, places) {
+			entries[(places.from+p-held.from)*height+i-lines.from] = entry
 		}
 	}
-	c.left, c.right, c.top, c.height, c.entries = left, right, top, height, entries
+	c.held, c.top, c.height, c.entries = held, lines.from, height, entries
 }

@@ -1,8 +1,9 @@
 package level2
 
 import (
+	"math"
+
 	"github.com/idem/idem/internal/arith/scalar"
-	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/level1"
 	"github.com/idem/idem/internal/engine"
@@ -25,16 +26,16 @@ type update[T view.Number] struct {
 }
 
 // Rank1 sets a to RN(alpha·x·yᵀ + a), with y conjugated if conj.
-func Rank1[T view.Number](o *engine.Options, alpha T, x, y level1.Vector[T], conj bool, a *Matrix[T]) {
+func Rank1[T view.Number](o *engine.Options, alpha T, x, y *level1.Vector[T], conj bool, a *Matrix[T]) {
 	addOuter(o, 1, alpha, x, y, conj, a)
 }
 
 // Rank2 sets a to RN(alpha·x·yᴴ + conj(alpha)·y·xᴴ + a).
-func Rank2[T view.Number](o *engine.Options, alpha T, x, y level1.Vector[T], a *Matrix[T]) {
+func Rank2[T view.Number](o *engine.Options, alpha T, x, y *level1.Vector[T], a *Matrix[T]) {
 	addOuter(o, 2, alpha, x, y, true, a)
 }
 
-func addOuter[T view.Number](o *engine.Options, rank int, alpha T, x, y level1.Vector[T], conj bool, a *Matrix[T]) {
+func addOuter[T view.Number](o *engine.Options, rank int, alpha T, x, y *level1.Vector[T], conj bool, a *Matrix[T]) {
 	if alpha == 0 {
 		return
 	}
@@ -49,7 +50,7 @@ func addOuter[T view.Number](o *engine.Options, rank int, alpha T, x, y level1.V
 	if threads := a.threads(o); threads > 1 {
 		u.onThreads(threads)
 	} else {
-		u.addLines(0, a.lines)
+		u.addLines(span{0, a.lines})
 	}
 	xRoom.Release()
 	yRoom.Release()
@@ -57,78 +58,41 @@ func addOuter[T view.Number](o *engine.Options, rank int, alpha T, x, y level1.V
 
 func (u update[T]) onThreads(threads int) { u.share(threads, u.lines, u.addLines) }
 
-func (u *update[T]) addLines(top, bottom int) {
-	var storage [2]level1.Multiple[T]
-	multiples := storage[:u.rank]
-	for i := top; i < bottom; i++ {
-		for p := range multiples {
-			t := &u.terms[p]
-			storage[p] = level1.Multiple[T]{Conj: t.conjAlong}
-			storage[p].Factor.AddProduct(t.alpha, conjugateIf(t.conjDown, t.down[i]))
+func (u *update[T]) addLines(lines span) {
+	f := level1.Formula[T]{Count: u.rank, AddsOld: true, Outer: true}
+	for i := lines.from; i < lines.to; i++ {
+		places := u.places(only(i))
+		for p := range u.rank {
+			t, m := &u.terms[p], &f.Multiples[p]
+			m.Alpha, m.Entry, m.Conj = t.alpha, scalar.ConjugateIf(t.conjDown, t.down[i]), t.conjAlong
+			m.Vector = t.along[places.from:places.to]
 		}
-		from, to := u.span(i)
-		if u.Structure == Hermitian && scalar.IsComplex[T]() {
-			u.addDiagonal(i, multiples)
-			if from == i {
-				from++
-			} else {
-				to--
-			}
-		}
-		line := u.line(i, from, to)
-		for p := range multiples {
-			storage[p].Vector = u.terms[p].along[from:to]
-		}
-		if factor, ok := plainFactor(multiples); ok {
-			level1.AddRealMultiple(u.set, line, factor, multiples[0].Vector)
-		} else {
-			level1.Combine(u.set, line, line, multiples, func(j int) T { return u.exactly(i, from+j, line[j]) })
+		line := u.line(i, places)
+		switch factor, plain := plainFactor(&f); {
+		case plain:
+			level1.AddMultiple(u.set, line, factor, f.Multiples[0].Vector)
+		case u.Structure == Hermitian && scalar.IsComplex[T]():
+			// The diagonal's imaginary part may hold anything, and cancels to zero. A NaN there spares the kernels its sum.
+			diagonal := &line[i-places.from]
+			re, _ := scalar.Parts(*diagonal)
+			*diagonal = scalar.From[T](re, kernel.NaN())
+			f.Apply(u.set, line)
+			*diagonal = scalar.RealPart(*diagonal)
+		default:
+			f.Apply(u.set, line)
 		}
 	}
 }
 
-// addDiagonal updates the real part of entry (i, i), and stores +0 as its imaginary part.
-func (u *update[T]) addDiagonal(i int, multiples []level1.Multiple[T]) {
-	var sum sums.Sum[T]
-	for p, m := range multiples {
-		re, im := scalar.Parts(conjugateIf(m.Conj, u.terms[p].along[i]))
-		sum.Re.Merge(m.Factor.Re.Times(re))
-		sum.Re.Merge(m.Factor.Im.Times(-im))
+// plainFactor returns the factor of a lone real multiple, if a T holds it exactly. One FMA then does.
+func plainFactor[T view.Number](f *level1.Formula[T]) (factor T, ok bool) {
+	if f.Count > 1 || scalar.IsComplex[T]() {
+		return 0, false
 	}
-	rounded, ok := sum.Certify(1, 1, u.diagonal(i))
-	if !ok {
-		rounded = u.exactly(i, i, u.diagonal(i))
-	}
-	u.data[u.index(i, i)] = realPart(rounded)
-}
-
-// plainFactor returns the factor of a lone real multiple, if it is a finite T. One FMA then does.
-func plainFactor[T view.Number](multiples []level1.Multiple[T]) (factor float64, ok bool) {
-	f := multiples[0].Factor.Re
-	narrowed, _ := scalar.Parts(scalar.From[T](f.Hi, 0))
-	return f.Hi, len(multiples) == 1 && !scalar.IsComplex[T]() && f.Lo == 0 && f.Bound == 0 && narrowed == f.Hi
-}
-
-// exactly returns the new entry at place j of line i. A real alpha multiplies the sum of both products.
-func (u *update[T]) exactly(i, j int, old T) T {
-	addProduct := func(sum sums.Exact[T], t *outer[T]) {
-		sum.AddProduct(conjugateIf(t.conjDown, t.down[i]), conjugateIf(t.conjAlong, t.along[j]))
-	}
-	first, second := &u.terms[0], &u.terms[1]
-	sum := sums.NewExact[T]()
-	addProduct(sum, first)
-	if _, im := scalar.Parts(first.alpha); u.rank == 2 && im != 0 {
-		other := sums.NewExact[T]()
-		addProduct(other, second)
-		other.Scale(second.alpha)
-		sum.Scale(first.alpha)
-		sum.Absorb(other)
-	} else {
-		if u.rank == 2 {
-			addProduct(sum, second)
-		}
-		sum.Scale(first.alpha)
-	}
-	sum.AddScaled(1, old)
-	return sum.Round()
+	alpha, _ := scalar.Parts(f.Multiples[0].Alpha)
+	entry, _ := scalar.Parts(f.Multiples[0].Entry)
+	product := kernel.Product(alpha, entry)
+	factor = scalar.From[T](product.Hi, 0)
+	narrowed, _ := scalar.Parts(factor)
+	return factor, product.Lo == 0 && product.Bound == 0 && narrowed == product.Hi || math.Abs(alpha) == 1 || entry-entry != 0
 }

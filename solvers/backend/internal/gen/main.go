@@ -56,6 +56,11 @@ func method(r signatures.Routine) string {
 	if r.Result != signatures.None {
 		body = fmt.Sprintf("result, err := %s\nmustBLAS(err)\nreturn result", call)
 	}
+	if strings.HasSuffix(r.Name, "scal") {
+		// gonum's stores +0, where the reference BLAS multiplies.
+		table := r.Callee()[:strings.LastIndex(r.Callee(), ".")]
+		body = fmt.Sprintf("if alpha == 0 {\nmustBLAS(%s.Axpby(r.o, lengthOfOne(n, incx), 0, x, incx, 0, x, incx))\nreturn\n}\n%s", table, body)
+	}
 	return fmt.Sprintf("\nfunc (r routines) %s(%s) %s {\n%s\n}\n",
 		strings.ToUpper(r.Name[:1])+r.Name[1:], strings.Join(parameters, ", "), goType(r.Result, r.Type), body)
 }
