@@ -10,4 +10,4 @@ type Vectors struct {
 	SolveWindow int `yaml:"solve-window,omitempty"`
 }
 
-var usualVectors = Vectors{ThreadEntries: 1 << 17, PanelLines: 8, SolveWindow: 256}
+var usualVectors = Vectors{ThreadEntries: 1 << 17, PanelLines: 16, SolveWindow: 256}

@@ -24,10 +24,10 @@ func (s *Sum[T]) AddProduct(x, y T) {
 	}
 }
 
-// Merge adds another sum.
-func (s *Sum[T]) Merge(other Sum[T]) {
-	s.Re.Merge(other.Re)
-	s.Im.Merge(other.Im)
+// Merge adds the parts of another sum.
+func (s *Sum[T]) Merge(re, im kernel.Triple) {
+	s.Re.Merge(re)
+	s.Im.Merge(im)
 }
 
 // Certify returns RN(alpha·s + beta·c), unless the bounds leave doubt. If beta is 0, c is ignored.
@@ -47,17 +47,17 @@ func (s *Sum[T]) Certify(alpha, beta, c T) (rounded T, ok bool) {
 	if beta != 0 {
 		total.AddProduct(beta, c)
 	}
-	return total.Round()
+	return Round[T](total.Re, total.Im)
 }
 
-// Round returns RN of the sum, unless the bounds leave doubt.
-func (s *Sum[T]) Round() (rounded T, ok bool) {
-	re, ok := RoundPart[T](s.Re)
+// Round returns RN of a sum, given by its parts, unless the bounds leave doubt. A real T ignores im.
+func Round[T view.Number](re, im kernel.Triple) (rounded T, ok bool) {
+	roundedRe, ok := RoundPart[T](re)
 	if !ok || !scalar.IsComplex[T]() {
-		return scalar.From[T](re, 0), ok
+		return scalar.From[T](roundedRe, 0), ok
 	}
-	im, ok := RoundPart[T](s.Im)
-	return scalar.From[T](re, im), ok
+	roundedIm, ok := RoundPart[T](im)
+	return scalar.From[T](roundedRe, roundedIm), ok
 }
 
 // CertifyScaled is Certify for the sum times unit, a power of two. It takes the corners of the interval through

@@ -11,7 +11,8 @@ import (
 
 // Axpby sets y to alpha·x + beta·y.
 func Axpby[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int, beta T, y []T, incY int) error {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[T]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err == nil {
 		level1.Axpby(o.Kernels, alpha, &u, beta, &v)
 	}

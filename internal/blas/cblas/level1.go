@@ -15,14 +15,18 @@ import (
 // As in the reference BLAS, level 1 takes a negative n for 0, and allows increments of zero.
 // So its only error is a slice that is too short. R is always the type of T's parts.
 
-// strided returns the n entries of a vector, which a negative increment takes from the end.
-func strided[T view.Number](c *checker, name string, n int, data []T, inc int) level1.Vector[T] {
+// place makes v the n entries of a vector, which a negative increment takes from the end, and reports whether data has
+// them. It fills v in place, since copying a vector costs a short call as much as its arithmetic.
+func place[T view.Number](v *level1.Vector[T], n int, data []T, inc int) bool {
 	if n <= 0 {
-		return level1.Vector[T]{Stride: 1}
+		return true
 	}
-	c.need(reaches(data, n-1, max(inc, -inc), 1), name, Short)
-	return level1.Vector[T]{Data: data, Offset: (n - 1) * max(-inc, 0), Len: n, Stride: inc}
+	v.Data, v.Offset, v.Len, v.Stride = data, (n-1)*max(-inc, 0), n, inc
+	overflow, last := bits.Mul(uint(n-1), uint(max(inc, -inc)))
+	return overflow == 0 && last < uint(len(data))
 }
+
+var errShortX, errShortY error = ArgumentError{"x", Short}, ArgumentError{"y", Short}
 
 // reaches reports whether data has steps·stride + rest elements, for a positive rest.
 func reaches[T view.Number](data []T, steps, stride, rest int) bool {
@@ -30,20 +34,22 @@ func reaches[T view.Number](data []T, steps, stride, rest int) bool {
 	return overflow == 0 && len(data) >= rest && start <= uint(len(data)-rest)
 }
 
-// forwards returns the vector of a routine that finds no entries unless the increment is positive.
-func forwards[T view.Number](n int, x []T, inc int) (level1.Vector[T], error) {
-	var c checker
-	if inc <= 0 {
-		n = 0
+// forwards places the vector of a routine that finds no entries unless the increment is positive.
+func forwards[T view.Number](v *level1.Vector[T], n int, x []T, inc int) error {
+	if inc > 0 && !place(v, n, x, inc) {
+		return errShortX
 	}
-	v := strided(&c, "x", n, x, inc)
-	return v, c.err()
+	return nil
 }
 
-func twoVectors[T view.Number](n int, x []T, incX int, y []T, incY int) (u, v level1.Vector[T], err error) {
-	var c checker
-	u, v = strided(&c, "x", n, x, incX), strided(&c, "y", n, y, incY)
-	return u, v, c.err()
+func twoVectors[T view.Number](u, v *level1.Vector[T], n int, x []T, incX int, y []T, incY int) error {
+	switch {
+	case !place(u, n, x, incX):
+		return errShortX
+	case !place(v, n, y, incY):
+		return errShortY
+	}
+	return nil
 }
 
 // Dot returns Σ x·y. It is dotu for a complex T.
@@ -57,7 +63,8 @@ func Dotc[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY 
 }
 
 func dot[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY int, conj bool) (T, error) {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[T]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err != nil || n <= 0 {
 		return 0, err
 	}
@@ -75,7 +82,8 @@ func Sdsdot(o *engine.Options, n int, alpha float32, x []float32, incX int, y []
 }
 
 func mixedDot[R kernel.Real](o *engine.Options, n int, start float32, x []float32, incX int, y []float32, incY int) (R, error) {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[float32]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err != nil {
 		return 0, err
 	}
@@ -84,16 +92,17 @@ func mixedDot[R kernel.Real](o *engine.Options, n int, start float32, x []float3
 
 // Nrm2 returns the Euclidean norm of x.
 func Nrm2[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int) (R, error) {
-	v, _, err := twoVectors(n, x, incX, x, incX)
-	if err != nil {
-		return 0, err
+	var v level1.Vector[T]
+	if !place(&v, n, x, incX) {
+		return 0, errShortX
 	}
 	return R(level1.Nrm2(o.Kernels, &v)), nil
 }
 
 // Asum returns Σ |re x| + |im x|, or 0 unless incX is positive.
 func Asum[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int) (R, error) {
-	v, err := forwards(n, x, incX)
+	var v level1.Vector[T]
+	err := forwards(&v, n, x, incX)
 	if err != nil {
 		return 0, err
 	}
@@ -102,7 +111,8 @@ func Asum[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX in
 
 // Iamax returns the index, from 0, of the first NaN or else the first largest Cabs1. It is −1 unless n and incX are positive.
 func Iamax[T view.Number](o *engine.Options, n int, x []T, incX int) (int, error) {
-	v, err := forwards(n, x, incX)
+	var v level1.Vector[T]
+	err := forwards(&v, n, x, incX)
 	if err != nil {
 		return -1, err
 	}
@@ -114,7 +124,8 @@ func Cabs1[T view.Number, R kernel.Real](z T) R { return R(scalar.Magnitude(z)) 
 
 // Swap exchanges x and y.
 func Swap[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY int) error {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[T]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err == nil {
 		level1.Swap(o.Kernels, &u, &v)
 	}
@@ -123,7 +134,8 @@ func Swap[T view.Number](o *engine.Options, n int, x []T, incX int, y []T, incY 
 
 // Copy sets y to x.
 func Copy[T view.Number](_ *engine.Options, n int, x []T, incX int, y []T, incY int) error {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[T]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err == nil {
 		level1.Copy(&u, &v)
 	}
@@ -132,7 +144,8 @@ func Copy[T view.Number](_ *engine.Options, n int, x []T, incX int, y []T, incY 
 
 // Axpy sets y to alpha·x + y.
 func Axpy[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int, y []T, incY int) error {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[T]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err == nil {
 		level1.Axpy(o.Kernels, alpha, &u, &v)
 	}
@@ -141,7 +154,8 @@ func Axpy[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int, y [
 
 // Scal sets x to alpha·x, if incX is positive. As in the reference BLAS, an alpha of 0 multiplies too, so that a NaN stays.
 func Scal[T view.Number](o *engine.Options, n int, alpha T, x []T, incX int) error {
-	v, err := forwards(n, x, incX)
+	var v level1.Vector[T]
+	err := forwards(&v, n, x, incX)
 	if err == nil {
 		level1.Scal(o.Kernels, alpha, &v)
 	}
@@ -157,7 +171,8 @@ func fromReal[T view.Number, R kernel.Real](x R) T { return scalar.From[T](float
 
 // Rot sets x to c·x + s·y, and y to c·y − s·x. It is csrot or zdrot for a complex T.
 func Rot[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int, y []T, incY int, c, s R) error {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[T]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err == nil {
 		level1.Transform(o.Kernels, &u, &v, [4]R{c, s, -s, c})
 	}
@@ -167,7 +182,8 @@ func Rot[T view.Number, R kernel.Real](o *engine.Options, n int, x []T, incX int
 // Rotm applies a modified rotation, whose h is column-major. As in the reference BLAS, a flag
 // that is none of the four counts by its sign.
 func Rotm[R kernel.Real](o *engine.Options, n int, x []R, incX int, y []R, incY int, flag gonum.Flag, h [4]R) error {
-	u, v, err := twoVectors(n, x, incX, y, incY)
+	var u, v level1.Vector[R]
+	err := twoVectors(&u, &v, n, x, incX, y, incY)
 	if err == nil {
 		level1.Rotm(o.Kernels, &u, &v, min(flag, gonum.Diagonal), h)
 	}

@@ -125,9 +125,8 @@ func ger[T view.Number](o *engine.Options, layout Layout, m, n int, alpha T, x [
 	p.general(layout, m, n, a, lda)
 	p.increments(incX, incY)
 	p.stride("lda", layout, m, n, lda)
-	u, v, ok := p.vectors(m, x, incX, n, y, incY)
-	if ok {
-		level2.Rank1(o, alpha, &u, &v, conj, &p.a)
+	if p.vectors(m, x, incX, n, y, incY) {
+		level2.Rank1(o, alpha, &p.x, &p.y, conj, &p.a)
 	}
 	return p.err()
 }

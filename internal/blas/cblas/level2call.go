@@ -16,10 +16,11 @@ type level2Call[T view.Number] struct {
 	a level2.Matrix[T]
 	// short names the matrix's slice if that is too short. It counts only if all else is well and there is work.
 	short string
+	x, y  level1.Vector[T]
 }
 
-func (p *level2Call[T]) store(l Layout, s level2.Storage[T], name string, fits bool) {
-	p.a.Storage, p.a.Transposed = s, l == ColMajor
+func (p *level2Call[T]) stored(l Layout, name string, fits bool) {
+	p.a.Transposed = l == ColMajor
 	if !fits {
 		p.short = name
 	}
@@ -35,7 +36,8 @@ func (p *level2Call[T]) triangular(l Layout, ul Uplo, tA Transpose, d Diag) {
 	p.layout(l)
 	p.uplo(ul)
 	p.transpose("trans", tA)
-	if p.diag(d); d == gonum.Unit {
+	p.diag(d)
+	if d == gonum.Unit {
 		p.a.Structure = level2.UnitTriangle
 	}
 }
@@ -47,17 +49,21 @@ func (p *level2Call[T]) general(l Layout, m, n int, a []T, lda int) {
 	if l == ColMajor {
 		m, n = n, m
 	}
-	p.store(l, level2.Full(a, m, n, lda), "a", reaches(a, m-1, lda, n))
+	p.a.SetFull(a, m, n, lda)
+	p.stored(l, "a", reaches(a, m-1, lda, n))
 }
 
 func (p *level2Call[T]) fullTriangle(l Layout, ul Uplo, n int, a []T, lda int) {
 	p.size("n", n)
-	p.store(l, level2.Full(a, n, n, lda).Triangle(storesUpper(l, ul)), "a", reaches(a, n-1, lda, n))
+	p.a.SetFull(a, n, n, lda)
+	p.a.KeepTriangle(storesUpper(l, ul))
+	p.stored(l, "a", reaches(a, n-1, lda, n))
 }
 
 func (p *level2Call[T]) packedTriangle(l Layout, ul Uplo, n int, ap []T) {
 	p.size("n", n)
-	p.store(l, level2.Packed(ap, n, storesUpper(l, ul)), "ap", reaches(ap, (n-1)/2, n, n+(1-n%2)*n/2))
+	p.a.SetPacked(ap, n, storesUpper(l, ul))
+	p.stored(l, "ap", reaches(ap, (n-1)/2, n, n+(1-n%2)*n/2))
 }
 
 func storesUpper(l Layout, ul Uplo) bool { return (ul == gonum.Upper) == (l == RowMajor) }
@@ -67,7 +73,8 @@ func (p *level2Call[T]) band(l Layout, m, n, kL, kU int, a []T, lda int) {
 	if l == ColMajor {
 		m, n, kL, kU = n, m, kU, kL
 	}
-	p.store(l, level2.Band(a, m, n, kL, kU, lda), "a", reaches(a, min(m, n+min(kL, m))-1, lda, kL+kU+1))
+	p.a.SetBand(a, m, n, kL, kU, lda)
+	p.stored(l, "a", reaches(a, min(m, n+min(kL, m))-1, lda, kL+kU+1))
 }
 
 func (p *level2Call[T]) bandTriangle(l Layout, ul Uplo, n, k int, a []T, lda int) {
@@ -91,22 +98,24 @@ func (p *level2Call[T]) increments(incX, incY int) {
 }
 
 // vectors ends the checks, and reports whether there is work to do.
-func (p *level2Call[T]) vectors(m int, x []T, incX, n int, y []T, incY int) (u, v level1.Vector[T], ok bool) {
+func (p *level2Call[T]) vectors(m int, x []T, incX, n int, y []T, incY int) bool {
 	if m <= 0 || n <= 0 {
-		return u, v, false
+		return false
 	}
 	p.need(p.short == "", p.short, Short)
-	u, v = strided(&p.checker, "x", m, x, incX), strided(&p.checker, "y", n, y, incY)
-	return u, v, p.first.Name == ""
+	p.need(place(&p.x, m, x, incX), "x", Short)
+	p.need(place(&p.y, n, y, incY), "y", Short)
+	return p.first.Name == ""
 }
 
 func (p *level2Call[T]) multiply(o *engine.Options, alpha T, x []T, incX int, beta T, y []T, incY int) error {
 	p.increments(incX, incY)
 	rows, cols := p.a.Shape()
-	if u, v, ok := p.vectors(cols, x, incX, rows, y, incY); ok {
-		level2.Multiply(o, alpha, &p.a, &u, beta, &v)
+	if !p.vectors(cols, x, incX, rows, y, incY) {
+		return p.err()
 	}
-	return p.err()
+	level2.Multiply(o, alpha, &p.a, &p.x, beta, &p.y)
+	return nil
 }
 
 // overwrite multiplies x by op(a), or solves with it.
@@ -114,24 +123,27 @@ func (p *level2Call[T]) overwrite(o *engine.Options, solve bool, tA Transpose, x
 	p.apply(tA)
 	p.increments(incX, incX)
 	n, _ := p.a.Shape()
-	if v, _, ok := p.vectors(n, x, incX, n, x, incX); ok && solve {
-		level2.Solve(o.Kernels, &p.a, &v)
-	} else if ok {
-		level2.MultiplyInPlace(o, &p.a, &v)
+	switch {
+	case !p.vectors(n, x, incX, n, x, incX):
+		return p.err()
+	case solve:
+		level2.Solve(o.Kernels, &p.a, &p.x)
+	default:
+		level2.MultiplyInPlace(o, &p.a, &p.x)
 	}
-	return p.err()
+	return nil
 }
 
 func (p *level2Call[T]) rank1(o *engine.Options, n int, alpha T, x []T, incX int) error {
-	if v, _, ok := p.vectors(n, x, incX, n, x, incX); ok {
-		level2.Rank1(o, alpha, &v, &v, true, &p.a)
+	if p.vectors(n, x, incX, n, x, incX) {
+		level2.Rank1(o, alpha, &p.x, &p.x, true, &p.a)
 	}
 	return p.err()
 }
 
 func (p *level2Call[T]) rank2(o *engine.Options, n int, alpha T, x []T, incX int, y []T, incY int) error {
-	if u, v, ok := p.vectors(n, x, incX, n, y, incY); ok {
-		level2.Rank2(o, alpha, &u, &v, &p.a)
+	if p.vectors(n, x, incX, n, y, incY) {
+		level2.Rank2(o, alpha, &p.x, &p.y, &p.a)
 	}
 	return p.err()
 }

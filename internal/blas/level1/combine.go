@@ -86,15 +86,15 @@ func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[
 		}
 		entryRe, entryIm := scalar.Parts(m.Entry)
 		entryRe, entryIm = lift*entryRe, lift*entryIm
-		factor := sums.Sum[T]{Re: kernel.Product(re, entryRe)}
+		factorRe, factorIm := kernel.Product(re, entryRe), kernel.Triple{}
 		if scalar.IsComplex[T]() {
-			factor.Im = kernel.Product(re, entryIm)
+			factorIm = kernel.Product(re, entryIm)
 		}
 		if im != 0 {
-			factor.Re.AddProductClosely(-im, entryIm)
-			factor.Im.AddProductClosely(im, entryRe)
+			factorRe.AddProductClosely(-im, entryIm)
+			factorIm.AddProductClosely(im, entryRe)
 		}
-		c.Add(factor.Re, factor.Im, scalar.IsComplex[T](), m.Conj && scalar.IsComplex[T]())
+		c.Add(factorRe, factorIm, m.Conj)
 	}
 }
 

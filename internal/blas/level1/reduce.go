@@ -12,11 +12,11 @@ import (
 
 // Dot returns RN(Σ x·y), with x conjugated if conj.
 func Dot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) T {
-	sum := boundedDot(set, x, y, conj)
-	if rounded, ok := sum.Round(); ok {
+	re, im := boundedDot(set, x, y, conj)
+	if rounded, ok := sums.Round[T](re, im); ok {
 		return rounded
 	}
-	if rounded, ok := unusualDot(set, x, y, conj, sum); ok {
+	if rounded, ok := unusualDot(set, x, y, conj, re, im); ok {
 		return rounded
 	}
 	return exactDot(x, y, conj).Round()
@@ -25,7 +25,8 @@ func Dot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) T {
 // MixedDot returns RN(start + Σ x·y) in R.
 func MixedDot[R kernel.Real](set *kernel.Set, start float32, x, y *Vector[float32]) R {
 	if scalar.IsSingle[R]() { // One word seldom settles a float64.
-		sum := sums.Sum[R](boundedDot(set, x, y, false))
+		var sum sums.Sum[R]
+		sum.Re, _ = boundedDot(set, x, y, false)
 		if rounded, ok := sum.Certify(1, 1, R(start)); ok {
 			return rounded
 		}
@@ -33,21 +34,20 @@ func MixedDot[R kernel.Real](set *kernel.Set, start float32, x, y *Vector[float3
 	return sums.Exact[R](exactDot(x, y, false)).Finish(1, 1, R(start))
 }
 
-func boundedDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (sum sums.Sum[T]) {
+func boundedDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (re, im kernel.Triple) {
 	if x.contiguous() && y.contiguous() {
 		return dotOf(set, x.storage(), y.storage(), conj)
 	}
+	var sum sums.Sum[T]
 	inPieces(x, y, writesNeither, func(x, y []T) { sum.Merge(dotOf(set, x, y, conj)) })
-	return sum
+	return sum.Re, sum.Im
 }
 
-func dotOf[T view.Number](set *kernel.Set, x, y []T, conj bool) (sum sums.Sum[T]) {
+func dotOf[T view.Number](set *kernel.Set, x, y []T, conj bool) (re, im kernel.Triple) {
 	if scalar.IsSingle[T]() {
-		sum.Re, sum.Im = vector.Dot(set, scalar.Reals[float32](x), scalar.Reals[float32](y), scalar.Width[T](), conj)
-	} else {
-		sum.Re, sum.Im = vector.Dot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), scalar.Width[T](), conj)
+		return vector.Dot(set, scalar.Reals[float32](x), scalar.Reals[float32](y), scalar.Width[T](), conj)
 	}
-	return sum
+	return vector.Dot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), scalar.Width[T](), conj)
 }
 
 // sumOfParts returns the dot product of the parts of x and y, or with no y the sum of the magnitudes of x's parts.
@@ -69,9 +69,9 @@ func exactDot[T view.Number](x, y *Vector[T], conj bool) sums.Exact[T] {
 func isFinite(x float64) bool { return x-x == 0 }
 
 // unusualDot settles a dot product whose first sum has failed for its NaNs, its zeros or its scale.
-func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, first sums.Sum[T]) (rounded T, ok bool) {
+func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, firstRe, firstIm kernel.Triple) (rounded T, ok bool) {
 	if scalar.IsSingle[T]() {
-		return scalar.Canonical(scalar.From[T](first.Re.Hi, first.Im.Hi)), !isFinite(first.Re.Hi)
+		return scalar.Canonical(scalar.From[T](firstRe.Hi, firstIm.Hi)), !isFinite(firstRe.Hi)
 	}
 	var re, im vector.Lane
 	inPieces(x, y, writesNeither, func(x, y []T) {
@@ -88,12 +88,12 @@ func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, firs
 	}
 	// A part with no terms but zeros is exact.
 	if re.Low == 0 {
-		first.Re = kernel.Triple{}
+		firstRe = kernel.Triple{}
 	}
 	if im.Low == 0 {
-		first.Im = kernel.Triple{}
+		firstIm = kernel.Triple{}
 	}
-	return first.Round()
+	return sums.Round[T](firstRe, firstIm)
 }
 
 // scaledLoss exceeds twice what a term loses if levelling makes a factor underflow.
@@ -173,7 +173,8 @@ func unusualNorm[T view.Number](set *kernel.Set, x *Vector[T], squares kernel.Tr
 	}
 	room.Release()
 	root := sums.Sum[float64]{Re: squares.Sqrt()}
-	if rounded, ok = root.Round(); ok && rounded/factor > 0x1p-1022 {
+	rounded, ok = kernel.Round[float64](root.Re)
+	if ok && rounded/factor > 0x1p-1022 {
 		return rounded / factor, true
 	}
 	return root.CertifyScaled(1/factor, 1, 0, 0)
@@ -222,6 +223,10 @@ const searchedAtOnce = 1024
 // Iamax returns the index of the first entry with a NaN, or else of the first of
 // largest scalar.Magnitude. It is −1 if there are none.
 func Iamax[T view.Number](set *kernel.Set, x *Vector[T]) int {
+	if x.contiguous() && x.Len <= searchedAtOnce {
+		index, _ := firstLargest(set, x.storage(), -1)
+		return index
+	}
 	var room Scratch
 	index, largest := -1, -1.0
 	for from := 0; from < x.Len && largest == largest; from += searchedAtOnce {

@@ -38,6 +38,10 @@ func (v *Vector[T]) Gather(room *Scratch) []T {
 	if v.contiguous() {
 		return v.storage()
 	}
+	return v.copyIn(room)
+}
+
+func (v *Vector[T]) copyIn(room *Scratch) []T {
 	entries := Take[T](room, v.Len)
 	copyStrided(entries, 0, 1, v.Data, v.Offset, v.Stride, v.Len)
 	return entries
@@ -46,8 +50,12 @@ func (v *Vector[T]) Gather(room *Scratch) []T {
 // Scatter stores what Gather returned, if that was a copy.
 func (v *Vector[T]) Scatter(entries []T) {
 	if !v.contiguous() {
-		copyStrided(v.Data, v.Offset, v.Stride, entries, 0, 1, v.Len)
+		v.copyOut(entries)
 	}
+}
+
+func (v *Vector[T]) copyOut(entries []T) {
+	copyStrided(v.Data, v.Offset, v.Stride, entries, 0, 1, v.Len)
 }
 
 // Copy sets y to x, bit for bit.

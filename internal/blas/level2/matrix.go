@@ -17,33 +17,34 @@ type Storage[T view.Number] struct {
 	offset, stride, curve int
 }
 
-// Full returns whole lines that start stride elements apart.
-func Full[T view.Number](data []T, lines, length, stride int) Storage[T] {
-	return Storage[T]{data: data, lines: lines, length: length, below: lines, above: length, stride: stride}
+// SetFull makes the zero Storage whole lines that start stride elements apart.
+func (s *Storage[T]) SetFull(data []T, lines, length, stride int) {
+	s.data, s.lines, s.length, s.below, s.above, s.stride = data, lines, length, lines, length, stride
 }
 
-// Band returns lines of below+above+1 places that start stride elements apart.
-func Band[T view.Number](data []T, lines, length, below, above, stride int) Storage[T] {
-	return Storage[T]{data, lines, length, min(below, lines), min(above, length), below, stride - 1, 0}
+// SetBand makes it lines of below+above+1 places that start stride elements apart.
+func (s *Storage[T]) SetBand(data []T, lines, length, below, above, stride int) {
+	s.SetFull(data, lines, length, stride-1)
+	s.below, s.above, s.offset = min(below, lines), min(above, length), below
 }
 
-// Packed returns the lines of a triangle, with no gaps.
-func Packed[T view.Number](data []T, order int, upper bool) Storage[T] {
-	s := Storage[T]{data: data, lines: order, length: order, below: order, above: order, curve: 1}
+// SetPacked makes it the lines of a triangle, with no gaps.
+func (s *Storage[T]) SetPacked(data []T, order int, upper bool) {
+	s.SetFull(data, order, order, 0)
+	s.KeepTriangle(upper)
+	s.curve = 1
 	if upper {
 		s.stride, s.curve = order, -1
 	}
-	return s.Triangle(upper)
 }
 
-// Triangle returns the entries from the diagonal to the end of each line, or from its start to the diagonal.
-func (s Storage[T]) Triangle(upper bool) Storage[T] {
+// KeepTriangle keeps the entries from the diagonal to the end of each line, or from its start to the diagonal.
+func (s *Storage[T]) KeepTriangle(upper bool) {
 	if upper {
 		s.below = 0
 	} else {
 		s.above = 0
 	}
-	return s
 }
 
 // dropDiagonal makes a triangle strict, and reports whether it is an upper one.
@@ -78,7 +79,7 @@ func (s *Storage[T]) crossing(places span) span {
 
 func only(i int) span { return span{i, i + 1} }
 
-func (s *Storage[T]) index(i, j int) int { return s.offset + i*s.stride + s.curve*(i*(i+1)/2) + j }
+func (s *Storage[T]) index(i, j int) int { return s.offset + i*s.stride + s.curve*(i*(i+1)>>1) + j }
 
 // line returns some places of line i.
 func (s *Storage[T]) line(i int, places span) []T {

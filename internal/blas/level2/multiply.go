@@ -40,37 +40,36 @@ func Multiply[T view.Number](o *engine.Options, alpha T, a *Matrix[T], x *level1
 	if a.Structure != General {
 		a.dropDiagonal()
 	}
-	var room level1.Scratch
+	var xRoom, yRoom level1.Scratch
+	xs, ys := x.Gather(&xRoom), y.Gather(&yRoom)
 	if threads > 1 {
-		multiplyOnThreads(o.Kernels, threads, alpha, *a, x.Gather(&room), beta, y.Range(0, reached))
+		multiplyOnThreads(o.Kernels, threads, alpha, *a, xs, beta, ys[:reached])
 	} else {
-		multiplyRange(o.Kernels, alpha, a, x.Gather(&room), beta, y, span{0, reached})
+		multiplyRange(o.Kernels, alpha, a, xs, beta, ys, span{0, reached})
 	}
-	room.Release()
+	y.Scatter(ys)
+	xRoom.Release()
+	yRoom.Release()
 }
 
-func multiplyOnThreads[T view.Number](set *kernel.Set, threads int, alpha T, a Matrix[T], x []T, beta T, y level1.Vector[T]) {
-	a.share(threads, y.Len, func(entries span) { multiplyRange(set, alpha, &a, x, beta, &y, entries) })
+func multiplyOnThreads[T view.Number](set *kernel.Set, threads int, alpha T, a Matrix[T], x []T, beta T, y []T) {
+	a.share(threads, len(y), func(entries span) { multiplyRange(set, alpha, &a, x, beta, y, entries) })
 }
 
-func multiplyRange[T view.Number](set *kernel.Set, alpha T, a *Matrix[T], x []T, beta T, y *level1.Vector[T], entries span) {
+func multiplyRange[T view.Number](set *kernel.Set, alpha T, a *Matrix[T], x []T, beta T, y []T, entries span) {
 	var p product[T]
-	var room level1.Scratch
 	p.start(set, a)
 	p.alpha, p.beta, p.x, p.addsDiagonal = alpha, beta, x, a.Structure != General
 	step := vector.Capacity / scalar.Width[T]()
 	for from := entries.from; from < entries.to; from += step {
 		window := span{from, min(from+step, entries.to)}
-		part := y.Range(window.from, window.to)
-		ys := part.Gather(&room)
+		ys := y[window.from:window.to]
 		p.begin(window, p.likelyReach(window))
 		p.add(vector.Products, window, span{0, len(x)}, x)
 		if gaps := p.finish(ys, ys); len(gaps) > 0 {
 			p.fill(ys, gaps)
 		}
-		part.Scatter(ys)
 	}
-	room.Release()
 	p.release()
 }
 
@@ -135,28 +134,30 @@ func (p *product[T]) entriesIn(gaps []vector.Gap, list []int) []int {
 // fill sets the entries of the window, y, that its first sums have left open.
 func (p *product[T]) fill(y []T, gaps []vector.Gap) {
 	p.open = p.entriesIn(gaps, p.open)
-	switch {
-	case scalar.IsSingle[T]():
-		p.fillNotFinite(y)
-	case p.worthAPass():
+	if !scalar.IsSingle[T]() {
 		p.fillMeasured(y)
-		p.fillNotFinite(y)
-		if p.worthAPass() && slices.ContainsFunc(p.open, p.isTiny) {
-			p.fillTiny(y)
-		}
+	}
+	p.fillNotFinite(y)
+	if !scalar.IsSingle[T]() && slices.ContainsFunc(p.open, p.isTiny) {
+		p.fillTiny(y)
 	}
 	for _, i := range p.open {
 		y[i-p.first] = p.exactSum(i, p.x).Finish(p.alpha, p.beta, y[i-p.first])
 	}
 }
 
-// hull returns the range of the open entries.
-func (p *product[T]) hull() span { return span{p.open[0], p.open[len(p.open)-1] + 1} }
-
-// worthAPass reports whether summing all of the hull again is likely to beat superaccumulators for the open entries.
-func (p *product[T]) worthAPass() bool {
-	const exactCost = 16
-	return len(p.open) > 0 && exactCost*len(p.open) >= p.hull().len()
+// remeasureOpen takes the open entries in runs, since their neighbours come almost free.
+func (p *product[T]) remeasureOpen(x []T, raised bool) {
+	const near = 32
+	run := only(p.open[0])
+	for _, i := range p.open[1:] {
+		if i-run.to > near {
+			p.remeasure(run, span{0, len(x)}, x, raised)
+			run.from = i
+		}
+		run.to = i + 1
+	}
+	p.remeasure(run, span{0, len(x)}, x, raised)
 }
 
 // settle replaces each open entry of y for which result has a value.
@@ -175,7 +176,7 @@ func (p *product[T]) settle(y []T, result func(i int, old T) (T, bool)) {
 func (p *product[T]) fillMeasured(y []T) {
 	var room level1.Scratch
 	results := level1.Take[T](&room, len(y))
-	p.remeasure(p.hull(), span{0, len(p.x)}, p.x, false)
+	p.remeasureOpen(p.x, false)
 	p.left = p.entriesIn(p.finish(results, y), p.left)
 	left := p.left
 	p.settle(y, func(i int, _ T) (T, bool) {
@@ -199,9 +200,9 @@ func (p *product[T]) fillNotFinite(y []T) {
 
 func (p *product[T]) fillTiny(y []T) {
 	var room level1.Scratch
-	terms := span{0, len(p.x)}
-	if raised, factor := p.raise(&room, terms, p.x); factor != 0 {
-		p.remeasure(p.hull(), terms, raised, true)
+	raised, factor := p.raise(&room, span{0, len(p.x)}, p.x)
+	if factor != 0 {
+		p.remeasureOpen(raised, true)
 		p.settle(y, func(i int, old T) (T, bool) {
 			sum := p.sum(i)
 			return sum.CertifyScaled(1/factor, p.alpha, p.beta, old)
@@ -213,7 +214,8 @@ func (p *product[T]) fillTiny(y []T) {
 // MultiplyInPlace sets x, which is not empty, to RN(a·x).
 func MultiplyInPlace[T view.Number](o *engine.Options, a *Matrix[T], x *level1.Vector[T]) {
 	var room level1.Scratch
-	old := level1.Dense(level1.Take[T](&room, x.Len))
+	var old level1.Vector[T]
+	old.Data, old.Len, old.Stride = level1.Take[T](&room, x.Len), x.Len, 1
 	level1.Copy(x, &old)
 	Multiply(o, 1, a, &old, 0, x)
 	room.Release()

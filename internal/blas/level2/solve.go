@@ -2,7 +2,6 @@ package level2
 
 import (
 	"github.com/idem/idem/internal/arith/scalar"
-	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/level1"
 	"github.com/idem/idem/internal/kernel"
@@ -88,37 +87,24 @@ func (s *substitution[T]) solveGroup(group span) (done int) {
 }
 
 func solveGroup[R kernel.Real, T view.Number](s *substitution[T], group span) (done int) {
+	var t vector.Triangle[R]
+	width, first, direction := scalar.Width[T](), group.from, 1
+	if !s.forward {
+		first, direction = group.to-1, -1
+	}
+	t.Data, t.X, t.Parts, t.Conj = scalar.Reals[R](s.data), scalar.Reals[R](s.x), width, s.Conjugated
+	t.Corner, t.First, t.At, t.Step = width*s.index(first, first), width*first, s.part(first), width*direction
+	t.Stride, t.Curve = width*(s.index(first+direction, first)-s.index(first, first)), width*s.curve
+	t.Along, t.Band, t.Unit = s.along, s.below+s.above+1, s.Structure == UnitTriangle
+	if !scalar.IsComplex[T]() {
+		return t.Solve(&s.Sums, s.rate, group.len())
+	}
 	for ; done < group.len(); done++ {
-		i := group.from + done
-		if !s.forward {
-			i = group.to - 1 - done
-		}
-		j := s.part(i)
-		bRe, bIm := scalar.Parts(s.x[i])
-		re, im := vector.Step[R](vector.Products, s.Lane(j), -1, bRe), vector.Lane{}
-		if scalar.IsComplex[T]() {
-			im = vector.Step[R](vector.Products, s.Lane(j+1), -1, bIm)
-		}
-		for back := min(done, s.below+s.above+1); back > 0; back-- {
-			a, x := s.term(i, back)
-			aRe, aIm := scalar.Parts(a)
-			xRe, xIm := scalar.Parts(x)
-			re = vector.Step[R](vector.Products, re, aRe, xRe)
-			if scalar.IsComplex[T]() {
-				re = vector.Step[R](vector.Products, re, -aIm, xIm)
-				im = vector.Step[R](vector.Products, im, aRe, xIm)
-				im = vector.Step[R](vector.Products, im, aIm, xRe)
-			}
-		}
-		sum := sums.Sum[T]{Re: vector.Triple[R](re, s.Offset[j], s.rate).Negated()}
-		if scalar.IsComplex[T]() {
-			sum.Im = vector.Triple[R](im, s.Offset[j+1], s.rate).Negated()
-		}
-		rounded, ok := sum.Round()
+		re, im, ok := t.ComplexSum(&s.Sums, s.rate, done)
 		if !ok {
 			break
 		}
-		s.store(i, rounded)
+		s.store(first+done*direction, scalar.From[T](float64(re), float64(im)))
 	}
 	return done
 }

@@ -30,10 +30,10 @@ type rowSums[T view.Number] struct {
 	set                   *kernel.Set
 	along, across         bool
 	conjAlong, conjAcross bool
-	addsDiagonal          bool    // which the storage then lacks
-	rate                  float64 // the vector.Rate of its sums
-	first                 int     // the window's first entry
-	columns               columnCache[T]
+	addsDiagonal          bool           // which the storage then lacks
+	rate                  float64        // the vector.Rate of its sums
+	first                 int            // the window's first entry
+	room                  level1.Scratch // for a column
 }
 
 func (s *rowSums[T]) start(set *kernel.Set, a *Matrix[T]) {
@@ -42,10 +42,11 @@ func (s *rowSums[T]) start(set *kernel.Set, a *Matrix[T]) {
 	if a.Structure == Hermitian {
 		s.along, s.across, s.conjAlong, s.conjAcross = true, true, a.Transposed, !a.Transposed
 	}
+	terms := scalar.Width[T]() * (s.mostTerms() + 1)
 	if scalar.IsSingle[T]() {
-		s.rate = vector.Rate[float32](0)
+		s.rate = vector.Rate[float32](terms)
 	} else {
-		s.rate = vector.Rate[float64](scalar.Width[T]() * (s.mostTerms() + 1))
+		s.rate = vector.Rate[float64](terms)
 	}
 }
 
@@ -57,7 +58,7 @@ func (s *rowSums[T]) mostTerms() int {
 
 func (s *rowSums[T]) release() {
 	workspacePool.Put(s.workspace)
-	s.columns.room.Release()
+	s.room.Release()
 }
 
 // begin opens a window whose sums are likely to stay within reach of zero.
@@ -190,7 +191,7 @@ func (s *rowSums[T]) exactSum(i int, x []T) sums.Exact[T] {
 	sum := sums.NewExact[T]()
 	if s.across {
 		lines := s.crossing(only(i))
-		sum.AddDot(s.columns.get(&s.Storage, i), x[lines.from:lines.to], s.conjAcross)
+		sum.AddDot(s.column(&s.room, i), x[lines.from:lines.to], s.conjAcross)
 	}
 	if s.along {
 		places := s.places(only(i))
@@ -202,37 +203,14 @@ func (s *rowSums[T]) exactSum(i int, x []T) sums.Exact[T] {
 	return sum
 }
 
-// columnCache copies the entries that the lines have at one place. Where such requests
-// come close together, it takes the neighbours too, since they share cache lines.
-type columnCache[T view.Number] struct {
-	held        span
-	top, height int // the lines that cross any of them
-	entries     []T
-	room        level1.Scratch
-}
-
-func (c *columnCache[T]) get(s *Storage[T], j int) []T {
-	const neighbours = 8
-	switch {
-	case j >= c.held.from && j < c.held.to:
-	case c.held.to > 0 && j >= c.held.from-neighbours/2 && j < c.held.to+neighbours/2:
-		c.fill(s, span{j - j%neighbours, min(j-j%neighbours+neighbours, s.length)})
-	default:
-		c.fill(s, only(j))
-	}
+// column returns a copy of the entries that the lines have at place j.
+func (s *Storage[T]) column(room *level1.Scratch, j int) []T {
 	lines := s.crossing(only(j))
-	return c.entries[(j-c.held.from)*c.height:][lines.from-c.top : lines.to-c.top]
-}
-
-func (c *columnCache[T]) fill(s *Storage[T], held span) {
-	lines := s.crossing(held)
-	height := lines.len() | 8 // Powers of two would make the copies collide in the cache.
-	entries := level1.Take[T](&c.room, height*held.len())
-	for i := lines.from; i < lines.to; i++ {
-		places := s.places(only(i)).within(held)
-		for p, entry := range s.line(i, places) {
-			entries[(places.from+p-held.from)*height+i-lines.from] = entry
-		}
+	column := level1.Take[T](room, lines.len())
+	index, step := s.index(lines.from, j), s.stride+s.curve*(lines.from+1)
+	for p := range column {
+		column[p] = s.data[index]
+		index, step = index+step, step+s.curve
 	}
-	c.held, c.top, c.height, c.entries = held, lines.from, height, entries
+	return column
 }

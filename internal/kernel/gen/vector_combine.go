@@ -8,7 +8,7 @@ import (
 // The constants mirror those in package vector.
 const (
 	// The bits of a form. Each of the two vectors has 0, 1 or 2 terms, of which a second is crossed.
-	yTermsShift, withBase, ofSums, rotation, ofSingles = 2, 1 << 4, 1 << 5, 1 << 6, 1 << 7
+	yTermsShift, withBase, withLo, ofSums, rotation, ofSingles = 2, 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8
 
 	factorHi, factorLo, factorSize, factorBytes = 0, 16, 32, 64
 
@@ -29,7 +29,7 @@ func (f form) has(flag int) bool { return f.flags&flag != 0 }
 func (v *vectorWriter) combine() {
 	forms := []form{
 		{1, 0, 0}, {2, 0, 0}, {1, 1, 0}, {2, 1, 0}, {2, 2, 0},
-		{1, 0, withBase}, {2, 0, withBase}, {1, 1, withBase}, {2, 2, withBase},
+		{2, 0, withBase}, {1, 0, withBase | withLo}, {2, 0, withBase | withLo}, {1, 1, withBase | withLo}, {2, 2, withBase | withLo},
 		{1, 0, ofSums}, {2, 0, ofSums}, {1, 1, ofSums}, {2, 1, ofSums}, {1, 2, ofSums}, {2, 2, ofSums},
 		{1, 1, rotation},
 	}
@@ -75,7 +75,16 @@ func (v *vectorWriter) newCombiner(f form) *combiner {
 	if f.has(rotation) {
 		outputs = 2
 	}
-	for index := range v.registers / 16 {
+	// As many vectors go side by side as leave a register or a slot for each constant.
+	perWay, constants := terms+2+3*outputs, 2*outputs*terms+4
+	if f.has(withLo) {
+		constants += terms
+	}
+	ways := min(4/outputs, (v.registers-max(constants-spillBytes/v.bytes, 2))/perWay)
+	if f.has(ofSums) {
+		ways = min(ways, 2) // These are often short.
+	}
+	for index := range ways {
 		way := combineWay{index: index, values: v.vectors(terms), before: v.vector()}
 		if f.has(withBase) {
 			way.base = v.vector()
@@ -121,7 +130,7 @@ func (c *combiner) holdConstants(factors int) {
 	c.abs = constant(c.pattern(absBits))
 	for i := range c.factors {
 		c.factors[i].size = field(i, factorSize)
-		if c.has(withBase) && c.source == double {
+		if c.has(withLo) && c.source == double {
 			c.factors[i].lo = field(i, factorLo)
 		}
 	}
@@ -307,12 +316,13 @@ func (c *combiner) loadValues(way combineWay) {
 	}
 }
 
-// errorWord returns the word of the sums to which their error is proportional.
-func (c *combiner) errorWord(way combineWay) string {
+// errorScale loads the number to which the error of the sums is proportional.
+func (c *combiner) errorScale(way combineWay, to string) {
 	if c.source == single {
-		return c.word(way, lowWord)
+		c.op("VSQRTPD", c.word(way, lowWord), to)
+	} else {
+		c.op("VMOVUPD", c.word(way, offsetWord), to)
 	}
-	return c.word(way, offsetWord)
 }
 
 // measure sets each offset to the floor plus four times the magnitudes of the terms.
@@ -328,7 +338,7 @@ func (c *combiner) measure(way combineWay) {
 		}
 		if c.isSum(term) && !c.isCrossed(term) {
 			temp := way.outputs[0].sum
-			c.op("VMOVUPD", c.errorWord(way), temp)
+			c.errorScale(way, temp)
 			c.op("VFMADD231PD", c.weight, temp, way.before)
 		}
 		for i, out := range way.outputs {
@@ -360,7 +370,7 @@ func (c *combiner) sumFromOffset(way combineWay, output int) {
 		c.op("VFMADD231PD", factors[term].hi, value, out.sum)
 		c.op("VSUBPD", out.sum, rest, rest)
 		c.op("VFMADD231PD", factors[term].hi, value, rest)
-		if c.has(withBase) {
+		if c.has(withLo) {
 			c.op("VFMADD231PD", factors[term].lo, value, rest)
 		}
 		if !starts {

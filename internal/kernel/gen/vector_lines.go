@@ -69,7 +69,14 @@ func (s *summer) alongGroup(lines []string) {
 	s.op("CMPQ", "BX", "AX")
 	s.op("JLT", edge)
 	s.endOfLine(0)
-	s.whilePlaces(s.lanes(), "CX", func() { s.alongStep(lines, chains) })
+	s.whilePlaces(s.lanes(), "CX", func() {
+		s.op("IMUL3Q", imm(len(lines)), "R8", "AX") // to the next group
+		s.op("LEAQ", indexed(0, "AX", "BX", s.source.size), "AX")
+		for _, line := range lines {
+			s.op("PREFETCHT1", indexed(0, line, "AX", 1))
+		}
+		s.alongStep(lines, chains)
+	})
 	s.label(edge)
 	s.endOfLine(last)
 	s.op("CMPQ", "BX", "CX")
@@ -138,8 +145,7 @@ func (s *summer) addToSums(chains []laneSums) {
 		s.noteDrift(c, before)
 		s.settle(c)
 	case withRunningBound:
-		s.op("VANDPD", s.pattern(absBits), c.high, before)
-		s.op("VADDPD", before, c.low, c.low)
+		s.op("VFMADD231PD", c.high, c.high, c.low)
 	case measuring:
 	}
 	s.op(move, c.high, mem(0, "DI"))
@@ -261,7 +267,7 @@ func (a acrosser) entryOfX(part int) {
 		a.op("VBROADCASTSD", from, a.x)
 	}
 	if a.step == measuring {
-		a.op("VANDPD", a.abs, a.x, a.x)
+		a.op("VANDPD", a.keep, a.x, a.x)
 	}
 	if a.parts > 1 {
 		a.op("VXORPD", a.signs[part], a.x, a.x)

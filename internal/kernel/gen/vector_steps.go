@@ -51,7 +51,7 @@ type summer struct {
 	before, temp string
 	x            string
 	held         []string // first factors: one for each line if there is room, or else one for all
-	abs, one     string
+	keep         string
 }
 
 // newSummer leaves so many registers spare. A kernel that measures has the argument keep.
@@ -68,9 +68,8 @@ func (v *vectorWriter) newSummer(step sumStep, parts, chains, spare int) *summer
 	case fromOffset:
 		s.temp = v.vector()
 	case withRunningBound:
-		s.abs, s.one = v.inRegister(v.pattern(absBits)), v.inRegister(v.literal(1))
 	case measuring:
-		s.abs = v.broadcast("keep")
+		s.keep = v.broadcast("keep")
 	}
 	s.held = v.vectors(1)
 	if v.registers-v.taken-spare >= chains-1 {
@@ -83,7 +82,7 @@ func (v *vectorWriter) newSummer(step sumStep, parts, chains, spare int) *summer
 func (s *summer) factor(from, to string) {
 	s.fetch(from, to)
 	if s.step == measuring {
-		s.op("VANDPD", s.abs, to, to)
+		s.op("VANDPD", s.keep, to, to)
 	}
 }
 
@@ -128,8 +127,7 @@ func (s *summer) add(c laneSums, a, x string) {
 		s.op("VFMADD231PD", a, x, s.before)
 		s.op("VADDPD", s.before, c.low, c.low)
 	case withRunningBound:
-		s.op("VANDPD", s.abs, c.high, s.before)
-		s.op("VFMADD231PD", s.one, s.before, c.low)
+		s.op("VFMADD231PD", c.high, c.high, c.low)
 	case measuring:
 		s.op("VMINPD", a, x, s.before)
 		s.op("VADDPD", s.before, c.low, c.low)
@@ -167,8 +165,8 @@ func (s *summer) endChain(c laneSums, start string, part int) {
 	case fromOffset:
 		s.op("VSUBPD", start, c.high, c.high)
 	case withRunningBound:
-		s.op("VANDPD", s.abs, c.high, s.before)
-		s.op("VFMADD231PD", s.literal(levels), s.before, c.low)
+		s.op("VMULPD", s.literal(levels), c.high, s.before)
+		s.op("VFMADD231PD", s.before, s.before, c.low)
 	case measuring:
 	}
 	if s.parts == 1 {

@@ -8,7 +8,7 @@ import (
 )
 
 // The bits of a form. Each of the two vectors has 0, 1 or 2 terms, of which a second is crossed.
-const yTermsShift, withBase, ofSums, rotation, ofSingles = 2, 1 << 4, 1 << 5, 1 << 6, 1 << 7
+const yTermsShift, withBase, withLo, ofSums, rotation, ofSingles = 2, 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8
 
 // factor multiplies the even and the odd places of a vector. The assembly knows the layout.
 type factor struct {
@@ -34,7 +34,7 @@ type Gap struct{ At, Lanes int32 }
 // MostCombined is the longest vector for which a kernel may list gaps.
 const MostCombined = 1 << 30
 
-// Begin starts a formula on numbers of so many parts. Unless it adds the old value, its factors must be R's.
+// Begin starts a formula on numbers of so many parts. Its multiples come all from Add, which needs addsOld, or all from AddPlain.
 func (c *Combination[R]) Begin(parts int, addsOld bool) {
 	c.terms, c.form, c.pairs = 0, precision[R]()*ofSingles, (parts-1)*0x55
 	if addsOld {
@@ -42,23 +42,38 @@ func (c *Combination[R]) Begin(parts int, addsOld bool) {
 	}
 }
 
-// Add adds re + im·i times the next vector, or times its conjugate. im counts only if crossed.
-// y may be crossed only if x is, and must then be if the old value is added; but a formula for Finish has no such rule.
-func (c *Combination[R]) Add(re, im kernel.Triple, crossed, conj bool) {
-	terms := 1
+// Add adds re + im·i times the next vector, or times its conjugate. Real numbers ignore im and conj.
+func (c *Combination[R]) Add(re, im kernel.Triple, conj bool) {
+	c.form |= withLo
 	straight := &c.factors[c.terms]
 	straight.set(re, isSingle[R]())
+	if c.pairs == 0 {
+		c.count(1)
+		return
+	}
+	crossed := &c.factors[c.terms+1]
+	crossed.set(im, isSingle[R]())
 	if conj {
 		straight.negate(1)
+	} else {
+		crossed.negate(0)
 	}
-	if crossed {
-		terms++
-		other := &c.factors[c.terms+1]
-		other.set(im, isSingle[R]())
-		if !conj {
-			other.negate(0)
-		}
+	c.count(2)
+}
+
+// AddPlain adds a multiple whose factor has parts that are R's. If it is real, it multiplies each part on its own.
+// Apply takes a complex factor for y only if x has one, and with addsOld only one multiple, by a complex factor.
+func (c *Combination[R]) AddPlain(re, im float64) {
+	c.factors[c.terms].setPlain(re, re)
+	if im == 0 {
+		c.count(1)
+		return
 	}
+	c.factors[c.terms+1].setPlain(-im, im)
+	c.count(2)
+}
+
+func (c *Combination[R]) count(terms int) {
 	if c.terms == 0 {
 		c.form |= terms
 	} else {
@@ -67,9 +82,10 @@ func (c *Combination[R]) Add(re, im kernel.Triple, crossed, conj bool) {
 	c.terms += terms
 }
 
-// AddPlain is Add for a factor that is one number. If that is real, it multiplies each part on its own.
-func (c *Combination[R]) AddPlain(re, im float64) {
-	c.Add(kernel.Triple{Hi: re}, kernel.Triple{Hi: im}, im != 0, false)
+// setPlain takes factors of one magnitude. It leaves lo and bound as they are, which is zero in a Combination of such.
+func (f *factor) setPlain(even, odd float64) {
+	size := 4 * math.Abs(even)
+	f.hi[0], f.hi[1], f.size[0], f.size[1] = even, odd, size, size
 }
 
 func (f *factor) set(t kernel.Triple, single bool) {
@@ -101,7 +117,7 @@ func (c *Combination[R]) second(y []R, n int) unsafe.Pointer {
 func (c *Combination[R]) Finish(set *kernel.Set, dst []R, s *Sums, rate float64, y []R, gaps []Gap) []Gap {
 	c.weight = 0x1p96 * rate
 	if isSingle[R]() {
-		c.weight = 1
+		c.weight = 0x1p52 * rate
 	}
 	_, count := c.run(set, c.form|ofSums, dst, address(s.High[:len(dst):Capacity]), c.second(y, len(dst)), gaps[:(len(dst)+1)/2])
 	return gaps[:count]
@@ -112,7 +128,7 @@ func Rotate[R kernel.Real](set *kernel.Set, x, y []R, h *[4]R, gaps []Gap) (done
 	var c Combination[R]
 	c.Begin(1, false)
 	for i, entry := range h {
-		c.factors[i].set(kernel.Triple{Hi: float64(entry)}, isSingle[R]())
+		c.factors[i].setPlain(float64(entry), float64(entry))
 	}
 	return c.run(set, c.form|rotation|1<<yTermsShift|1, x, address(x), address(y[:len(x)]), gaps)
 }
@@ -188,7 +204,7 @@ func load[R kernel.Real](in *inputs, form int, dst []R, x, y unsafe.Pointer, j i
 		case form&ofSums == 0:
 			addEntry(x, p)
 		case isSingle[R]():
-			add((*Sums)(x).High[p], 0, weight*(*Sums)(x).Low[p])
+			add((*Sums)(x).High[p], 0, weight*math.Sqrt((*Sums)(x).Low[p]))
 		default:
 			s := (*Sums)(x)
 			add(s.High[p]-s.Offset[p], s.Low[p], weight*s.Offset[p])

@@ -7,10 +7,10 @@ package vector
 import "unsafe"
 
 //go:noescape
-func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
+func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
 
 //go:noescape
-func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
+func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
 
 //go:noescape
 func dotAVX2(kind int, words *[5]float64, x unsafe.Pointer, y unsafe.Pointer, n int, sample int, headroom float64, signs *[4]uint64, keep uint64)
@@ -34,10 +34,10 @@ func scaleAVX2(kind int, y unsafe.Pointer, n int, alpha unsafe.Pointer) (done in
 func largestAVX2(kind int, x unsafe.Pointer, n int, toBeat float64) (place int, magnitude float64)
 
 //go:noescape
-func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
+func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
 
 //go:noescape
-func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
+func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
 
 //go:noescape
 func dotAVX512(kind int, words *[5]float64, x unsafe.Pointer, y unsafe.Pointer, n int, sample int, headroom float64, signs *[4]uint64, keep uint64)

@@ -6,11 +6,11 @@ package vector
 
 import "unsafe"
 
-func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
+func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
 	panic("kernel: no assembly in this build")
 }
 
-func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
+func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
 	panic("kernel: no assembly in this build")
 }
 
@@ -42,11 +42,11 @@ func largestAVX2(kind int, x unsafe.Pointer, n int, toBeat float64) (place int, 
 	panic("kernel: no assembly in this build")
 }
 
-func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
+func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
 	panic("kernel: no assembly in this build")
 }
 
-func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
+func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
 	panic("kernel: no assembly in this build")
 }
 

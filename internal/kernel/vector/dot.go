@@ -22,36 +22,40 @@ type dotWords = [5]float64
 // For float32, a Hi that is not finite is the true sum.
 func Dot[R kernel.Real](set *kernel.Set, x, y []R, parts int, conj bool) (re, im kernel.Triple) {
 	flips := signsOf(&signsAlong, Products, conj)
+	if y != nil {
+		y = y[:len(x)]
+	}
 	var words dotWords
-	for from := 0; from < len(x); from += dotPiece {
-		n := min(dotPiece, len(x)-from)
-		xs, ys := x[from:from+n], y
-		if y != nil {
-			ys = y[from : from+n]
-		}
-		sample := min(n, dotSample)
-		dotOnce(set, Products, &words, xs, ys, sample, float64(n)*(dotHeadroom/float64(dotSample))+dotHeadroom, parts, flips)
+	for first := true; len(x) > 0; first = false {
+		n := min(len(x), dotPiece)
+		sample, headroom := min(n, dotSample), float64(n+dotSample)*dotHeadroom/dotSample
+		dotOnce(set, Products, &words, x[:n], y, sample, headroom, parts, flips)
 		if lows := words[2] + words[3]; lows != lows && sample < n && !isSingle[R]() {
-			dotOnce(set, Products, &words, xs, ys, n, 2, parts, flips)
+			dotOnce(set, Products, &words, x[:n], y, n, 2, parts, flips)
 		}
 		rate := Rate[R](n)
-		piece := func(part int) kernel.Triple {
-			if isSingle[R]() {
-				return kernel.Triple{Hi: words[part], Bound: rate * words[2+part]}
-			}
-			return kernel.Triple{Hi: words[part], Lo: words[2+part], Bound: rate * words[4]}
+		pieceRe := kernel.Triple{Hi: words[0], Lo: words[2], Bound: rate * words[4]}
+		pieceIm := kernel.Triple{Hi: words[1], Lo: words[3], Bound: rate * words[4]}
+		if isSingle[R]() {
+			pieceRe = Triple[R](Lane{High: words[0], Low: words[2]}, 0, rate)
+			pieceIm = Triple[R](Lane{High: words[1], Low: words[3]}, 0, rate)
 		}
-		if from == 0 {
-			re, im = piece(0), piece(1)
-			continue
+		if first {
+			re, im = pieceRe, pieceIm
+		} else {
+			re, im = merged(re, pieceRe), merged(im, pieceIm)
 		}
-		re.Merge(piece(0))
-		im.Merge(piece(1))
 		if re.Lo != re.Lo && !isSingle[R]() {
 			break
 		}
+		x, y = x[n:], y[min(n, len(y)):]
 	}
 	return re, im
+}
+
+func merged(sum, other kernel.Triple) kernel.Triple {
+	sum.Merge(other)
+	return sum
 }
 
 // MeasureDot returns the Magnitudes of the terms in each part of a dot product.

@@ -40,10 +40,10 @@ func Offset(reach float64) float64 {
 	return math.Float64frombits(math.Float64bits(reach)&exponent + above)
 }
 
-// Rate returns the charge for a sum of so many products of R, as a share of its offset, or for float32 of its Low.
+// Rate returns the charge for a sum of so many products of R, as a share of its offset, or for float32 of the root of its Low.
 func Rate[R kernel.Real](terms int) float64 {
 	if isSingle[R]() {
-		return 0x1.4p-52
+		return 0x1p-51 * math.Sqrt(float64(terms))
 	}
 	return float64(terms*(min(terms, longestRun)+24)) * 0x1p-105
 }
@@ -53,7 +53,7 @@ type Mode int
 
 const (
 	// Products of float64s are added to an offset in High, and what that rounds away to Low, which is a NaN if High has
-	// drifted too far. Products of float32s are added to High, and the magnitude of each partial sum to Low.
+	// drifted too far. Products of float32s are added to High, and the square of each partial sum to Low.
 	Products Mode = iota
 	// Magnitudes of float64 products are added to High. Low stays zero for as long as each has a zero factor.
 	Magnitudes
@@ -95,7 +95,7 @@ func (l Lane) Add(a, x float64) Lane {
 // AddSingle adds a product of float32s, which is exact.
 func (l Lane) AddSingle(a, x float64) Lane {
 	high := a*x + l.High
-	return Lane{High: high, Low: l.Low + math.Abs(high)}
+	return Lane{High: high, Low: l.Low + high*high}
 }
 
 // Step adds a product of R in any mode.
@@ -128,7 +128,7 @@ func Settled[R kernel.Real](mode Mode, l Lane) Lane {
 func Triple[R kernel.Real](l Lane, offset, rate float64) kernel.Triple {
 	switch {
 	case isSingle[R]():
-		return kernel.Triple{Hi: l.High, Bound: rate * l.Low}
+		return kernel.Triple{Hi: l.High, Bound: rate * math.Sqrt(l.Low)}
 	case l.drift>>driftShift != 0:
 		return kernel.Triple{Hi: math.NaN()}
 	}
