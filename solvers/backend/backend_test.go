@@ -184,3 +184,13 @@ func TestConditionKeepsItsRange(t *testing.T) {
 		}
 	}
 }
+
+func TestScalByZeroStoresZerosAsGonumDoes(t *testing.T) {
+	install(t)
+	x, z := []float64{math.NaN(), 7, math.Inf(1), 7, -1}, []complex128{complex(math.NaN(), -1)}
+	blas64.Scal(0, blas64.Vector{N: 3, Data: x, Inc: 2})
+	cblas128.Dscal(0, cblas128.Vector{N: 1, Data: z, Inc: 1})
+	if !slices.EqualFunc(x, []float64{0, 7, 0, 7, 0}, oracle.Same) || !oracle.Same(z[0], 0) {
+		t.Errorf("got %v and %v", x, z)
+	}
+}

@@ -185,6 +185,36 @@ func TestNormsNextToRoundingBoundaries(t *testing.T) {
 	}
 }
 
+// TestLoneUnusualEntries puts one among ordinary entries, where a kernel has no other reason to look closely.
+func TestLoneUnusualEntries(t *testing.T) {
+	testLoneEntries[float32](t)
+	testLoneEntries[float64](t)
+	testLoneEntries[complex64](t)
+	testLoneEntries[complex128](t)
+}
+
+func testLoneEntries[T view.Number](t *testing.T) {
+	const n = 36
+	v := &vectorTrial[T]{t, rand.New(rand.NewPCG(1, 9)), oracle.Normal, fmt.Sprintf("%T", T(0))}
+	minusZero, entry := math.Copysign(0, -1), []T{-3}
+	for _, unusual := range [][2]float64{{0, minusZero}, {0x1p-149, 0}, {0x1p-1074, 0}, {2, 3}, {math.Inf(1), 1}, {1, math.NaN()}} {
+		for place := 0; place < n; place += 5 {
+			x, y := v.draw(n), v.draw(n)
+			x[place], y[place] = oracle.From[T](unusual[0], unusual[0]), oracle.From[T](unusual[1], unusual[1])
+			for _, alpha := range []T{0.5, oracle.From[T](0.1, 0.3)} {
+				want := mapped(y, func(j int, y T) T { return oracle.Entry(oracle.Exact, alpha, entry, x[j:j+1], 1, y) })
+				v.expect(fmt.Sprint("ger with ", unusual), y, want, func(o *engine.Options, a []T) error {
+					return cblas.Ger(o, cblas.RowMajor, 1, n, alpha, entry, 1, x, 1, a, n)
+				})
+				want = mapped(y, func(j int, y T) T { return roundedPair(-alpha, x[j], alpha, y) })
+				v.expect(fmt.Sprint("axpby with ", unusual), y, want, func(o *engine.Options, y []T) error {
+					return cblas.Axpby(o, n, -alpha, x, 1, alpha, y, 1)
+				})
+			}
+		}
+	}
+}
+
 // unevenData are matrices and vectors on which one offset cannot serve all sums.
 var unevenData = map[string]func(r *rand.Rand, i, j int) float64{
 	"Gaussian":  func(_ *rand.Rand, i, j int) float64 { return math.Exp(-float64((i-j)*(i-j)) / 20) },

@@ -247,6 +247,14 @@ func fastestOptions() *engine.Options {
 	return &engine.Options{Kernels: set, Threads: 1}
 }
 
+func TestScalByZeroMultiplies(t *testing.T) {
+	x := []float64{math.NaN(), math.Inf(1), -3, 3}
+	want := []float64{kernel.NaN(), kernel.NaN(), math.Copysign(0, -1), 0}
+	if err := cblas.Scal(fastestOptions(), len(x), 0, x, 1); err != nil || !slices.EqualFunc(x, want, oracle.Same) {
+		t.Errorf("got %v, %v", x, err)
+	}
+}
+
 func TestZeroIncrementsActInTurn(t *testing.T) {
 	o := fastestOptions()
 	x, y := []float64{1, 0x1p-53, 0x1p-53}, []float64{0}

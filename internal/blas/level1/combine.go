@@ -26,6 +26,8 @@ type Formula[T view.Number] struct {
 	AddsOld bool
 	// Outer makes each multiple a line of an outer product.
 	Outer bool
+	// tiny guesses that the next results lie near underflow, as the last ones did.
+	tiny bool
 }
 
 // Apply sets dst, which may be one of the vectors.
@@ -37,46 +39,53 @@ func (f *Formula[T]) Apply(set *kernel.Set, dst []T) {
 	}
 }
 
-// gapsAtOnce is how many gaps are listed before they are filled.
-const gapsAtOnce = 64
+// Gaps are filled a few at first, which tells whether the results are tiny, and then up to mostGaps at once.
+const fewGaps, mostGaps = 4, 64
 
 func apply[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T) {
 	var c vector.Combination[R]
-	combine(&c, f, 1)
+	combine(&c, f, f.tiny)
 	done, _ := c.Apply(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), nil)
 	if done < len(dst)*scalar.Width[T]() {
-		applyWithGaps(set, &c, *f, dst, done/scalar.Width[T]())
+		f.tiny = applyWithGaps[R](set, *f, dst, done/scalar.Width[T]())
 	}
 }
 
-// applyWithGaps goes on from the first entry that a kernel has left.
-func applyWithGaps[R kernel.Real, T view.Number](set *kernel.Set, c *vector.Combination[R], f Formula[T], dst []T, done int) {
+// applyWithGaps goes on from the first entry that a kernel has left, and reports whether the last gaps were tiny.
+func applyWithGaps[R kernel.Real, T view.Number](set *kernel.Set, f Formula[T], dst []T, done int) (tiny bool) {
 	if f.hasNaNFactor() {
 		for j := done; j < len(dst); j++ {
 			dst[j] = scalar.From[T](kernel.NaN(), kernel.NaN())
 		}
-		return
+		return f.tiny
 	}
-	var gaps [gapsAtOnce]vector.Gap
-	for done < len(dst) {
+	var c vector.Combination[R]
+	var gaps [mostGaps]vector.Gap
+	for room := fewGaps; done < len(dst); room = min(2*room, mostGaps) {
 		dst = dst[done:]
 		for p := range f.Count {
 			f.Multiples[p].Vector = f.Multiples[p].Vector[done:]
 		}
 		piece := dst[:min(len(dst), vector.MostCombined/2)]
-		parts, count := c.Apply(set, scalar.Reals[R](piece), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), gaps[:])
+		combine(&c, &f, f.tiny)
+		parts, count := c.Apply(set, scalar.Reals[R](piece), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), gaps[:room])
 		fill[R](set, &f, piece, gaps[:count])
 		done = parts / scalar.Width[T]()
 	}
+	return f.tiny
 }
 
 func (f *Formula[T]) hasNaNFactor() bool {
 	return slices.ContainsFunc(f.Multiples[:f.Count], func(m Multiple[T]) bool { return m.Alpha != m.Alpha || m.Entry != m.Entry })
 }
 
-// combine describes f to a kernel, with its factors raised by lift.
-func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[T], lift float64) {
-	c.Begin(scalar.Width[T](), f.AddsOld)
+// combine describes f to a kernel, with its factors raised if lifted.
+func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[T], lifted bool) {
+	lift := 1.0
+	if lifted {
+		lift = vector.Lift
+	}
+	c.Begin(scalar.Width[T](), f.AddsOld, lifted)
 	for p := range f.Count {
 		m := &f.Multiples[p]
 		re, im := scalar.Parts(m.Alpha)
@@ -98,15 +107,22 @@ func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[
 	}
 }
 
-// fill sets the entries in some gaps: closely, then with tiny terms raised, and at last by superaccumulators.
+// fill sets the entries in some gaps: closely, both as they are and raised, and at last by superaccumulators.
+// If most needed the scale that f did not guess, it changes that guess.
 func fill[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T, gaps []vector.Gap) {
-	var c vector.Combination[R]
-	for _, lift := range [...]float64{1, vector.Lift} {
-		if len(gaps) == 0 || (lift != 1 && scalar.IsSingle[T]()) {
-			break
+	closely := func(lifted bool) (filled int) {
+		if len(gaps) == 0 {
+			return 0
 		}
-		combine(&c, f, lift)
-		gaps = c.Closely(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), lift != 1, gaps)
+		var c vector.Combination[R]
+		combine(&c, f, lifted)
+		left := c.Closely(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), gaps)
+		filled, gaps = len(gaps)-len(left), left
+		return filled
+	}
+	filled := closely(f.tiny)
+	if !scalar.IsSingle[T]() && closely(!f.tiny) > filled {
+		f.tiny = !f.tiny
 	}
 	for _, gap := range gaps {
 		for lanes := uint(gap.Lanes); lanes != 0; lanes &= lanes - 1 {

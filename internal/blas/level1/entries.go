@@ -92,7 +92,7 @@ func scale[T view.Number](set *kernel.Set, alpha T, x []T) {
 func Transform[T view.Number, R kernel.Real](set *kernel.Set, x, y *Vector[T], h [4]R) {
 	inPieces(x, y, writesX|writesY, func(x, y []T) {
 		xParts, yParts := scalar.Reals[R](x), scalar.Reals[R](y)
-		if done, _ := vector.Rotate(set, xParts, yParts, &h, nil); done < len(xParts) {
+		if done, _ := vector.Rotate(set, xParts, yParts, &h, false, nil); done < len(xParts) {
 			transformWithGaps(set, xParts[done:], yParts[done:], &h)
 		}
 	})
@@ -100,19 +100,22 @@ func Transform[T view.Number, R kernel.Real](set *kernel.Set, x, y *Vector[T], h
 
 func transformWithGaps[R kernel.Real](set *kernel.Set, x, y []R, h *[4]R) {
 	const mostCopied = 1024
-	var room Scratch
-	var gaps, again [gapsAtOnce]vector.Gap
-	for len(x) > 0 {
-		done, count := vector.Rotate(set, x[:min(len(x), mostCopied)], y, h, gaps[:])
+	var copied Scratch
+	var gaps, again [mostGaps]vector.Gap
+	tiny := false
+	for room := fewGaps; len(x) > 0; room = min(2*room, mostGaps) {
+		done, count := vector.Rotate(set, x[:min(len(x), mostCopied)], y, h, tiny, gaps[:room])
 		if count > 0 {
-			old := Take[R](&room, done)
+			old := Take[R](&copied, done)
 			copy(old, x)
-			again = gaps
+			copy(again[:count], gaps[:])
 			first, second := pair(h[0], old, h[1], y), pair(h[2], old, h[3], y)
+			first.tiny, second.tiny = tiny, tiny
 			fill[R](set, &first, x[:done], gaps[:count])
 			fill[R](set, &second, y[:done], again[:count])
+			tiny = first.tiny
 		}
 		x, y = x[done:], y[done:]
 	}
-	room.Release()
+	copied.Release()
 }

@@ -81,8 +81,11 @@ func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, firs
 	switch size := re.High + im.High; {
 	case re.High != re.High && im.High != im.High:
 		return scalar.From[T](kernel.NaN(), kernel.NaN()), true
-	case size != size:
-		return 0, false
+	case !isFinite(size):
+		if rounded, ok := infiniteDot(set, x, y, conj); ok {
+			return rounded, true
+		}
+		return scaledDot(set, x, y, conj)
 	case re.Low+im.Low > 0 && (size < 0x1p60*vector.LeastReach || size > 0x1p-20*vector.MostReach):
 		return scaledDot(set, x, y, conj)
 	}
@@ -94,6 +97,27 @@ func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, firs
 		firstIm = kernel.Triple{}
 	}
 	return sums.Round[T](firstRe, firstIm)
+}
+
+// infiniteDot sums only the terms that have a factor which is not finite, and reports whether there are any.
+func infiniteDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (sum T, found bool) {
+	const block = 128
+	exact := sums.NewExact[T]()
+	inPieces(x, y, writesNeither, func(x, y []T) {
+		for from := 0; from < len(x); from += block {
+			xs, ys := x[from:min(from+block, len(x))], y[from:min(from+block, len(x))]
+			if isFinite(vector.MaxAbs(set, scalar.Reals[float64](xs))) && isFinite(vector.MaxAbs(set, scalar.Reals[float64](ys))) {
+				continue
+			}
+			found = true
+			for p, entry := range xs {
+				if entry-entry != ys[p]-ys[p] {
+					exact.AddProduct(scalar.ConjugateIf(conj, entry), ys[p])
+				}
+			}
+		}
+	})
+	return exact.Round(), found
 }
 
 // scaledLoss exceeds twice what a term loses if levelling makes a factor underflow.
@@ -117,13 +141,10 @@ func levelled[T view.Number](set *kernel.Set, room *Scratch, x *Vector[T], facto
 // levelledPiece is how many entries are levelled at a time.
 const levelledPiece = 4 * piece
 
-// scaledDot is for float64 parts whose products overflow or underflow.
+// scaledDot is for finite float64 parts whose products overflow or underflow.
 func scaledDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (rounded T, ok bool) {
-	xFactor, xLargest := levelling(set, x)
-	yFactor, yLargest := levelling(set, y)
-	if !isFinite(xLargest) || !isFinite(yLargest) {
-		return 0, false
-	}
+	xFactor, _ := levelling(set, x)
+	yFactor, _ := levelling(set, y)
 	loss := scaledLoss * float64(2*x.Len)
 	sum := sums.Sum[T]{Re: kernel.Triple{Bound: loss}, Im: kernel.Triple{Bound: loss}}
 	var xRoom, yRoom Scratch
@@ -158,7 +179,7 @@ func Nrm2[T view.Number](set *kernel.Set, x *Vector[T]) float64 {
 
 // unusualNorm settles a norm that is zero or not finite, or whose squares overflow or underflow.
 func unusualNorm[T view.Number](set *kernel.Set, x *Vector[T], squares kernel.Triple) (rounded float64, ok bool) {
-	if scalar.IsSingle[T]() {
+	if scalar.IsSingle[T]() || squares.Hi != squares.Hi {
 		return kernel.Canonical(squares.Hi), squares.Hi == 0 || !isFinite(squares.Hi)
 	}
 	factor, largest := levelling(set, x)
@@ -198,7 +219,7 @@ func Asum[T view.Number](set *kernel.Set, x *Vector[T]) float64 {
 
 // unusualAsum settles a sum that is zero, not finite, or near either end of the range.
 func unusualAsum[T view.Number](set *kernel.Set, x *Vector[T], first kernel.Triple) (rounded float64, ok bool) {
-	if scalar.IsSingle[T]() {
+	if scalar.IsSingle[T]() || first.Hi != first.Hi {
 		return kernel.Canonical(first.Hi), !isFinite(first.Hi)
 	}
 	if first.Bound < 0x1p-70*first.Hi && isFinite(first.Lo) {

@@ -110,7 +110,7 @@ func (p *product[T]) finish(dst, y []T) []vector.Gap {
 
 func finish[R kernel.Real, T view.Number](p *product[T], dst, y []T) []vector.Gap {
 	var c vector.Combination[R]
-	c.Begin(scalar.Width[T](), false)
+	c.Begin(scalar.Width[T](), false, false)
 	c.AddPlain(scalar.Parts(p.alpha))
 	if p.beta != 0 {
 		c.AddPlain(scalar.Parts(p.beta))

@@ -21,15 +21,16 @@ func (s *rowSums[T]) remeasure(entries, terms span, x []T, raised bool) {
 	clear(high)
 	clear(low)
 	s.add(vector.Magnitudes, entries, terms, x)
-	anyInfinite, anyTerms := false, false
+	anyInfinite, anyFinite := false, false
 	for j, size := range high {
 		offsets[j], notFinite[j] = 0, 0
 		switch {
 		case size != size:
 			offsets[j], notFinite[j] = size, size
+		case size > math.MaxFloat64:
+			offsets[j], anyInfinite = math.NaN(), true // No offset serves.
 		case low[j] != 0:
-			offsets[j], anyTerms = vector.Offset(2*size), true
-			anyInfinite = anyInfinite || size > math.MaxFloat64
+			offsets[j], anyFinite = vector.Offset(2*size), true
 		}
 	}
 	if anyInfinite && !raised {
@@ -37,7 +38,7 @@ func (s *rowSums[T]) remeasure(entries, terms span, x []T, raised bool) {
 	}
 	copy(high, offsets)
 	clear(low)
-	if anyTerms {
+	if anyFinite {
 		s.add(vector.Products, entries, terms, x)
 	}
 }

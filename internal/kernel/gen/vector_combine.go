@@ -13,6 +13,11 @@ const (
 	factorHi, factorLo, factorSize, factorBytes = 0, 16, 32, 64
 
 	combineFloor, combineWidth, singleWidth, lastRoundingWidth = 0x1p-900, 0x1p-96, 0x1p-50, 0x1p-51
+
+	// A number has one of notTinyBits if it is at least 2^-895.
+	loShare, notTinyBits = 0x1p-40, 0x78 << 56
+	// liftedTie is half the spacing of the subnormal numbers, raised by closeLift twice.
+	liftedTie = 0x1p-75
 )
 
 // spillBytes is the room on the stack for constants that find no register.
@@ -29,7 +34,7 @@ func (f form) has(flag int) bool { return f.flags&flag != 0 }
 func (v *vectorWriter) combine() {
 	forms := []form{
 		{1, 0, 0}, {2, 0, 0}, {1, 1, 0}, {2, 1, 0}, {2, 2, 0},
-		{2, 0, withBase}, {1, 0, withBase | withLo}, {2, 0, withBase | withLo}, {1, 1, withBase | withLo}, {2, 2, withBase | withLo},
+		{1, 0, withBase}, {2, 0, withBase}, {1, 0, withBase | withLo}, {2, 0, withBase | withLo}, {1, 1, withBase | withLo}, {2, 2, withBase | withLo},
 		{1, 0, ofSums}, {2, 0, ofSums}, {1, 1, ofSums}, {2, 1, ofSums}, {1, 2, ofSums}, {2, 2, ofSums},
 		{1, 1, rotation},
 	}
@@ -43,7 +48,7 @@ func (v *vectorWriter) combine() {
 	slices.SortFunc(kinds, func(a, b kernelKind) int { return a.number - b.number })
 	v.kernel("combine", spillBytes, []string{
 		"factors *[4]factor", "dst unsafe.Pointer", "x unsafe.Pointer", "y unsafe.Pointer", "n int",
-		"weight float64", "pairs int", "gaps *Gap", "room int",
+		"weight float64", "lifted int", "pairs int", "gaps *Gap", "room int",
 	}, []string{"done int", "count int"}, kinds)
 }
 
@@ -56,6 +61,7 @@ type combiner struct {
 
 	factors                         []struct{ hi, lo, size string } // by output, and then by term
 	abs, four, floor, width, weight string
+	more, less                      string
 }
 
 // combineWay is the registers for one vector of results.
@@ -113,6 +119,9 @@ func (c *combiner) roundsOnce() bool {
 	return c.source == single && operands == 2 && !c.has(ofSums)
 }
 
+// addsOneProduct reports whether the form is the old value plus one product, whose factor is exact in two words.
+func (c *combiner) addsOneProduct() bool { return c.form == form{1, 0, withBase} }
+
 func (c *combiner) holdConstants(factors int) {
 	c.load("factors", "AX")
 	field := func(i, offset int) string {
@@ -123,8 +132,13 @@ func (c *combiner) holdConstants(factors int) {
 	for i := range c.factors {
 		c.factors[i].hi = field(i, factorHi)
 	}
-	if c.roundsOnce() {
+	switch {
+	case c.roundsOnce():
 		c.width, c.floor = constant(c.literal(lastRoundingWidth)), constant(c.pattern(0))
+		return
+	case c.addsOneProduct():
+		c.factors[0].lo, c.floor = field(0, factorLo), constant(c.pattern(notTinyBits))
+		c.more, c.less = constant(c.literal(1+loShare)), constant(c.literal(1-loShare))
 		return
 	}
 	c.abs = constant(c.pattern(absBits))
@@ -172,12 +186,7 @@ func (c *combiner) write() {
 	c.op("XORL", "R10", "R10")
 	c.label(whole)
 	c.whilePlaces(len(c.ways)*c.lanes(), "CX", func() {
-		c.interleave(len(c.ways), func(way int, aside *writer) {
-			own := c.writer
-			c.writer = aside
-			c.compute(c.ways[way])
-			c.writer = own
-		})
+		c.compute(c.ways)
 		c.doubts(c.ways, "AX")
 		c.op("TESTL", "AX", "AX")
 		c.op("JNE", masked)
@@ -202,7 +211,7 @@ func (c *combiner) maskedVector(whole, masked, done string) {
 	c.lanesBefore("CX", c.lanes(), "R8")
 	c.op("MOVQ", "R8", "AX")
 	c.setMask()
-	c.compute(way)
+	c.compute(c.ways[:1])
 	c.doubts(c.ways[:1], "R9")
 	c.op("ANDQ", "R8", "R9")
 	c.op("JNE", doubtful)
@@ -246,7 +255,7 @@ func (c *combiner) doubts(ways []combineWay, to string) {
 	for _, way := range ways {
 		for _, out := range way.outputs {
 			if out.doubt != all {
-				c.op(map[isa]string{ymm: "VORPD", zmm: "KORB"}[c.isa], out.doubt, all, all)
+				c.addDoubt(out.doubt, all)
 			}
 		}
 	}
@@ -282,8 +291,25 @@ func (c *combiner) isCrossed(term int) bool {
 	return term == 1 && c.xTerms == 2 || term == c.xTerms+1
 }
 
-func (c *combiner) compute(way combineWay) {
-	c.loadValues(way)
+func (c *combiner) compute(ways []combineWay) {
+	for _, way := range ways {
+		c.loadValues(way)
+	}
+	c.ifLifted(ways, c.raise)
+	c.interleave(len(ways), func(way int, aside *writer) {
+		own := c.writer
+		c.writer = aside
+		c.sum(ways[way])
+		c.writer = own
+	})
+	c.ifLifted(ways, c.lower)
+}
+
+func (c *combiner) sum(way combineWay) {
+	if c.source == double && c.addsOneProduct() {
+		c.sumOneProduct(way)
+		return
+	}
 	if !c.roundsOnce() {
 		c.measure(way)
 	}
@@ -295,6 +321,78 @@ func (c *combiner) compute(way combineWay) {
 		}
 		c.compareEnds(out.lo, way.before, out.doubt)
 	}
+}
+
+// ifLifted writes a step that only the kernel's argument lifted calls for.
+func (c *combiner) ifLifted(ways []combineWay, step func(way combineWay)) {
+	if c.source == single || c.has(ofSums) {
+		return
+	}
+	skip := c.newLabel()
+	c.op("CMPQ", c.args["lifted"], "$0")
+	c.op("JEQ", skip)
+	for _, way := range ways {
+		step(way)
+	}
+	c.label(skip)
+}
+
+func (c *combiner) raise(way combineWay) {
+	for _, value := range way.values {
+		c.op("VMULPD", c.literal(closeLift), value, value)
+	}
+	if c.has(withBase) {
+		c.op("VMULPD", c.literal(closeLift*closeLift), way.base, way.base)
+	}
+}
+
+// lower scales the results back. That rounds a subnormal one again, which leaves doubt only on a tie.
+func (c *combiner) lower(way combineWay) {
+	for _, out := range way.outputs {
+		c.op("VMOVAPD", out.lo, way.before)
+		c.op("VMULPD", c.literal(1/(closeLift*closeLift)), out.lo, out.lo)
+		c.op("VFMSUB231PD", c.literal(closeLift*closeLift), out.lo, way.before)
+		c.op("VANDPD", c.pattern(absBits), way.before, way.before)
+		onTie := map[isa]string{ymm: way.before, zmm: "K2"}[c.isa]
+		c.op("VCMPPD", equal, c.literal(liftedTie), way.before, onTie)
+		c.addDoubt(onTie, out.doubt)
+	}
+}
+
+func (c *combiner) addDoubt(more, doubt string) {
+	c.op(map[isa]string{ymm: "VORPD", zmm: "KORB"}[c.isa], more, doubt, doubt)
+}
+
+// sumOneProduct needs no magnitudes, since lo errs by a small share of itself or else cannot move the result. It keeps the inputs.
+func (c *combiner) sumOneProduct(way combineWay) {
+	out, f, value := way.outputs[0], c.factors[0], way.values[0]
+	product, sum, part := out.offset, out.sum, way.before
+	c.op("VMULPD", f.hi, value, product)
+	c.op("VADDPD", way.base, product, sum)
+	c.op("VSUBPD", way.base, sum, part)
+	c.op("VSUBPD", part, sum, out.lo)
+	c.op("VSUBPD", out.lo, way.base, out.lo)
+	c.op("VSUBPD", part, product, part)
+	c.op("VADDPD", part, out.lo, out.lo)
+	c.op("VMOVAPD", product, part)
+	c.op("VFMSUB231PD", f.hi, value, part)
+	c.op("VFMADD231PD", f.lo, value, part)
+	c.op("VADDPD", part, out.lo, out.lo)
+
+	below := part
+	c.op("VMOVAPD", sum, below)
+	c.op("VFMADD231PD", c.less, out.lo, below)
+	c.op("VFMADD132PD", c.more, sum, out.lo)
+	if c.isa == zmm {
+		c.op("VPTESTMQ", c.floor, sum, out.doubt)
+		c.op("VCMPPD", equal, below, out.lo, out.doubt, out.doubt)
+		c.op("KNOTB", out.doubt, out.doubt)
+		return
+	}
+	c.op("VANDPD", c.floor, sum, out.doubt)
+	c.op("VPCMPEQQ", c.pattern(0), out.doubt, out.doubt)
+	c.op("VCMPPD", notEqual, below, out.lo, below)
+	c.addDoubt(below, out.doubt)
 }
 
 func (c *combiner) loadValues(way combineWay) {
@@ -426,9 +524,9 @@ func (v *vectorWriter) compareEnds(above, below, doubt string) {
 	v.op(narrow, below, v.halfOf(below))
 	above, below = v.halfOf(above), v.halfOf(below)
 	if v.isa == zmm {
-		v.op("VPCMPD", notEqual, above, below, "K2") // Zeros may differ in sign.
-		v.op("VCMPPS", notEqual, above, below, doubt)
-		v.op("KORB", "K2", doubt, doubt)
+		v.op("VCMPPS", equal, above, below, doubt)
+		v.op("VPCMPD", equal, above, below, doubt, doubt) // Zeros may differ in sign.
+		v.op("KNOTB", doubt, doubt)
 		return
 	}
 	v.op("VCMPPS", notEqual, above, below, low(doubt))

@@ -45,9 +45,8 @@ func (t *closeTerm) set(f *factor, crossed bool, vector unsafe.Pointer) {
 }
 
 // Closely fills what it can of the gaps that Apply has left, and returns what remains of them. It charges only for the
-// errors that occur, and so settles ties and exact zeros. If lifted, which is for float64, the factors are Lift times
-// the true ones, and it settles tiny results, subnormal ones too.
-func (c *Combination[R]) Closely(set *kernel.Set, dst, x, y []R, lifted bool, gaps []Gap) []Gap {
+// errors that occur, and so settles ties and exact zeros.
+func (c *Combination[R]) Closely(set *kernel.Set, dst, x, y []R, gaps []Gap) []Gap {
 	var terms [4]closeTerm
 	xTerms := c.form & 3
 	for p := range c.terms {
@@ -61,17 +60,14 @@ func (c *Combination[R]) Closely(set *kernel.Set, dst, x, y []R, lifted bool, ga
 	if c.form&withBase != 0 {
 		base = dst
 	}
-	form := 2 * precision[R]()
-	if lifted {
-		form = 1
-	}
+	form := 2*precision[R]() + c.lifted
 	switch {
 	case set.HasAVX512():
 		closelyAVX512(form, &terms[0], c.terms, address(dst), address(base), c.pairs, unsafe.SliceData(gaps), len(gaps))
 	case set.HasAVX2():
 		closelyAVX2(form, &terms[0], c.terms, address(dst), address(base), c.pairs, unsafe.SliceData(gaps), len(gaps))
 	default:
-		closelyGo(terms[:c.terms], dst, base, lifted, gaps)
+		closelyGo(terms[:c.terms], dst, base, c.lifted != 0, gaps)
 	}
 	left := gaps[:0]
 	for _, gap := range gaps {

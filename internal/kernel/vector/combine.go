@@ -24,6 +24,7 @@ type Combination[R kernel.Real] struct {
 	terms   int
 	form    int
 	pairs   int // the even bits, if the numbers are complex
+	lifted  int // 1 if the factors are
 	weight  float64
 }
 
@@ -35,19 +36,26 @@ type Gap struct{ At, Lanes int32 }
 const MostCombined = 1 << 30
 
 // Begin starts a formula on numbers of so many parts. Its multiples come all from Add, which needs addsOld, or all from AddPlain.
-func (c *Combination[R]) Begin(parts int, addsOld bool) {
-	c.terms, c.form, c.pairs = 0, precision[R]()*ofSingles, (parts-1)*0x55
+// If lifted, which is for tiny results in float64, their factors are Lift times the true ones.
+func (c *Combination[R]) Begin(parts int, addsOld, lifted bool) {
+	c.terms, c.form, c.pairs, c.lifted = 0, precision[R]()*ofSingles, (parts-1)*0x55, 0
+	if lifted {
+		c.lifted = 1
+	}
 	if addsOld {
 		c.form |= withBase
 	}
 }
 
-// Add adds re + im·i times the next vector, or times its conjugate. Real numbers ignore im and conj.
+// Add adds re + im·i times the next vector, or times its conjugate. Real numbers ignore im and conj, and re is a [kernel.Product].
 func (c *Combination[R]) Add(re, im kernel.Triple, conj bool) {
 	c.form |= withLo
 	straight := &c.factors[c.terms]
 	straight.set(re, isSingle[R]())
 	if c.pairs == 0 {
+		if c.terms == 0 && re.Bound == 0 {
+			c.form &^= withLo // A lone exact factor has a form of its own.
+		}
 		c.count(1)
 		return
 	}
@@ -124,21 +132,29 @@ func (c *Combination[R]) Finish(set *kernel.Set, dst []R, s *Sums, rate float64,
 }
 
 // Rotate is Apply for two results: x becomes h[0]·x + h[1]·y, and y becomes h[2]·x + h[3]·y. A gap holds for both.
-func Rotate[R kernel.Real](set *kernel.Set, x, y []R, h *[4]R, gaps []Gap) (done, count int) {
+func Rotate[R kernel.Real](set *kernel.Set, x, y []R, h *[4]R, lifted bool, gaps []Gap) (done, count int) {
 	var c Combination[R]
-	c.Begin(1, false)
+	c.Begin(1, false, lifted)
 	for i, entry := range h {
-		c.factors[i].setPlain(float64(entry), float64(entry))
+		factor := c.lift() * float64(entry)
+		c.factors[i].setPlain(factor, factor)
 	}
 	return c.run(set, c.form|rotation|1<<yTermsShift|1, x, address(x), address(y[:len(x)]), gaps)
+}
+
+func (c *Combination[R]) lift() float64 {
+	if c.lifted != 0 {
+		return Lift
+	}
+	return 1
 }
 
 func (c *Combination[R]) run(set *kernel.Set, form int, dst []R, x, y unsafe.Pointer, gaps []Gap) (done, count int) {
 	switch {
 	case set.HasAVX512():
-		return combineAVX512(form, &c.factors, address(dst), x, y, len(dst), c.weight, c.pairs, unsafe.SliceData(gaps), len(gaps))
+		return combineAVX512(form, &c.factors, address(dst), x, y, len(dst), c.weight, c.lifted, c.pairs, unsafe.SliceData(gaps), len(gaps))
 	case set.HasAVX2():
-		return combineAVX2(form, &c.factors, address(dst), x, y, len(dst), c.weight, c.pairs, unsafe.SliceData(gaps), len(gaps))
+		return combineAVX2(form, &c.factors, address(dst), x, y, len(dst), c.weight, c.lifted, c.pairs, unsafe.SliceData(gaps), len(gaps))
 	}
 	return c.runGo(form, dst, x, y, gaps)
 }
@@ -150,7 +166,7 @@ func (c *Combination[R]) runGo(form int, dst []R, x, y unsafe.Pointer, gaps []Ga
 		places, certain := min(2, len(dst)-j), true
 		for place := range places {
 			var in inputs
-			load(&in, form, dst, x, y, j+place, c.weight)
+			load(&in, form, dst, x, y, j+place, c.weight, c.lift())
 			var ok bool
 			results[0][place], ok = certify[R](&in, c.factors[:in.count], place)
 			certain = certain && ok
@@ -182,12 +198,13 @@ type inputs struct {
 	base                   float64
 	value, low, magnitudes [4]float64
 	count                  int
-	hasNaN                 bool
+	hasNaN, lifted         bool
 }
 
-func load[R kernel.Real](in *inputs, form int, dst []R, x, y unsafe.Pointer, j int, weight float64) {
+func load[R kernel.Real](in *inputs, form int, dst []R, x, y unsafe.Pointer, j int, weight, lift float64) {
+	in.lifted = lift != 1
 	if form&withBase != 0 {
-		in.base = float64(dst[j])
+		in.base = float64(dst[j]) * (lift * lift)
 		in.hasNaN = in.base != in.base
 	}
 	add := func(value, low, extra float64) {
@@ -195,7 +212,7 @@ func load[R kernel.Real](in *inputs, form int, dst []R, x, y unsafe.Pointer, j i
 		in.count++
 	}
 	addEntry := func(from unsafe.Pointer, p int) {
-		value := float64(unsafe.Slice((*R)(from), len(dst))[p])
+		value := lift * float64(unsafe.Slice((*R)(from), len(dst))[p])
 		in.hasNaN = in.hasNaN || value != value
 		add(value, 0, 0)
 	}
@@ -244,5 +261,10 @@ func certify[R kernel.Real](in *inputs, factors []factor, place int) (result R, 
 	}
 	hi, width := sum.High-offset, 0x1p-96*offset
 	above, below := hi+(sum.Low+width), hi+(sum.Low-width)
-	return R(above), above == below
+	if !in.lifted {
+		return R(above), above == below
+	}
+	// This rounds a subnormal result again, which leaves doubt only on a tie.
+	lowered := above * (1 / (Lift * Lift))
+	return R(lowered), above == below && math.Abs(math.FMA(lowered, Lift*Lift, -above)) != 0x1p-75
 }

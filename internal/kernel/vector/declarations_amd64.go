@@ -7,10 +7,10 @@ package vector
 import "unsafe"
 
 //go:noescape
-func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
+func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
 
 //go:noescape
-func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
+func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
 
 //go:noescape
 func dotAVX2(kind int, words *[5]float64, x unsafe.Pointer, y unsafe.Pointer, n int, sample int, headroom float64, signs *[4]uint64, keep uint64)
@@ -19,7 +19,7 @@ func dotAVX2(kind int, words *[5]float64, x unsafe.Pointer, y unsafe.Pointer, n 
 func beginAVX2(high *float64, n int, offset float64)
 
 //go:noescape
-func combineAVX2(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, pairs int, gaps *Gap, room int) (done int, count int)
+func combineAVX2(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, lifted int, pairs int, gaps *Gap, room int) (done int, count int)
 
 //go:noescape
 func closelyAVX2(kind int, terms *closeTerm, termCount int, dst unsafe.Pointer, base unsafe.Pointer, pairs int, gaps *Gap, count int)
@@ -34,10 +34,10 @@ func scaleAVX2(kind int, y unsafe.Pointer, n int, alpha unsafe.Pointer) (done in
 func largestAVX2(kind int, x unsafe.Pointer, n int, toBeat float64) (place int, magnitude float64)
 
 //go:noescape
-func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
+func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
 
 //go:noescape
-func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int)
+func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64)
 
 //go:noescape
 func dotAVX512(kind int, words *[5]float64, x unsafe.Pointer, y unsafe.Pointer, n int, sample int, headroom float64, signs *[4]uint64, keep uint64)
@@ -46,7 +46,7 @@ func dotAVX512(kind int, words *[5]float64, x unsafe.Pointer, y unsafe.Pointer, 
 func beginAVX512(high *float64, n int, offset float64)
 
 //go:noescape
-func combineAVX512(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, pairs int, gaps *Gap, room int) (done int, count int)
+func combineAVX512(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, lifted int, pairs int, gaps *Gap, room int) (done int, count int)
 
 //go:noescape
 func closelyAVX512(kind int, terms *closeTerm, termCount int, dst unsafe.Pointer, base unsafe.Pointer, pairs int, gaps *Gap, count int)

@@ -6,11 +6,11 @@ package vector
 
 import "unsafe"
 
-func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
+func alongAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
 	panic("kernel: no assembly in this build")
 }
 
-func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
+func acrossAVX2(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
 	panic("kernel: no assembly in this build")
 }
 
@@ -22,7 +22,7 @@ func beginAVX2(high *float64, n int, offset float64) {
 	panic("kernel: no assembly in this build")
 }
 
-func combineAVX2(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, pairs int, gaps *Gap, room int) (done int, count int) {
+func combineAVX2(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, lifted int, pairs int, gaps *Gap, room int) (done int, count int) {
 	panic("kernel: no assembly in this build")
 }
 
@@ -42,11 +42,11 @@ func largestAVX2(kind int, x unsafe.Pointer, n int, toBeat float64) (place int, 
 	panic("kernel: no assembly in this build")
 }
 
-func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
+func alongAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
 	panic("kernel: no assembly in this build")
 }
 
-func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64, ahead int) {
+func acrossAVX512(kind int, high *float64, a unsafe.Pointer, start int, stride int, curve int, count int, length int, from int, to int, x unsafe.Pointer, signs *[4]uint64, keep uint64) {
 	panic("kernel: no assembly in this build")
 }
 
@@ -58,7 +58,7 @@ func beginAVX512(high *float64, n int, offset float64) {
 	panic("kernel: no assembly in this build")
 }
 
-func combineAVX512(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, pairs int, gaps *Gap, room int) (done int, count int) {
+func combineAVX512(kind int, factors *[4]factor, dst unsafe.Pointer, x unsafe.Pointer, y unsafe.Pointer, n int, weight float64, lifted int, pairs int, gaps *Gap, room int) (done int, count int) {
 	panic("kernel: no assembly in this build")
 }
 

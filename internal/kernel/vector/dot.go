@@ -19,7 +19,7 @@ const (
 type dotWords = [5]float64
 
 // Dot returns Σ x·y, with x conjugated if conj, for numbers of so many parts. With no y it returns Σ |x|.
-// For float32, a Hi that is not finite is the true sum.
+// For float32, a Hi that is not finite is the true sum, and so is a NaN if no term is negative.
 func Dot[R kernel.Real](set *kernel.Set, x, y []R, parts int, conj bool) (re, im kernel.Triple) {
 	flips := signsOf(&signsAlong, Products, conj)
 	if y != nil {
@@ -30,7 +30,8 @@ func Dot[R kernel.Real](set *kernel.Set, x, y []R, parts int, conj bool) (re, im
 		n := min(len(x), dotPiece)
 		sample, headroom := min(n, dotSample), float64(n+dotSample)*dotHeadroom/dotSample
 		dotOnce(set, Products, &words, x[:n], y, sample, headroom, parts, flips)
-		if lows := words[2] + words[3]; lows != lows && sample < n && !isSingle[R]() {
+		highs, lows := words[0]+words[1], words[2]+words[3]
+		if drifted := lows != lows && highs-highs == 0; drifted && sample < n {
 			dotOnce(set, Products, &words, x[:n], y, n, 2, parts, flips)
 		}
 		rate := Rate[R](n)

@@ -119,7 +119,7 @@ func Settled[R kernel.Real](mode Mode, l Lane) Lane {
 	}
 	high := l.High + l.Low
 	if (l.drift|(math.Float64bits(high)^math.Float64bits(l.High)))>>driftShift != 0 {
-		return Lane{High: high, Low: math.NaN()}
+		return Lane{High: l.High, Low: math.NaN()}
 	}
 	return Lane{High: high, Low: l.Low + (l.High - high)}
 }
