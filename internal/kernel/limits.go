@@ -47,4 +47,5 @@ func (s *Set) setLimits() {
 		}
 	}
 	s.ExactLimits, s.OrderedLimits = limits[0], limits[1]
+	s.VectorLimits = s.Tuning.VectorLimits.orUsual()
 }

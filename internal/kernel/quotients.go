@@ -9,7 +9,7 @@ import (
 // parts alternate in x. It returns the parts done. It stops where a product might overflow or underflow.
 func DivideComplex[T Real](s *Set, x []T, re, im float64) (done int) {
 	isModerate := func(y float64) bool { return y == 0 || (math.Abs(y) >= 0x1p-480 && math.Abs(y) <= 0x1p480) }
-	if !s.takes(len(x)) || !isModerate(re) || !isModerate(im) {
+	if !s.vector || len(x) < lanes[float64]() || !isModerate(re) || !isModerate(im) {
 		return 0
 	}
 	norm := float64(re*re) + float64(im*im)

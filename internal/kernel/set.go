@@ -35,8 +35,8 @@ type Set struct {
 	wide bool // whether the small products may use AVX-512
 	// ExactLimits and OrderedLimits are the set's own, or else those of its Tuning.
 	ExactLimits, OrderedLimits Limits
-	// Vectors has the thresholds of levels 1 and 2.
-	Vectors Vectors
+	// VectorLimits are so too.
+	VectorLimits VectorLimits
 	// Tuning is what Tuned was given.
 	Tuning Tuning
 }
@@ -73,7 +73,6 @@ var generic = &Set{
 	Certified: Tiles[float64]{tileFamily: portableFamily(certifiedTilesGo), Depth: 256, Width: 96},
 	Rounded:   Tiles[float64]{tileFamily: portableFamily(roundedTilesGo), Depth: 256, Width: 96},
 	remedies:  portableRemedies(),
-	Vectors:   usualVectors,
 }
 
 var knownNames = []string{"generic", "avx2", "avx512", "neon"}

@@ -16,7 +16,6 @@ func assemblySets() []*Set {
 		Certified: Tiles[float64]{tileFamily: certifiedTilesAVX2, Depth: 384, Width: 72},
 		Rounded:   Tiles[float64]{tileFamily: roundedTilesAVX2, Depth: 256, Width: 96},
 		remedies:  remediesAVX2,
-		Vectors:   usualVectors,
 	}}
 	sets[0].offer(chainVariantsAVX2, chainVariantsSingleAVX2, certifiedVariantsAVX2)
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
@@ -28,7 +27,6 @@ func assemblySets() []*Set {
 			Certified: Tiles[float64]{tileFamily: certifiedTilesAVX512, Depth: 512, Width: 144},
 			Rounded:   Tiles[float64]{tileFamily: roundedTilesAVX512, Depth: 384, Width: 192},
 			remedies:  remediesAVX512,
-			Vectors:   usualVectors,
 			wide:      true,
 		})
 		sets[1].offer(chainVariantsAVX512, chainVariantsSingleAVX512, certifiedVariantsAVX512)

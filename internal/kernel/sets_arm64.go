@@ -12,7 +12,6 @@ func assemblySets() []*Set {
 		Certified: Tiles[float64]{tileFamily: certifiedTilesNEON, Depth: 384, Width: 72},
 		Rounded:   Tiles[float64]{tileFamily: roundedTilesNEON, Depth: 256, Width: 96},
 		remedies:  remediesNEON,
-		Vectors:   usualVectors,
 	}
 	set.offer(chainVariantsNEON, chainVariantsSingleNEON, certifiedVariantsNEON)
 	return []*Set{set}

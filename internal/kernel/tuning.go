@@ -35,6 +35,8 @@ type Tuning struct {
 	// These say up to which sizes a call needs no packing.
 	ExactLimits   Limits `yaml:"exact-limits,omitempty"`
 	OrderedLimits Limits `yaml:"ordered-limits,omitempty"`
+	// VectorLimits serve BLAS levels 1 and 2.
+	VectorLimits VectorLimits `yaml:"vector-limits,omitempty"`
 	// Threads is the most that the node runs, unless the user gives a number.
 	Threads int `yaml:"threads,omitempty"`
 	// ParallelWork is the fewest multiply-adds that threads share.
@@ -115,7 +117,7 @@ func (t *Tuning) numbers() []number {
 	for _, limit := range t.OrderedLimits.All() {
 		numbers = append(numbers, number{"ordered-limits " + limit.Name, *limit.Value, MaxLimit})
 	}
-	return numbers
+	return append(numbers, t.VectorLimits.numbers()...)
 }
 
 // ThreadsFor returns the threads for one of a node's ranks, which has so many CPUs.

@@ -54,7 +54,7 @@ func testBoundaries[T view.Number, R kernel.Real](t *testing.T) {
 		scales = []float64{1, 1, 0x1p-30, 0x1p-125}
 	}
 	for seed := range 2 * len(scales) {
-		v := &vectorTrial[T]{t, rand.New(rand.NewPCG(uint64(seed), 7)), oracle.Normal, fmt.Sprintf("%T, seed %d", T(0), seed)}
+		v := &vectorTrial[T]{T: t, Rand: rand.New(rand.NewPCG(uint64(seed), 7)), family: oracle.Normal, name: fmt.Sprintf("%T, seed %d", T(0), seed)}
 		scale := oracle.From[T](scales[seed/2], 0)
 		v.checkProductsAtBoundaries(scale)
 		v.checkSolveAtBoundaries(scale)
@@ -195,7 +195,7 @@ func TestLoneUnusualEntries(t *testing.T) {
 
 func testLoneEntries[T view.Number](t *testing.T) {
 	const n = 36
-	v := &vectorTrial[T]{t, rand.New(rand.NewPCG(1, 9)), oracle.Normal, fmt.Sprintf("%T", T(0))}
+	v := &vectorTrial[T]{T: t, Rand: rand.New(rand.NewPCG(1, 9)), family: oracle.Normal, name: fmt.Sprintf("%T", T(0))}
 	minusZero, entry := math.Copysign(0, -1), []T{-3}
 	for _, unusual := range [][2]float64{{0, minusZero}, {0x1p-149, 0}, {0x1p-1074, 0}, {2, 3}, {math.Inf(1), 1}, {1, math.NaN()}} {
 		for place := 0; place < n; place += 5 {
@@ -238,7 +238,7 @@ func TestLevel2OnUnevenData(t *testing.T) {
 
 func testUnevenData[T view.Number](t *testing.T) {
 	for name, entry := range unevenData {
-		v := &vectorTrial[T]{t, rand.New(rand.NewPCG(1, 8)), oracle.Normal, fmt.Sprintf("%T, %s", T(0), name)}
+		v := &vectorTrial[T]{T: t, Rand: rand.New(rand.NewPCG(1, 8)), family: oracle.Normal, name: fmt.Sprintf("%T, %s", T(0), name)}
 		// Row 0 is x, and the others are the matrix.
 		build := func(rows, cols int) (x []T, a view.View[T]) {
 			all := oracle.Build(rows+1, cols, func(i, j int) T { return oracle.From[T](entry(v.Rand, i, j), entry(v.Rand, i, j)) })

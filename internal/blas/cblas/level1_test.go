@@ -25,13 +25,14 @@ type vectorTrial[T view.Number] struct {
 	*rand.Rand
 	family oracle.Family
 	name   string
+	tuning kernel.Tuning
 }
 
 func eachVectorTrial[T view.Number](t *testing.T, rounds int, test func(v *vectorTrial[T])) {
 	for _, family := range oracle.FamiliesOf[T]() {
 		for seed := range rounds {
 			r := rand.New(rand.NewPCG(uint64(seed), uint64(len(family.Name))<<8|uint64(family.Name[1])))
-			test(&vectorTrial[T]{t, r, family, fmt.Sprintf("%T, %s, seed %d", T(0), family.Name, seed)})
+			test(&vectorTrial[T]{T: t, Rand: r, family: family, name: fmt.Sprintf("%T, %s, seed %d", T(0), family.Name, seed)})
 		}
 	}
 }
@@ -62,8 +63,12 @@ func spread[T view.Number](entries []T, inc int) []T {
 func (v *vectorTrial[T]) expect(what string, before, want []T, call func(o *engine.Options, data []T) error) {
 	v.Helper()
 	for _, set := range oracle.Sets(v) {
+		set, err := set.Tuned(v.tuning)
+		if err != nil {
+			v.Fatal(err)
+		}
 		got := slices.Clone(before)
-		err := call(&engine.Options{Kernels: set, Threads: 3, Arithmetic: oneOf(v.Rand, arith.Exact, arith.Ordered)}, got)
+		err = call(&engine.Options{Kernels: set, Threads: 3, Arithmetic: oneOf(v.Rand, arith.Exact, arith.Ordered)}, got)
 		if err == nil {
 			err = oracle.Diff(view.Dense(got, 1, len(got)), view.Dense(want, 1, len(want)))
 		}

@@ -352,6 +352,21 @@ func checkHer[T view.Number, R kernel.Real](v *vectorTrial[T], a *storedMatrix[T
 	})
 }
 
+func TestLevel2UnderAnyLimits(t *testing.T) {
+	for _, limits := range []kernel.VectorLimits{
+		{ThreadEntries: 1, PanelLines: 1, SolveWindow: 1},
+		{ThreadEntries: 1, PanelLines: 3, SolveWindow: 11},
+		{PanelLines: kernel.MaxPanelLines, SolveWindow: kernel.MaxSolveWindow},
+	} {
+		eachVectorTrial(t, 1, func(v *vectorTrial[complex128]) {
+			v.tuning.VectorLimits = limits
+			form, n := oneOf(v.Rand, fullForm, bandForm, packedForm), v.order()
+			v.checkHemv(v.matrix(form, n, n, true))
+			v.checkTriangle(v.matrix(form, n, n, true))
+		})
+	}
+}
+
 func TestLevel2NamesTheFirstBadArgument(t *testing.T) {
 	const row, col, no, up, unit = cblas.RowMajor, cblas.ColMajor, gonum.NoTrans, gonum.Upper, gonum.Unit
 	o, a, x := fastestOptions(), slices.Repeat([]float64{1}, 9), []float64{1, 1, 1}

@@ -25,7 +25,7 @@ func Solve[T view.Number](set *kernel.Set, a *Matrix[T], b *level1.Vector[T]) {
 	var s substitution[T]
 	s.x, s.forward = b.Gather(&room), a.dropDiagonal() == a.Transposed
 	s.start(set, a)
-	step := set.Vectors.SolveWindow / scalar.Width[T]()
+	step := set.VectorLimits.SolveWindow
 	for done := 0; done < b.Len; done += step {
 		s.solveWindow(done, min(done+step, b.Len))
 	}

@@ -93,7 +93,7 @@ func (s *rowSums[T]) addPanels(mode vector.Mode, entries, terms span, x []T) {
 		lines = span{min(lines.from, entries.from), max(lines.to, entries.to)}
 	}
 	// Short lines come more at a time, to pay for the call.
-	height := s.set.Vectors.PanelLines
+	height := s.set.VectorLimits.PanelLines
 	for height*2 <= vector.MostLines && height*entries.len() < vector.MostPlaces {
 		height *= 2
 	}

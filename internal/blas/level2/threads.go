@@ -12,7 +12,7 @@ func (s *Storage[T]) threads(o *engine.Options) int {
 	if o.Threads <= 1 {
 		return 1
 	}
-	return min(o.Threads, s.lines*min(s.length, s.below+s.above+1)/o.Kernels.Vectors.ThreadEntries)
+	return min(o.Threads, s.lines*min(s.length, s.below+s.above+1)/o.Kernels.VectorLimits.ThreadEntries)
 }
 
 // teams keeps the helpers of one call awake for the next.

@@ -12,9 +12,9 @@ import (
 
 const (
 	// Capacity is how many sums a Sums holds.
-	Capacity = 4096
+	Capacity = 2 * kernel.MaxSolveWindow
 	// MostPlaces is the longest line that Along takes, and MostLines the most that Across does.
-	MostPlaces, MostLines = 2048, 256
+	MostPlaces, MostLines = 2048, kernel.MaxPanelLines
 	// longestRun exceeds the steps that any lane takes before it settles.
 	longestRun = 600
 	// driftShift leaves the bits of a sum that must stay those of its offset.
