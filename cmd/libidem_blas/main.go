@@ -39,7 +39,7 @@ var unlisted = [C.LISTED]cabi.Call{
 	C.STRIDED_c: stridedGemm[complex64], C.STRIDED_z: stridedGemm[complex128],
 }
 
-var table = append(unlisted[:], withNetlibScal(cabi.Calls[:])...)
+var table = append(unlisted[:], cabi.Calls[:]...)
 
 // options is set by the first call.
 var options atomic.Pointer[engine.Options]
