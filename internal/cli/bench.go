@@ -51,7 +51,7 @@ func (s *session) benchCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.Suite, "suite", "node", "`NAME` of the suite: node, blas, vectors, batch, paper, ozaki, hard or cluster")
+	flags.StringVar(&o.Suite, "suite", "node", "`NAME` of the suite: node, calls, cliffs, solve, definite, blas, vectors, batch, paper, ozaki, hard or cluster")
 	flags.StringVar(&o.Only, "only", "", "time only the cases, such as gemm/exact, that match `REGEX`")
 	flags.StringVar(&o.Peer, "peer", "", "shared library `LIB` with BLAS and LAPACK")
 	flags.StringVar(&o.ScaLAPACK, "scalapack", "", "shared library `LIB` with ScaLAPACK, which runs on --peer (cluster suite)")

@@ -18,7 +18,7 @@ import (
 // blasSuite times routines of the BLAS by name. Both sides work on column-major arrays, as Fortran does.
 func blasSuite() []problem {
 	const order = 2048
-	dgemm := typedGemm[float64]("dgemm")
+	dgemm, dgetrf := typedGemm[float64]("dgemm"), getrf[float64]("dgetrf")
 	return []problem{
 		repeated(dgemm, 64, false), repeated(dgemm, 256, false),
 		repeated(dgetrf, 64, true), repeated(dgetrf, 256, true),
@@ -29,15 +29,22 @@ func blasSuite() []problem {
 		{dtrsm(gonum.Left), order, arithmetics},
 		{renamed("dtrsm-right", dtrsm(gonum.Right)), order, arithmetics},
 		{dgesv(cblas.ColMajor), order, arithmetics},
+		{getrf[float32]("sgetrf"), 2 * order, arithmetics},
 		{renamed("dgesv-rows", dgesv(cblas.RowMajor)), order, arithmetics},
 	}
 }
 
-// repeated times many calls of a small size in a row, so that they find the caches warm.
-// If the operation works in place, both sides' times include a copy of the operand for each call.
+// repeated is an operation of a small size, in bursts.
 func repeated(op operation, size int, inPlace bool) problem {
-	calls := func(n float64) float64 { return math.Ceil(1 << 28 / cubed(max(n, 64))) }
-	many := renamed(fmt.Sprintf("%s-%d", op.name, size), op)
+	return problem{inBursts(renamed(fmt.Sprintf("%s-%d", op.name, size), op), inPlace), size, arithmetics}
+}
+
+// inBursts times many calls in a row, so that they find the caches warm.
+// If the operation works in place, both sides' times include a copy of the operand for each call.
+func inBursts(op operation, inPlace bool) operation {
+	const burstFlops, leastFlops = 1 << 26, 1 << 18
+	calls := func(n float64) float64 { return math.Ceil(burstFlops / max(op.flops(n), leastFlops)) }
+	many := op
 	many.flops = func(n float64) float64 { return calls(n) * op.flops(n) }
 	many.prepare = func(s side, l layout, n int) trial {
 		t := op.prepare(s, l, n)
@@ -52,7 +59,7 @@ func repeated(op operation, size int, inPlace bool) problem {
 		}
 		return t
 	}
-	return problem{many, size, arithmetics}
+	return many
 }
 
 func typedGemm[T view.Number](name string) operation {
@@ -85,7 +92,7 @@ type call[T view.Number] struct {
 func routineOf[T view.Number](name string, matrices float64, flops func(n float64) float64, setUp func(n int) call[T]) operation {
 	width := float64(scalar.Width[T]())
 	return operation{
-		name: name, peerRoutine: name, sizeFor: sameOrder,
+		name: name, peerRoutine: name, sizeFor: sameOrder, single: scalar.IsSingle[T](),
 		flops: func(n float64) float64 { return width * width * flops(n) },
 		words: squares(width * (2*matrices + 3)),
 		prepare: func(s side, _ layout, n int) trial {

@@ -76,14 +76,6 @@ func dgesv(l cblas.Layout) operation {
 	})
 }
 
-var dgetrf = routineOf("dgetrf", 1, unblockedLU.flops, func(n int) call[float64] {
-	a, size, pivots := normals[float64](n*n, 1), peer.Value(n), make([]int, n)
-	return call[float64]{
-		result: a,
-		idem: func(o *engine.Options) error {
-			_, err := typed.Float64.Getrf(o, cblas.ColMajor, n, n, a, n, pivots)
-			return err
-		},
-		peer: []peer.Argument{size, size, peer.Array(a), size, peer.Array(make([]int32, 2*n)), peer.Value(0)},
-	}
-})
+func getrf[T view.Number](name string) operation {
+	return routineOf(name, 1, unblockedLU.flops, func(n int) call[T] { return spell[T](shape{"getrf", "", n, n, n}) })
+}

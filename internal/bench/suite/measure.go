@@ -17,7 +17,12 @@ import (
 
 // tolerance is far above a peer's relative error on these problems, and far
 // below that of a skipped step.
-const tolerance = 1e-5
+func (o operation) tolerance() float64 {
+	if o.single {
+		return 1e-3
+	}
+	return 1e-5
+}
 
 // entrant is a trial with the name and layout under which it is reported.
 type entrant struct {
@@ -79,7 +84,7 @@ func (s *session) measureCase(p problem, v variant, threads int, rivals []entran
 	seconds := s.timeInTurn(trials...)
 	r.Idem = newTiming(own, seconds[0], flops)
 	for i, rival := range rivals {
-		if gap := relativeGap(p.outcome(own.trial), p.outcome(rival.trial)); !(gap <= tolerance) {
+		if gap := relativeGap(p.outcome(own.trial), p.outcome(rival.trial)); !(gap <= p.tolerance()) {
 			abort.Fail(fmt.Errorf("%s and %s disagree: their relative difference is %.1e", r.Case, rival.routine, gap))
 		}
 		if t := newTiming(rival, seconds[1+i], flops); r.Peer == nil || t.Seconds < r.Peer.Seconds {

@@ -37,6 +37,7 @@ type operation struct {
 	sizeFor           func(order int) int
 	prepare           func(s side, l layout, n int) trial
 	summary           func(result matrix) []float64 // what the sides must agree on, if not the sketch
+	single            bool                          // whether they agree only as far as float32s can
 	// rivals, if set, stand in for the peer's side. The fastest counts.
 	rivals func(s *session, n, threads int) []entrant
 }

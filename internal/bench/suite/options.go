@@ -61,7 +61,7 @@ func (o Options) check(ranks int) error {
 func (o Options) problems() (chosen []problem, err error) {
 	suite, known := suites[o.Suite]
 	if !known {
-		return nil, fmt.Errorf("unknown suite %q: use node, blas, vectors, batch, paper, ozaki, hard or cluster", o.Suite)
+		return nil, fmt.Errorf("unknown suite %q: use node, calls, cliffs, solve, definite, blas, vectors, batch, paper, ozaki, hard or cluster", o.Suite)
 	}
 	pattern, err := regexp.Compile(o.Only)
 	if err != nil {

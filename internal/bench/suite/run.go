@@ -26,5 +26,8 @@ func Run(o Options, world *launch.World, out io.Writer) (err error) {
 	}
 	t := startTable(out, r)
 	s.measure(t.add)
+	if o.Suite == callsSuite || o.Suite == cliffsSuite {
+		t.summarize()
+	}
 	return t.err
 }

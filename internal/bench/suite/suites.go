@@ -53,6 +53,8 @@ var (
 		"vectors":    vectorSuite(),
 		"ozaki":      ozakiSuite(),
 		batchSuite:   batchProblems(),
+		callsSuite:   callProblems(),
+		cliffsSuite:  cliffProblems(),
 		hardSuite:    hardProblems(),
 		clusterSuite: {{gemm, 4096, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {choleskyFactor, 4096, arithmetics}},
 	}

@@ -3,16 +3,22 @@ package suite
 import (
 	"fmt"
 	"io"
+	"maps"
+	"math"
+	"path"
+	"slices"
 )
 
 // table prints results one by one, so its columns have fixed widths.
 type table struct {
 	out io.Writer
 	err error // the first failed write
+	// ratios has the medians of each variant and number of threads.
+	ratios map[string][]float64
 }
 
 func startTable(out io.Writer, r report) *table {
-	t := &table{out: out}
+	t := &table{out: out, ratios: map[string][]float64{}}
 	t.println(fmt.Sprintf("idem: %s kernels; ranks: %d; timed runs: %d", r.Kernels, r.Ranks, r.Repeat))
 	if r.Peer != nil {
 		line := "peer: " + r.Peer.Path
@@ -32,7 +38,7 @@ func startTable(out io.Writer, r report) *table {
 	if r.Ranks > 1 {
 		columns += fmt.Sprintf(" %5s %5s", "grid", "block")
 	}
-	heading := fmt.Sprintf("\n%-24s %8s %7s %s", "case", "n", "threads", columns)
+	heading := fmt.Sprintf("\n%-32s %8s %7s %s", "case", "n", "threads", columns)
 	if r.Peer != nil {
 		heading += fmt.Sprintf("   %-6s %s   %7s  range", "peer", columns, "ratio")
 	}
@@ -41,11 +47,24 @@ func startTable(out io.Writer, r report) *table {
 }
 
 func (t *table) add(r result) {
-	line := fmt.Sprintf("%-24s %8d %7d %s", r.Case, r.Size, r.Threads, r.Idem.columns())
+	line := fmt.Sprintf("%-32s %8d %7d %s", r.Case, r.Size, r.Threads, r.Idem.columns())
 	if r.Peer != nil {
 		line += fmt.Sprintf("   %-6s %s   %7.2f  %.2f-%.2f", r.Peer.Routine, r.Peer.columns(), r.Ratio.Median, r.Ratio.Min, r.Ratio.Max)
+		group := fmt.Sprintf("%s, threads: %d", path.Base(r.Case), r.Threads)
+		t.ratios[group] = append(t.ratios[group], r.Ratio.Median)
 	}
 	t.println(line)
+}
+
+// summarize prints the geometric mean of each group of ratios, and the worst.
+func (t *table) summarize() {
+	for _, group := range slices.Sorted(maps.Keys(t.ratios)) {
+		ratios, logs := t.ratios[group], 0.0
+		for _, ratio := range ratios {
+			logs += math.Log(ratio)
+		}
+		t.println(fmt.Sprintf("%s: mean %.2f, worst %.2f", group, math.Exp(logs/float64(len(ratios))), slices.Max(ratios)))
+	}
 }
 
 func (t timing) columns() string {
