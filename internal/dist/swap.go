@@ -82,7 +82,7 @@ func preload[T view.Number](column []T, swaps int) {
 	const cacheLine = 64
 	var sum T
 	perLine := cacheLine / int(unsafe.Sizeof(sum))
-	for i := 0; i < len(column) && len(column) <= 4*perLine*swaps; i += perLine {
+	for i := 0; i < len(column) && len(column) <= 2*perLine*swaps; i += perLine {
 		sum += column[i]
 	}
 	runtime.KeepAlive(sum)

@@ -24,7 +24,7 @@ var limitsOf = map[string][2]Limits{
 	"generic": {{SmallSide: 6, Triangle: 8, LU: 48}, {SmallSide: 6, Triangle: 8, LU: 48}},
 	"neon":    {{SmallSide: 6, Triangle: 8, LU: 48}, {SmallSide: 6, Triangle: 8, LU: 48}},
 	"avx2":    {{Terms: 128, ThinSide: 16, SmallSide: 128, Triangle: 128, LU: 400}, {Terms: 16, ThinSide: 16, SmallSide: 96, Triangle: 256, LU: 256}},
-	"avx512":  {{Terms: 256, ThinSide: 16, SmallSide: 128, Triangle: 128, LU: 512}, {Terms: 64, ThinSide: 32, SmallSide: 128, Triangle: 256, LU: 512}},
+	"avx512":  {{Terms: 512, ThinSide: 16, SmallSide: 128, Triangle: 224, LU: 512}, {Terms: 96, ThinSide: 32, SmallSide: 128, Triangle: 256, LU: 400}},
 }
 
 // Limit is one of the Limits, by its key.

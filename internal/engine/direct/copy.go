@@ -86,6 +86,13 @@ func Divide[T view.Number](set *kernel.Set, x []T, divisor T) {
 	switch re, im := scalar.Parts(divisor); {
 	case im != 0:
 		divideComplex(set, x, divisor)
+	case len(x) < 8 && !scalar.IsComplex[T]():
+		for j, v := range x {
+			x[j] = v / divisor
+			if x[j] != x[j] {
+				x[j] = scalar.Canonical(x[j])
+			}
+		}
 	case scalar.IsSingle[T]():
 		set.Single.Divide(scalar.Reals[float32](x), float32(re))
 	default:

@@ -35,10 +35,12 @@ func SuitsProduct[T view.Number](o Options, rows, cols, terms int) bool {
 	switch side := limits.SmallSide; {
 	case rows == 0 || cols == 0 || terms == 0:
 		return false
-	case terms <= limits.Terms:
+	case min(rows, cols) > limits.ThinSide && terms <= limits.Terms:
 		return true
-	case !o.Exact && min(rows, cols) <= limits.ThinSide:
-		return true
+	case min(rows, cols) > limits.ThinSide && min(rows, cols) <= 4*limits.ThinSide && terms <= min(2*limits.Terms, kernel.MaxLimit):
+		return true // The packed kernels would copy the large operand for few uses.
+	case min(rows, cols) <= limits.ThinSide && (!o.Exact || terms <= min(limits.Terms, 4*streams)):
+		return true // Longer exact sums are cut into slices, to read the large operand in streams.
 	default:
 		// A long sum for one entry fills vectors better as a dot product.
 		return terms <= min(8*side, kernel.MaxLimit) && rows*cols <= side*side*side/terms && rows*cols > terms/64
@@ -77,8 +79,8 @@ func (g grid) from(i, j int) grid { return grid{g.at(i, j), g.down, g.across} }
 
 // workspace holds the copies of one call. All number types share it.
 type workspace struct {
-	a, b, c            view.Buffer[float64]
-	rowNorms, colNorms view.Buffer[float64]
+	a, b, c                        view.Buffer[float64]
+	rowNormStorage, colNormStorage view.Buffer[float64]
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}

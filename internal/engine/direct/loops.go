@@ -95,7 +95,7 @@ func (l *loops[T]) run(p *Product[T], c grid) {
 					l.pack(&a, p.ConjugateA)
 				}
 				if l.byNorms && left == 0 {
-					rowNorms = l.rowNorms.Slice(rows)
+					rowNorms = l.rowNormStorage.Slice(rows)
 					normsOfRows(rowNorms[top:], &a, l.strip.NormFactor())
 				}
 				part := rowBlock{gridOf(&a), c.from(top, left), a.Rows, p.Half, p.Diagonal + top - left, nil, colNorms}
@@ -155,8 +155,7 @@ type rowBlock struct {
 
 // sweep takes some rows through each strip. Where norms bound the sums too loosely, it gives them up.
 func (l *loops[T]) sweep(r *rowBlock, b *strips) {
-	const vectorsForEachOpen = 64
-	width, openBefore := l.width(), l.openVectors
+	width := l.width()
 	for number, left := 0, 0; left < b.cols; number, left = number+1, left+width {
 		strip, cols := b.strip(number), min(width, b.cols-left)
 		do := func(top, bottom, from, to int) {
@@ -186,8 +185,7 @@ func (l *loops[T]) sweep(r *rowBlock, b *strips) {
 				do(i, i+1, i-enters, cols)
 			}
 		}
-		if (l.openVectors-openBefore-2)*vectorsForEachOpen > r.rows*(left+width)/width*4 {
-			l.byNorms = false
-		}
+		l.vectors += r.rows * (1 + partsOf[T](cols-1)/l.strip.Lanes())
+		l.byNorms = l.byNorms && l.normsServe()
 	}
 }

@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -18,8 +19,11 @@ type Multiplier[T view.Number] struct {
 	form        kernel.Form
 	alpha, beta T
 	terms       int
-	// openVectors counts those that the first tier could not certify.
-	openVectors int
+	// fewTerms bounds those of a row that goes entry by entry, counting one more for each entry.
+	fewTerms int
+	// vectors counts those that were tried by norms, and openVectors those that the first tier could not certify.
+	vectors, openVectors int
+	colNorms             []float64
 }
 
 // Start readies m. In ordered arithmetic alpha is 1 or −1. Of the form, it takes the conjugates and Commuted.
@@ -35,6 +39,16 @@ func (m *Multiplier[T]) setBeta(beta T) {
 	betaRe, betaIm := scalar.Parts(beta)
 	m.beta = beta
 	m.strip.SetScalars(alphaRe, alphaIm, betaRe, betaIm)
+	switch {
+	case scalar.IsSingle[T]() || scalar.IsComplex[T]() || m.alpha != -1 || beta != 1:
+		m.fewTerms = 0
+	case !m.Kernels.HasStrips():
+		m.fewTerms = math.MaxInt
+	case m.Exact:
+		m.fewTerms = 12
+	default:
+		m.fewTerms = 24
+	}
 }
 
 // width returns the most entries in a row of a strip.
@@ -52,7 +66,17 @@ func (m *Multiplier[T]) Row(c, x []T, xStride int, b []T, bStride, terms int) {
 		_, _ = x[(terms-1)*xStride], b[(terms-1)*bStride+len(c)-1]
 		left, right = grid{unsafe.Pointer(&x[0]), 0, xStride * size}, grid{unsafe.Pointer(&b[0]), bStride * size, size}
 	}
-	m.rectangle(left, right, result, 1, len(c), terms)
+	if m.colNorms == nil || !m.normsServe() {
+		m.rectangle(left, right, result, 1, len(c), terms)
+		return
+	}
+	_ = m.colNorms[partsOf[T](len(c))+SpareNorms-1]
+	for j, width := 0, m.width(); j < len(c); j += width {
+		m.strip.RowNorms, m.strip.ColNorms = &m.colNorms[len(m.colNorms)-1], &m.colNorms[partsOf[T](j)]
+		m.oneStrip(left, right.from(0, j), result.from(0, j), 1, min(width, len(c)-j), terms)
+	}
+	m.vectors += 1 + partsOf[T](len(c))/m.strip.Lanes()
+	m.strip.RowNorms, m.colNorms = nil, nil
 }
 
 // rectangle does a block of any width. c may be a row of b, if it has only one.
@@ -63,6 +87,13 @@ func (m *Multiplier[T]) rectangle(a, b, c grid, rows, cols, terms int) {
 }
 
 func (m *Multiplier[T]) oneStrip(a, b, c grid, rows, cols, terms int) {
+	if rows == 1 && cols*(terms+1) <= m.fewTerms {
+		done := m.eliminate(a, b, c, cols, terms)
+		if done == cols {
+			return
+		}
+		b, c, cols, m.strip.RowNorms = b.from(0, done), c.from(0, done), cols-done, nil
+	}
 	m.terms = terms
 	if !m.Kernels.HasStrips() {
 		m.byEntries(a, b, c, rows, cols)

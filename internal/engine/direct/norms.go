@@ -9,8 +9,25 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
-// normFloor covers squares that underflow, and keeps a product of norms far above underflow.
-const normFloor = 0x1p-450
+// NormFloor covers squares that underflow, and keeps a product of norms far above underflow.
+const NormFloor = 0x1p-450
+
+// SpareNorms is how many must follow the norms of a row's columns, since the kernels read whole vectors.
+const SpareNorms = 8
+
+// SetNorms lets the next exact Row do without a pass over the magnitudes. But for rounding, rowNorm·colNorms[j] is at least
+// the Σ|a·b| of part j. Each norm is at least NormFloor, unless its terms are all zeros.
+// Where norms have left many sums uncertified, they are ignored.
+func (m *Multiplier[T]) SetNorms(rowNorm float64, colNorms []float64) {
+	// The last of the spare norms holds the row's, since a pointer into m would move m to the heap.
+	m.colNorms, colNorms[len(colNorms)-1] = colNorms, m.strip.NormFactor()*rowNorm
+}
+
+// normsServe reports whether the uncertified vectors are few beside all that were tried.
+func (m *Multiplier[T]) normsServe() bool {
+	const allowance, vectorsForEach = 4, 64
+	return (m.openVectors-allowance)*vectorsForEach <= m.vectors
+}
 
 // normsOfRows sets each norm to factor times a row's 2-norm, but for rounding. It is 0 only for a row of zeros.
 func normsOfRows[T view.Number](norms []float64, a *view.View[T], factor float64) {
@@ -28,7 +45,7 @@ func measure[T view.Number](norms []float64, g grid, terms int, factor float64) 
 	}
 	for i, squares := range norms {
 		if squares != 0 || !isZero[T](g.from(i, 0), terms) {
-			norms[i] = factor * (math.Sqrt(squares) + normFloor)
+			norms[i] = factor * (math.Sqrt(squares) + NormFloor)
 		}
 	}
 }
@@ -58,10 +75,10 @@ func isZero[T view.Number](row grid, terms int) bool {
 	return true
 }
 
-// normsOfStrips returns a norm for each part of each column, and zeros for a strip beyond them.
+// normsOfStrips returns a norm for each part of each column, and spare zeros.
 func (l *loops[T]) normsOfStrips(b *strips) []float64 {
 	width := l.width()
-	norms := l.colNorms.Slice(partsOf[T](b.cols + width))
+	norms := l.colNormStorage.Slice(partsOf[T](b.cols) + SpareNorms)
 	for left := 0; left < b.cols; left += width {
 		measure[T](norms[left:min(left+width, b.cols)], b.strip(left/width).transposed(), b.terms, 1)
 	}

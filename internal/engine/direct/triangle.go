@@ -55,7 +55,12 @@ func solve[T view.Number](o Options, t Triangle[T], alpha T, b view.View[T]) Cou
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: t.Conjugate, Commuted: t.Commuted}, -1, alpha)
-	space, width := borrow(), m.width()
+	width := m.width()
+	if t.Rows <= usesOfCopy && b.Cols <= width && b.ContiguousRows() {
+		m.solveRows(gridOf(&t.View), gridOf(&b), 0, t.Rows, b.Cols, alpha, t.Unit)
+		return m.Counts
+	}
+	space := borrow()
 	eachBlockOfColumns(o.Kernels, space, &b, width, func(x grid, cols int) {
 		for top := 0; top < t.Rows; top += blockRows {
 			end := min(top+blockRows, t.Rows)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -129,9 +130,35 @@ func (t sumTile) keepOffsets(offsets []string) {
 }
 
 func (t sumTile) sumInOneWord() {
-	t.either(arg("RowNorms"), func() { t.chains(true) }, func() { t.fromNorms(t.sums) })
-	t.keepOffsets(t.sums)
-	t.chains(false)
+	afterBounds := func(bounds func()) func() {
+		return func() {
+			bounds()
+			t.keepOffsets(t.sums)
+			t.chains(false)
+		}
+	}
+	byMagnitudes := afterBounds(func() { t.chains(true) })
+	if t.rows == 1 {
+		byMagnitudes = t.chainsWithMagnitudes
+	}
+	t.either(arg("RowNorms"), byMagnitudes, afterBounds(func() { t.fromNorms(t.sums) }))
+}
+
+// chainsWithMagnitudes takes both in one pass, since one row cannot repay widening B twice. A product of float32s is exact.
+func (t sumTile) chainsWithMagnitudes() {
+	a, b, rest := t.factors()
+	product, magnitudes := rest[0], rest[1:][:len(t.sums)]
+	t.clearAll(t.sums)
+	t.clearAll(magnitudes)
+	t.eachProduct(t.sums, a, b, false, func(a, b, sum string) {
+		t.op("VMULPD", a, b, product)
+		t.multiplyAdd(a, b, sum)
+		t.op("VANDPD", t.slot("abs"), product, product)
+		total := magnitudes[slices.Index(t.sums, sum)]
+		t.op("VADDPD", product, total, total)
+	})
+	t.joinWays("VADDPD", t.sums)
+	t.keepOffsets(t.joinWays("VADDPD", magnitudes))
 }
 
 // chains sets each sum to the plain sum of its products, or of their magnitudes.

@@ -13,6 +13,7 @@ type threeWordTile struct {
 	a                []string // for even and odd steps
 	free             []string
 	one              string
+	b                []string // for even and odd products, where there are registers to spare the loads
 }
 
 func (w *writer) threeWordTiles(name string, s shape) {
@@ -20,9 +21,13 @@ func (w *writer) threeWordTiles(name string, s shape) {
 		"a *float64", "aStride int", "b *float64", "k int", "panels int", "c *float64", "cStride int",
 		"rowOffset float64", "colNorms *float64", "midRate float64", "errorRate float64",
 	})
-	t := threeWordTile{w, s, w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(2), w.vectors(5), mem(0, "SP")}
+	t := threeWordTile{w, s, w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(2), w.vectors(5), mem(0, "SP"), nil}
 	top, mid, bound, rate := t.free[0], t.free[1], t.free[2], t.free[3]
-	w.op("VMOVUPD", w.fill(top, math.Float64bits(1)), t.one)
+	if w.isa == zmm {
+		t.one, t.b = w.constant(1), w.vectors(2)
+	} else {
+		w.op("VMOVUPD", w.fill(top, math.Float64bits(1)), t.one)
+	}
 	offsets := func(v int, top, mid string) {
 		w.op("VBROADCASTSD", w.args["rowOffset"], top)
 		w.op("VMULPD", mem(v*w.bytes, colNorms), top, top)
@@ -84,7 +89,11 @@ func (t threeWordTile) pipeline(steps int) {
 		}
 		stage(2, func(x *term) {
 			t.op("VSUBPD", mids[x.vector], x.below, x.below)
-			t.op("VADDPD", x.below, x.remainder, x.remainder)
+			if t.b != nil && round%2 == 0 {
+				t.op("VFMADD231PD", t.one, x.below, x.remainder) // This levels the pipes.
+			} else {
+				t.op("VADDPD", x.below, x.remainder, x.remainder)
+			}
 			t.op("VFMADD231PD", t.one, x.remainder, x.product)
 			free = append(free, x.below, x.remainder)
 		})
@@ -103,6 +112,10 @@ func (t threeWordTile) pipeline(steps int) {
 			*x = term{vector: vector, a: t.a[step%2], b: t.bEntry(t.shape, vector, step), product: take()}
 			if vector == 0 {
 				t.op("VBROADCASTSD", t.aEntry(0, step), x.a)
+			}
+			if t.b != nil {
+				t.op("VMOVUPD", x.b, t.b[round%2])
+				x.b = t.b[round%2]
 			}
 			t.op("VMULPD", x.b, x.a, x.product)
 		})

@@ -84,6 +84,8 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 	}
 	// A panel waits for other ranks, which may be waiting for the same GPU.
 	mayLead := e.Options().GPU == nil || a.Grid.All.Size() == 1
+	// A column of L takes all its later swaps in one pass, where each step would read it from memory again.
+	swapsLast := a.Grid.Down.Size() == 1 && !a.Local.ContiguousRows()
 	startPanel(e, 0)
 	for i, step := range f.steps {
 		column := next.Wait()
@@ -91,7 +93,9 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 			pivotsOf[i].Wait()
 		}
 		pivotsOf[max(i-1, 0)].Wait()
-		f.swapper.Swap(e, a, pivots, step, dist.Span{0, step.From})
+		if !swapsLast {
+			f.swapper.Swap(e, a, pivots, step, dist.Span{0, step.From})
+		}
 		f.swapper.Swap(e, a, pivots, step, a.Cols.From(step.To))
 		right := a.Part(a.Rows.From(step.From), a.Cols.From(step.To))
 		trailing, l, u := eliminator.Step(e, a.Rows, step, triangle.Shape{Unit: true}, column, right)
@@ -113,6 +117,18 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 	pivotsOf[len(f.steps)-1].Wait()
 	relay.Finish()
 	eliminator.Finish()
+	if swapsLast {
+		f.swapFinishedColumns(e)
+	}
+}
+
+// swapFinishedColumns gives the columns before each step its swaps, on a grid of one row.
+func (f *factorization[T]) swapFinishedColumns(e engine.Engine[T]) {
+	first, end := f.steps[0].From, f.steps[len(f.steps)-1].To
+	f.swapper.Swap(e, f.a, f.panel.pivots, dist.Span{first, end}, dist.Span{0, first})
+	e.Team().For(len(f.steps)-1, func(worker, i int) {
+		dist.SwapRows(e.Serial(worker), f.a.Part(f.a.Rows.All(), f.steps[i]), f.panel.pivots, f.steps[i].To, end)
+	})
 }
 
 // factorOnOwners factors a block column that is up to date, on its column of the grid.

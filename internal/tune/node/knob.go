@@ -32,6 +32,8 @@ func families() []family {
 		{exact, exactTileKnobs, nil},
 		{ordered, orderedTileKnobs, nil},
 		{"float32-tiles", singleTileKnobs, nil},
+		{"exact-limits", termsKnobs(arith.Exact), []string{exact}},
+		{"ordered-limits", termsKnobs(arith.Ordered), []string{ordered}},
 		{"slice-cost", sliceCostKnobs, []string{exact, ordered}},
 		{"exact-lu", luKnobs(arith.Exact, false), []string{exact}},
 		{"ordered-lu", luKnobs(arith.Ordered, false), []string{ordered}},

@@ -5,7 +5,6 @@ package crout
 import (
 	"math"
 	"sync"
-	"unsafe"
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
@@ -19,40 +18,15 @@ func Fits[T view.Number](o direct.Options, rows, cols int) bool {
 	return min(rows, cols) > 0 && rows*cols*scalar.Width[T]() <= longest*longest && max(rows, cols) <= 4*longest
 }
 
+// leastByNorms is the order from which keeping norms costs less than a pass over the magnitudes of each sum.
+const leastByNorms = 96
+
 type workspace struct {
-	factors view.Buffer[float64]
-	rows    []int
+	factors, norms view.Buffer[float64]
+	rows           []int
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
-
-// factor is U, or the transpose of L, with zeros for a few entries before the diagonal.
-type factor[T view.Number] struct {
-	data         []T
-	cols, stride int
-	sums         direct.Multiplier[T]
-}
-
-func perLine[T view.Number]() int { return 64 / int(unsafe.Sizeof(T(0))) }
-
-// strideFor starts rows an odd number of cache lines apart.
-func strideFor[T view.Number](cols int) int { return ((cols-1)/perLine[T]() + 1 | 1) * perLine[T]() }
-
-func (f *factor[T]) row(k int) []T { return f.data[k*f.stride:][:f.cols] }
-
-// finishRow takes from row k, from a given column on, the earlier rows times column k of the other factor.
-// Long sums start at a cache line, and so run over the zeros before the diagonal too.
-func (f *factor[T]) finishRow(k, from int, other *factor[T]) {
-	const fewestAligned = 16
-	row, aligned := f.row(k), from&^(perLine[T]()-1)
-	if k < fewestAligned {
-		f.sums.Row(row[from:], other.data[k:], other.stride, f.data[from:], f.stride, k)
-	} else if from < f.cols {
-		clear(row[aligned:from])
-		f.sums.Row(row[aligned:], other.data[k:], other.stride, f.data[aligned:], f.stride, k)
-	}
-	clear(row[k&^(perLine[T]()-1) : from])
-}
 
 // Factor overwrites a matrix, which is not empty, with its L and U. Step k swapped row k with
 // row pivots[k]. It returns the first column whose pivot is zero, or −1.
@@ -64,6 +38,12 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 	lT.data, u.data = both[:order*lT.stride], both[order*lT.stride:]
 	lT.sums.Start(o, kernel.Form{Commuted: true}, -1, 1)
 	u.sums.Start(o, kernel.Form{}, -1, 1)
+	if o.Exact && order >= leastByNorms {
+		down := scalar.Width[T]()*a.Rows + direct.SpareNorms
+		norms := space.norms.Slice(down + scalar.Width[T]()*a.Cols + direct.SpareNorms)
+		clear(norms)
+		lT.norms, u.norms = norms[:down], norms[down:]
+	}
 	// The rows of a stay where they are, and rows has their offsets in the pivoted order.
 	space.rows = space.rows[:0]
 	for i := range a.Rows {
@@ -78,8 +58,8 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 		lT.finishRow(k, k, &u)
 		best := k + largest(column[k:])
 		pivots[k], rows[k], rows[best] = best, rows[best], rows[k]
-		for at := 0; best != k && at <= k*lT.stride; at += lT.stride {
-			lT.data[at+k], lT.data[at+best] = lT.data[at+best], lT.data[at+k]
+		if best != k {
+			lT.swapColumns(k, best, k+1)
 		}
 		pivot := column[k]
 		if pivot != 0 {
@@ -87,14 +67,18 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 		} else if zeroPivot < 0 {
 			zeroPivot = k
 		}
+		lT.raiseNorms(k, false)
 		row := u.row(k)
 		for j, at := k+1, rows[k]+(k+1)*a.ColStride; j < len(row); j, at = j+1, at+a.ColStride {
 			row[j] = a.Data[at]
 		}
 		u.finishRow(k, k+1, &lT)
 		row[k] = pivot
+		u.raiseNorms(k, true)
 	}
-	if a.ContiguousRows() {
+	if a.Rows*a.Cols <= fewEntries {
+		storeEntries(&a, &u, &lT)
+	} else if a.ContiguousRows() {
 		store(o.Kernels, a, &u, &lT, order, 0)
 	} else {
 		store(o.Kernels, a.T(), &lT, &u, order, 1)
@@ -103,6 +87,21 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 	counts.ThreeWord = lT.sums.ThreeWord + u.sums.ThreeWord
 	counts.Superaccumulator = lT.sums.Superaccumulator + u.sums.Superaccumulator
 	return zeroPivot, counts
+}
+
+// fewEntries are stored sooner one by one than by rows.
+const fewEntries = 256
+
+func storeEntries[T view.Number](a *view.View[T], u, lT *factor[T]) {
+	for k := range min(a.Rows, a.Cols) {
+		at := a.Offset + k*(a.RowStride+a.ColStride)
+		for j, x := range u.row(k)[k:] {
+			a.Data[at+j*a.ColStride] = x
+		}
+		for i, x := range lT.row(k)[k+1:] {
+			a.Data[at+(i+1)*a.RowStride] = x
+		}
+	}
 }
 
 // store sets a to the transpose of one factor, and then to the rows of the other, from so far past the diagonal.

@@ -58,3 +58,26 @@ func testFactors[T view.Number](t *testing.T, shapes ...[2]int) {
 		t.Error("the last tier went untested")
 	}
 }
+
+// From this order on the offsets come from norms. The plain Go kernels, which use none, stand in for the oracle.
+func TestNormsChangeNoBit(t *testing.T) {
+	testNorms[float32](t)
+	testNorms[float64](t)
+	testNorms[complex128](t)
+}
+
+func testNorms[T view.Number](t *testing.T) {
+	families := oracle.FamiliesOf[T]()
+	for _, family := range []oracle.Family{oracle.Normal, oracle.Graded, families[len(families)-1]} {
+		var want view.View[T]
+		for i, set := range oracle.Sets(t) {
+			got := oracle.Draw[T](family, 1, 99, 97)
+			crout.Factor(direct.Options{Exact: true, Kernels: set}, got, make([]int, got.Cols))
+			if i == 0 {
+				want = got
+			} else if err := oracle.Diff(got, want); err != nil {
+				t.Errorf("%s, %s: %v", set.Name, family.Name, err)
+			}
+		}
+	}
+}
