@@ -153,7 +153,9 @@ func (w *walker) fixedArgument(arg *expr, v value, why string) {
 			w.keep(member, "a procedure that is given a member of its common block may take it for an array")
 		}
 	}
-	w.restore(arg, v)
+	if v.variable == nil { // which is lowered only if the call never runs
+		w.restore(arg, v)
+	}
 }
 
 // isLowered reports whether an argument or the result of a procedure is in single precision in this call.

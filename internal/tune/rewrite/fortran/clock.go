@@ -1,6 +1,10 @@
 package fortran
 
-import "github.com/idem/idem/internal/tune/rewrite"
+import (
+	"slices"
+
+	"github.com/idem/idem/internal/tune/rewrite"
+)
 
 // A holder is a variable, or all components of one name. The zero holder is a clock.
 type holder struct {
@@ -19,10 +23,30 @@ func (p *program) fixClocks() {
 			p.addCallFlows(flows, st.scope, st.call)
 		}
 	}
+	p.dropScratchFlows(flows)
 	timed := flows.Timed()
 	for k, twins := range p.variables {
 		if s := twins[0]; timed[holder{symbol: s.first()}] || s.scope.kind == "type" && timed[holder{component: "%" + s.name}] {
 			p.graph.Variables[k].Fixed = rewrite.HoldsTime
+		}
+	}
+}
+
+// dropScratchFlows stops at a variable that a clock sets, but that also holds the program's other values. They are no times.
+func (p *program) dropScratchFlows(flows rewrite.Flows[holder]) {
+	isClocked := map[holder]bool{}
+	for _, h := range flows[holder{}] {
+		isClocked[h] = true
+	}
+	for _, st := range p.statements {
+		if st.target == nil || !isClocked[p.holderOf(st.scope, st.target)] {
+			continue
+		}
+		target, sources := p.holderOf(st.scope, st.target), p.sourcesOf(st.scope, st.value)
+		isTime := func(h holder) bool { return h == holder{} || isClocked[h] }
+		isVariable := func(h holder) bool { return h.symbol == nil || !h.has["parameter"] }
+		if slices.ContainsFunc(sources, isVariable) && !slices.ContainsFunc(sources, isTime) {
+			delete(flows, target)
 		}
 	}
 }

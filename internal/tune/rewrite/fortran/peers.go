@@ -226,4 +226,20 @@ func (w *walker) escapePeers() {
 			return runs
 		})
 	}
+	w.matchEmptyCalls()
+}
+
+// matchEmptyCalls makes the calls of one dummy agree in their types, which compilers check.
+func (w *walker) matchEmptyCalls() {
+	firsts := map[*symbol][]value{}
+	for _, c := range w.emptyCalls {
+		w.st, w.scope = c.statement, c.statement.scope
+		first := firsts[c.dummy]
+		if first == nil {
+			firsts[c.dummy] = c.values
+		}
+		for k, v := range c.values[:min(len(first), len(c.values))] {
+			w.tie(v, first[k], "another call of "+c.dummy.name+" has an expression in its place")
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package fortran
 
 import (
+	"math"
 	"strings"
 
 	"github.com/idem/idem/internal/tune/rewrite"
@@ -97,7 +98,7 @@ func (p *program) typeOf(s *symbol) value {
 }
 
 // initialValue adds to a symbol's type what is known of its initial value. Of
-// several integers it takes the largest, so that a kind that the preprocessor
+// several it takes 8, or else the largest, so that a kind that the preprocessor
 // chooses counts as double precision.
 func (p *program) initialValue(s *symbol, v value) value {
 	v.known, v.follows = len(s.initials) > 0, len(s.initials) > 0
@@ -107,11 +108,18 @@ func (p *program) initialValue(s *symbol, v value) value {
 			given = p.evaluate(s.scope, e)
 		}
 		v.known, v.follows = v.known && given.known, v.follows && given.fitsSingle()
-		if k == 0 || given.number > v.number {
+		if k == 0 || preference(given) > preference(v) {
 			v.number = given.number
 		}
 	}
 	return v
+}
+
+func preference(v value) float64 {
+	if v.class == discrete && v.number == 8 {
+		return math.Inf(1)
+	}
+	return v.number
 }
 
 func (p *program) declaredType(s *scope, d *declaration) value {

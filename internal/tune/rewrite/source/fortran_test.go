@@ -37,7 +37,7 @@ func wantFixed(t *testing.T, program rewrite.Program, count int) {
 }
 
 func TestFortranOfAllAgesIsFree(t *testing.T) {
-	wantFixed(t, load(t, classic, pool), 27)
+	wantFixed(t, load(t, classic, pool), 29)
 	wantFixed(t, load(t, modern), 32)
 }
 
@@ -63,6 +63,8 @@ func TestWhatIsNotUnderstoodFixesOnlyWhatItTouches(t *testing.T) {
 		"a strange statement":   {2, []string{"p.f90", head + "frobnicate <a_d>\nb = 1\nend"}},
 		"an end too many":       {2, []string{"p.f90", "real(8) a_d\nend do\nend\nsubroutine s\nreal(8) b\nend"}},
 		"an end for OpenMP":     {1, []string{"p.f90", "real(8) b\nif (b > 0) then\n!$ endif\nendif\nend"}},
+		"a kind among three":    {1, []string{"p.F90", "#ifdef Q\nparameter (k = 16)\n#elif S\nparameter (k = 4)\n#else\nparameter (k = 8)\n#endif\nreal(k) b\nend"}},
+		"a scratch for a clock": {2, []string{"p.f90", head + "a_d = 2 * b\nb = a_d\ncall cpu_time(a_d)\nend"}},
 		"a Cray pointer":        {2, []string{"p.f90", head + "pointer (p, a_d)\nend"}},
 		"a missing include":     {2, []string{"p.f90", "real(8) a_d\ninclude 'gone.h'\nend\nsubroutine s\ninclude 'mpif.h'\nreal(8) b\nend"}},
 		"a split statement":     {2, []string{"p.F90", head + "a_d = 1 &\n#ifdef X\n + 1 &\n#endif\n + 2\nend"}},

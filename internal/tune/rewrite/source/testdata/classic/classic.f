@@ -80,6 +80,13 @@ COAT$ install LoopFusionSplit region end
       SQUARE = T * T
       END
 
+C     An entry of a library that this program never calls.
+      SUBROUTINE UNUSED(F, Y, Z)
+      DOUBLE PRECISION Y(*), Z(*)
+      CALL F(Y)
+      CALL F(Z)
+      END
+
       FUNCTION CUBE(T)
       IMPLICIT DOUBLE PRECISION (A-Z)
       CUBE = T ** 3
