@@ -18,7 +18,7 @@ func (s *session) oatGenerateCommand() *cobra.Command {
 	var output fileName
 	cmd.Flags().VarP(&output, "output", "o", "write each candidate as `DIR`/CANDIDATE/FILE")
 	include := cmd.Flags().StringArrayP("include", "I", nil, "also read the modules, included files and callers in `DIR`")
-	flags := cmd.Flags().String("flags", "", "the compiler's `flags` for C, C++ or CUDA, such as '-DN=8 -std=c99'")
+	flags := cmd.Flags().String("flags", "", "the compiler's `flags`, such as '-DN=8 -std=c99' or -fdefault-real-8")
 	macros := cmd.Flags().StringArrayP("define", "D", nil, "define `NAME[=VALUE]` for the preprocessor, and change only the branches that it takes")
 	_ = cmd.MarkFlagRequired("output") // fails only for a flag that does not exist
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {

@@ -10,43 +10,142 @@ import (
 type holder struct {
 	*symbol
 	component string
+	// isLent says that the time came from a caller. It goes back to that caller alone,
+	// so that a routine which sums times and other values does not make times of all.
+	isLent bool
 }
 
-// fixClocks fixes the variables that a clock's reading reaches, through assignments and calls.
+// lent returns the holder of a caller's time. What outlives the call keeps the time for all.
+func (h holder) lent() holder {
+	h.isLent = h.symbol != nil && h.scope.unit().isProcedure() && h.common == nil && !h.has["save"] && h.initials == nil
+	return h
+}
+
+// A timing follows a clock's readings through assignments and calls.
+type timing struct {
+	*program
+	flows rewrite.Flows[holder]
+	loans []loan
+}
+
+// A loan is a call, which may return a time in its outputs if it is given one.
+type loan struct {
+	inputs  []holder
+	outputs [][2]holder // a dummy, and its argument
+}
+
+// fixClocks fixes the variables that a clock's reading reaches.
 func (p *program) fixClocks() {
-	flows := rewrite.Flows[holder]{}
+	t := timing{program: p, flows: rewrite.Flows[holder]{}}
 	for _, st := range p.statements {
 		if st.target != nil {
-			flows.Add(p.holderOf(st.scope, st.target), p.sourcesOf(st.scope, st.value)...)
+			t.assign(st.scope, p.holderOf(st.scope, st.target), p.sourcesOf(st.scope, st.value))
 		}
-		if st.call != nil {
-			p.addCallFlows(flows, st.scope, st.call)
+		for _, e := range st.expressions() {
+			e.visit(func(e *expr) {
+				if e == st.call || e.form == application {
+					t.call(st.scope, e, e == st.call)
+				}
+			})
 		}
 	}
-	p.dropScratchFlows(flows)
-	timed := flows.Timed()
+	t.dropScratchFlows()
+	timed := t.flows.Timed()
+	for t.repay(timed) {
+		timed = t.flows.Timed()
+	}
 	for k, twins := range p.variables {
-		if s := twins[0]; timed[holder{symbol: s.first()}] || s.scope.kind == "type" && timed[holder{component: "%" + s.name}] {
+		s := twins[0]
+		if h := (holder{symbol: s.first()}); timed[h] || timed[h.lent()] || s.scope.kind == "type" && timed[holder{component: "%" + s.name}] {
 			p.graph.Variables[k].Fixed = rewrite.HoldsTime
 		}
 	}
 }
 
-// dropScratchFlows stops at a variable that a clock sets, but that also holds the program's other values. They are no times.
-func (p *program) dropScratchFlows(flows rewrite.Flows[holder]) {
-	isClocked := map[holder]bool{}
-	for _, h := range flows[holder{}] {
-		isClocked[h] = true
+// mayLend reports whether a source in a scope can hold a caller's time. Another function's result gets one only from its arguments, which are sources too.
+func mayLend(s *scope, h holder) bool {
+	return h.lent().isLent && (h.scope.result.first() != h.symbol || s.unit().result.first() == h.symbol)
+}
+
+func (t *timing) assign(s *scope, to holder, sources []holder) {
+	for _, from := range sources {
+		t.flows.Add(to, from)
+		if mayLend(s, from) {
+			t.flows.Add(to.lent(), from.lent())
+		}
 	}
-	for _, st := range p.statements {
-		if st.target == nil || !isClocked[p.holderOf(st.scope, st.target)] {
+}
+
+func (t *timing) call(s *scope, call *expr, isSubroutine bool) {
+	callee := t.calleeOf(s, call.head.text)
+	var l loan
+	for k, arg := range call.args {
+		if callee == nil {
+			if isSubroutine && rewrite.IsClock(call.head.text) {
+				t.flows.Add(t.holderOf(s, arg), holder{})
+			}
 			continue
 		}
-		target, sources := p.holderOf(st.scope, st.target), p.sourcesOf(st.scope, st.value)
+		dummy := dummyFor(callee.dummies, k, arg)
+		if dummy == nil {
+			continue
+		}
+		inside := holder{symbol: dummy.first()}
+		first := len(l.inputs)
+		for _, from := range t.sourcesOf(s, arg) {
+			l.inputs = append(l.inputs, from)
+			if mayLend(s, from) {
+				l.inputs = append(l.inputs, from.lent())
+			}
+		}
+		t.flows.Add(inside.lent(), l.inputs[first:]...)
+		if !dummy.readOnly() && arg.head.kind == name {
+			t.flows.Add(t.holderOf(s, arg), inside)
+			l.outputs = append(l.outputs, [2]holder{inside.lent(), t.holderOf(s, arg)})
+		}
+	}
+	if l.outputs != nil {
+		t.loans = append(t.loans, l)
+	}
+}
+
+// repay lets the calls that are given times return them. It reports whether that reaches more variables.
+func (t *timing) repay(timed map[holder]bool) (spreads bool) {
+	for _, l := range t.loans {
+		isOwn := slices.ContainsFunc(l.inputs, func(h holder) bool { return timed[h] && !h.isLent })
+		if !isOwn && !slices.ContainsFunc(l.inputs, func(h holder) bool { return timed[h] }) {
+			continue
+		}
+		for _, output := range l.outputs {
+			dummy, argument := output[0], output[1]
+			if !isOwn {
+				argument = argument.lent()
+			}
+			if timed[dummy] && !timed[argument] {
+				t.flows.Add(argument, dummy)
+				spreads = true
+			}
+		}
+	}
+	return spreads
+}
+
+// dropScratchFlows stops at a variable that a clock sets, but that also holds the program's other values. They are no times.
+func (t *timing) dropScratchFlows() {
+	isClocked := map[holder]bool{}
+	for _, h := range t.flows[holder{}] {
+		isClocked[h] = true
+	}
+	for _, st := range t.statements {
+		if st.target == nil || !isClocked[t.holderOf(st.scope, st.target)] {
+			continue
+		}
+		target, sources := t.holderOf(st.scope, st.target), t.sourcesOf(st.scope, st.value)
 		isTime := func(h holder) bool { return h == holder{} || isClocked[h] }
 		isVariable := func(h holder) bool { return h.symbol == nil || !h.has["parameter"] }
 		if slices.ContainsFunc(sources, isVariable) && !slices.ContainsFunc(sources, isTime) {
-			delete(flows, target)
+			delete(t.flows, target)
+			t.loans = slices.DeleteFunc(t.loans, func(l loan) bool { return slices.Contains(l.inputs, target) })
 		}
 	}
 }
@@ -92,23 +191,4 @@ func (p *program) sourcesOf(s *scope, e *expr) (sources []holder) {
 		sources = append(sources, p.sourcesOf(s, arg)...)
 	}
 	return sources
-}
-
-func (p *program) addCallFlows(flows rewrite.Flows[holder], s *scope, call *expr) {
-	callee := p.calleeOf(s, call.head.text)
-	for k, arg := range call.args {
-		switch {
-		case callee == nil && rewrite.IsClock(call.head.text):
-			flows.Add(p.holderOf(s, arg), holder{})
-		case callee != nil && k < len(callee.dummies) && callee.dummies[k] != nil:
-			dummy := callee.dummies[k]
-			if named := callee.symbols[arg.keyword]; named != nil {
-				dummy = named
-			}
-			flows.Add(holder{symbol: dummy.first()}, p.sourcesOf(s, arg)...)
-			if !dummy.readOnly() && arg.head.kind == name {
-				flows.Add(p.holderOf(s, arg), holder{symbol: dummy.first()})
-			}
-		}
-	}
 }

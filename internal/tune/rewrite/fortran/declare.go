@@ -44,6 +44,14 @@ func cutType(st *statement, tokens []token) (*declaration, []token) {
 	return d, rest
 }
 
+// parameters returns a selector without the name of a derived type, which its constructors may have too.
+func (d *declaration) parameters() []token {
+	if (d.base == "type" || d.base == "class") && len(d.selector) > 0 {
+		return d.selector[1:]
+	}
+	return d.selector
+}
+
 var attributes = []string{"allocatable", "asynchronous", "automatic", "bind", "codimension", "contiguous", "dimension", "external", "intent",
 	"intrinsic", "optional", "parameter", "pointer", "private", "protected", "public", "save", "static", "target", "value", "volatile"}
 
@@ -67,7 +75,7 @@ func (r *reader) specification(st *statement, tokens []token) bool {
 	switch keyword := tokens[0].text; {
 	case d != nil && d.base == "procedure":
 	case d != nil:
-		st.mention(d.selector)
+		st.mention(d.parameters())
 	case keyword == "parameter" && textAt(tokens, 1) == "(":
 		rest, _, _ = parenthesized(tokens[1:])
 	case keyword == "pointer" && textAt(tokens, 1) == "(": // as on a Cray

@@ -94,7 +94,7 @@ func (w *walker) intrinsic(e *expr, values []value) value {
 	if wider := genericNames[name]; wider != "" && len(values) > 0 {
 		if w.redefines(wider) {
 			w.restoreAll(e.args, values)
-			return withRank(aDouble, name, e.args, values)
+			return withRank(w.doublePrecision, name, e.args, values)
 		}
 		v := w.generic(wider, e.args, values)
 		if v.lowered {
@@ -118,6 +118,12 @@ func (w *walker) intrinsic(e *expr, values []value) value {
 	f := otherIntrinsics[name]
 	if !f.anyKind {
 		w.restoreAll(e.args, values)
+	}
+	switch f.result.class {
+	case real4:
+		f.result = w.plainReal
+	case real8:
+		f.result = w.doublePrecision
 	}
 	v := withRank(f.result, name, e.args, values)
 	if number := inquiry(name, e.args, values); number > 0 {
@@ -178,10 +184,10 @@ func (w *walker) generic(name string, args []*expr, values []value) value {
 
 // conversion handles real(x, kind), dble(x) and the like.
 func (w *walker) conversion(e *expr, values []value) value {
-	from, to := values[0], aSingle
+	from, to := values[0], w.plainReal
 	switch {
 	case e.head.text[0] == 'd':
-		to = aDouble
+		to = w.doublePrecision
 	case len(e.args) == 2 && e.args[0].keyword != "kind":
 		to = w.realOfKind(w.scope, e.args[1])
 	case len(e.args) > 1 || from.class == unknown && e.head.text == "real": // the real part of a complex number keeps its kind

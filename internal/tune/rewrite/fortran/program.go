@@ -24,6 +24,8 @@ type program struct {
 	work       int
 	statements []*statement
 	scopes     []*scope
+	// The types that the keywords real and double precision give:
+	plainReal, doublePrecision value
 
 	modules              map[string]*scope
 	externals            map[string][]*scope
@@ -43,18 +45,11 @@ type program struct {
 	copyNames map[*symbol]string
 }
 
-// Options say how the program is compiled.
-type Options struct {
-	// Include lists the folders with more files to include.
-	Include []string
-	// Macros are the definitions for the preprocessor, as NAME or NAME=VALUE. With none, every branch is read.
-	Macros []string
-}
-
 // Load reads the files to be tuned, among which may be files that the others include.
 // The context, which is never changed, holds their modules and their callers.
 func Load(tuned, context []rewrite.File, o Options) (rewrite.Program, error) {
 	p := &program{files: map[string]*file{}, folders: slices.Clone(o.Include), index: map[*symbol]int{}, copyNames: map[*symbol]string{}}
+	p.plainReal, p.doublePrecision = o.defaultTypes()
 	sources := []*file{newFile(rewrite.File{Name: "intrinsic.f90", Text: []byte(intrinsicModules)}, false)}
 	for k, source := range slices.Concat(tuned, context) {
 		f := newFile(source, k < len(tuned))
@@ -97,6 +92,7 @@ func (p *program) readAll(sources []*file, macros []string) error {
 		}
 	}
 	defined := map[string]bool{}
+	var members []*reader
 	for _, r := range readers {
 		units := r.unitNames()
 		isRival := !r.top.tuned && slices.ContainsFunc(units, func(unit string) bool { return defined[unit] })
@@ -106,6 +102,12 @@ func (p *program) readAll(sources []*file, macros []string) error {
 		for _, unit := range units {
 			defined[unit] = defined[unit] || r.top.tuned
 		}
+		members = append(members, r)
+	}
+	if defined[""] {
+		members = reachable(members)
+	}
+	for _, r := range members {
 		p.statements, p.scopes = append(p.statements, r.statements...), append(p.scopes, r.scopes...)
 	}
 	present := map[*file]bool{}
@@ -121,6 +123,31 @@ func (p *program) readAll(sources []*file, macros []string) error {
 		}
 	}
 	return nil
+}
+
+// reachable leaves out the files that those being tuned, which hold the main program, never lead to.
+func reachable(readers []*reader) []*reader {
+	named, reached := map[string]bool{}, map[*reader]bool{}
+	isNamed := func(unit string) bool { return named[unit] }
+	isImplied := func(s *scope) bool { // by the linker
+		return s.kind == "block data" || s.hidden == hasEntry || s.kind == "submodule" && named[strings.Split(s.ancestor, ":")[0]]
+	}
+	for found := true; found; {
+		found = false
+		for k, r := range readers {
+			isRoot := r.top.tuned || k == 0 // which has the intrinsic modules
+			if reached[r] || !isRoot && !slices.ContainsFunc(r.unitNames(), isNamed) && !slices.ContainsFunc(r.scopes, isImplied) {
+				continue
+			}
+			reached[r], found = true, true
+			for _, st := range r.statements {
+				for _, t := range slices.Concat(st.tokens, st.macroNames) {
+					named[t.text] = true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(readers, func(r *reader) bool { return !reached[r] })
 }
 
 // unitNames returns what a file defines for the linker, where all main programs have one name.

@@ -45,6 +45,7 @@ var (
 	aCharacter = value{class: discrete, base: "character"}
 	aSingle    = value{class: real4, base: "real"}
 	aDouble    = value{class: real8, base: "real"}
+	aQuadruple = value{base: "real"}
 	aComplex   = value{base: "complex"}
 	elsewhere  = []*symbol{nil}
 )
@@ -136,10 +137,10 @@ func (p *program) declaredType(s *scope, d *declaration) value {
 	case "complex", "double complex":
 		return aComplex
 	case "double precision":
-		return aDouble
+		return p.doublePrecision
 	case "real":
 		if d.selector == nil {
-			return aSingle
+			return p.plainReal
 		}
 		if kind, ok := parseList(d.selector); ok && len(kind) == 1 {
 			return p.realOfKind(s, kind[0])

@@ -64,7 +64,7 @@ func (r *reader) signature(st *statement, typed *declaration, tokens []token) bo
 		s.result.has["length"] = !understood
 		if typed != nil {
 			st.declaration = typed
-			st.mention(typed.selector)
+			st.mention(typed.parameters())
 			typed.add(s.result, result)
 		}
 	}
@@ -92,7 +92,7 @@ func (r *reader) register(s, host *scope) {
 	}
 }
 
-const definedTwice = "is defined twice"
+const definedTwice, hasEntry = "is defined twice", "has a second entry"
 
 // unitStatement reads the statements that arrange a unit.
 func (r *reader) unitStatement(st *statement, tokens []token) bool {
@@ -131,7 +131,7 @@ func (r *reader) unitStatement(st *statement, tokens []token) bool {
 		r.imports(rest)
 		r.extendPreamble(st)
 	case "entry":
-		r.scope.hidden, st.opaque = "has a second entry", rest
+		r.scope.hidden, st.opaque = hasEntry, rest
 	case "common":
 		r.common(st, rest)
 	case "equivalence":

@@ -72,11 +72,11 @@ func (w *walker) literal(t token) value {
 		}
 		v = w.realOfKind(w.scope, kind)
 	case strings.Contains(digits, "d"):
-		v = aDouble
+		v = w.doublePrecision
 	case strings.Contains(digits, "q"):
-		v = value{base: "real"}
+		v = aQuadruple
 	default:
-		v = aSingle
+		v = w.plainReal
 	}
 	var err error
 	v.number, err = strconv.ParseFloat(strings.Replace(digits, "d", "e", 1), 64)

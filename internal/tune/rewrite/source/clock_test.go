@@ -53,3 +53,28 @@ func p() {
 		}
 	}
 }
+
+func TestATimeGoesBackOnlyToItsCaller(t *testing.T) {
+	const text = `real(8) start, late, longest, mass, total, heaviest
+call cpu_time(start)
+call add(start, late)
+call add(mass, total)
+longest = most(late)
+heaviest = most(total)
+contains
+subroutine add(x, y)
+  real(8) x, y
+  y = y + x
+end
+real(8) function most(z)
+  real(8) z
+  most = abs(z)
+end
+end
+`
+	for _, v := range loadText(t, nil, "p.f90", text).Graph().Variables {
+		if isTime := !slices.Contains([]string{"mass", "total", "heaviest"}, v.Name); isTime != (v.Fixed == rewrite.HoldsTime) {
+			t.Errorf("%s is fixed because %q", v.Name, v.Fixed)
+		}
+	}
+}

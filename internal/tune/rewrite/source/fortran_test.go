@@ -77,6 +77,12 @@ func TestWhatIsNotUnderstoodFixesOnlyWhatItTouches(t *testing.T) {
 		"an unseen callback":    {1, []string{"p.f90", fmt.Sprintf(library, "_d")}},
 		"an unused entry":       {1, []string{"p.f90", "program p\nend\n" + fmt.Sprintf(library, "")}},
 		"a pun that never runs": {1, []string{"p.f90", "program p\nend\nsubroutine s(x)\nreal(8) x(2)\ncall t(x)\nend\nsubroutine t(i)\ndimension i(4)\nend"}},
+		"a module never used":   {1, []string{"p.f90", "module m\nreal(8) b\nend\nuse m\nend", "q.f90", "module n\nuse m\ncontains\nsubroutine s\nb = 1\nend\nend"}},
+		"a module used by another": {1, []string{"p.f90", "module m\nreal(8) a_d\nend\ncall t\nend", "r.f90", "subroutine t\nuse n\nend",
+			"q.f90", "module n\nuse m\ncontains\nsubroutine s\na_d = 1\nend\nend"}},
+		"block data beside it": {1, []string{"p.f90", "real(8) a_d\ncommon /c/ a_d\nend", "q.f90", "block data\nreal(8) x\ncommon /c/ x\nend"}},
+		"a constructor": {1, []string{"p.f90", "module m\ntype t\nend type\ninterface t\nmodule procedure f\nend interface\ncontains\n" +
+			"type(t) function f(b)\nreal(8) b\nend\nend\nuse m\ntype(t) x\nx = t(1d0)\nend"}},
 		"an override": {2, []string{"p.f90", "module m\ntype a\ncontains\nprocedure, nopass :: f\nend type\ntype, extends(a) :: b\ncontains\n" +
 			"procedure, nopass :: f => g\nend type\ncontains\nsubroutine f(x_d)\nreal(8) x_d\nend\nsubroutine g(x_d)\nreal(8) x_d\nend\nend\nend"}},
 	} {
@@ -121,5 +127,36 @@ func TestNestsOfferOnlyFormsThatKeepTheirMeaning(t *testing.T) {
 	}
 	if !slices.Equal(counts, []int{6, 4, 2}) {
 		t.Errorf("the regions have %v candidates", counts)
+	}
+}
+
+func TestFlagsWidenTheDefaultReal(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "p.F90")
+	text := "program p\nreal a\ndouble precision b\nreal(kind(1.0)) c\n#ifdef MPI\ncall reduce(a)\n#endif\na = 0.1 * c + float(i) * d\nend\n"
+	must(t, os.WriteFile(name, []byte(text), 0o666))
+	for flags, want := range map[string]string{
+		"-O2":                                 "b",
+		"-fdefault-real-8 -DSERIAL":           "a c d",
+		"-fdefault-real-8 -fdefault-double-8": "b c d",
+		"-real-size 64 -D SERIAL":             "a b c d",
+	} {
+		program, err := source.Request{Names: []string{name}, Flags: flags}.Load()
+		must(t, err)
+		var free []string
+		var single []bool
+		for _, v := range program.Graph().Variables {
+			single = append(single, v.Fixed == "")
+			if v.Fixed == "" {
+				free = append(free, v.Name)
+			}
+		}
+		if got := strings.Join(free, " "); got != want {
+			t.Errorf("with %s, %q are free, want %q", flags, got, want)
+		}
+		files, err := program.Retype(single)
+		must(t, err)
+		if flags != "-O2" && !strings.Contains(string(files[0].Text), "0.1_4 * c + real(float(i), 4) * d") {
+			t.Errorf("with %s, the constants stay wide:\n%s", flags, files[0].Text)
+		}
 	}
 }

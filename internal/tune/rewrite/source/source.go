@@ -22,7 +22,7 @@ type Request struct {
 	Names, Include []string
 	// Macros are the definitions for the preprocessor, as NAME or NAME=VALUE.
 	Macros []string
-	// Flags is a line of a C compiler's, with paths from the Folder, and Database a compile_commands.json.
+	// Flags is a line of the compiler's, with paths from the Folder, and Database a compile_commands.json.
 	Flags, Folder, Database string
 }
 
@@ -45,7 +45,9 @@ var languages = []language{
 }
 
 func loadFortran(tuned, context []rewrite.File, r Request) (rewrite.Program, error) {
-	return fortran.Load(tuned, context, fortran.Options{Include: r.Include, Macros: r.Macros})
+	o := fortran.NewOptions(c.Words(r.Flags), r.Folder)
+	o.Include, o.Macros = slices.Concat(r.Include, o.Include), slices.Concat(r.Macros, o.Macros)
+	return fortran.Load(tuned, context, o)
 }
 
 func loadC(tuned, context []rewrite.File, r Request) (rewrite.Program, error) {
