@@ -9,6 +9,8 @@
 #SBATCH --gres=gpu:1
 #SBATCH --cpus-per-task=4
 #SBATCH --time=00:30:00
+#SBATCH --signal=B:USR1@300
+#SBATCH --open-mode=append
 
 # sbatch runs a copy of this script, so its folder is sought in the checkout, then beside an installed idem.
 for folder in "$(dirname "$0")" "${SLURM_SUBMIT_DIR:-.}/jobs" "$(dirname "$(realpath -m "$(type -P idem || echo .)")")/../share/idem/jobs"; do
@@ -18,10 +20,12 @@ done
 job_name=gpu
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
+# shellcheck source=jobs/idem-requeue.bash
+source "$folder/idem-requeue.bash"
 
 routine=gemm
 [[ ! ${1:-} =~ ^(gemm|solve)$ ]] || { routine=$1 && shift; }
-parse_arguments 'gpu.sh [gemm|solve] [A [B [OUT]]] [--config FILE]' 3 "$@"
+parse_arguments 'gpu.sh [gemm|solve] [A [B [OUT]]] [--config FILE] [--checkpoint DIR]' 3 "$@"
 ((${#files[@]})) || files=(gen:normal:500)
 [[ $routine == solve ]] || files[1]=${files[1]-${files[0]}}
 run_on_all_tasks "${files[2]-}" gpu.npy "$routine" "${files[@]:0:2}" --device=gpu

@@ -80,7 +80,12 @@ run_idem() {
 	local file=$1 ranks=$2 words text status=0
 	shift 2
 	read -ra words <<<"${launcher//'{ranks}'/$ranks}"
-	text=$(noting_messages "${words[@]}" "$idem" "$@" "${config_flag[@]}" --json </dev/null) || status=$?
+	words+=("$idem" "$@" "${config_flag[@]}" --json)
+	if [[ ${option[checkpoint]:-} ]]; then
+		run_with_checkpoints "${words[@]}" || status=$?
+	else
+		text=$(noting_messages "${words[@]}" </dev/null) || status=$?
+	fi
 	if [[ $text ]] && ((status == 0 || status == 3)); then
 		printf '%s\n' "$text"
 		save "$file" "$text"

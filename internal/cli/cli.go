@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idem/idem/internal/base/host"
+	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/setup/launch"
 )
@@ -128,6 +129,9 @@ func (s *session) conclude(err error) (exitCode int) {
 	}
 	if v, ok := errors.AsType[verdict](err); ok {
 		return v.code
+	}
+	if stopped, ok := errors.AsType[*checkpoint.Stopped](err); ok {
+		return exitBySignal + stopped.Signal
 	}
 	return exitBadInput
 }

@@ -30,6 +30,7 @@ func (s *session) solveCommand() *cobra.Command {
 		solve.A, solve.B, solve.Output = args[0], optional(args, 1), output
 		return solve, nil
 	}, proveOption, spdOption, "refine", "precision", "max-backward-error", "max-forward-error", planOption, deviceOption)
+	addCheckpointFlags(cmd)
 	return cmd
 }
 
@@ -44,6 +45,7 @@ func (s *session) luCommand() *cobra.Command {
 	s.makeComputation(cmd, func(_ *settings, args []string, output string) (computation, error) {
 		return job.LU{A: args[0], Output: output, Pivots: string(pivots)}, nil
 	}, deviceOption)
+	addCheckpointFlags(cmd)
 	return cmd
 }
 
@@ -56,6 +58,7 @@ func (s *session) choleskyCommand() *cobra.Command {
 	s.makeComputation(cmd, func(_ *settings, args []string, output string) (computation, error) {
 		return job.Cholesky{A: args[0], Output: output}, nil
 	}, deviceOption)
+	addCheckpointFlags(cmd)
 	return cmd
 }
 
@@ -107,6 +110,9 @@ func (s *session) makeComputation(cmd *cobra.Command, plan func(settled *setting
 		}
 		if err == nil {
 			err = settled.settleDevice(cmd)
+		}
+		if err == nil {
+			settled.Checkpoints, err = s.settleCheckpoints(cmd)
 		}
 		if err != nil {
 			return err

@@ -31,6 +31,9 @@ func reportRows(run *record.Record) (rows []string) {
 	if run.GPUWork != nil {
 		rows = append(rows, fmt.Sprintf("GPU\t%s, for %.3g multiply-adds", s.GPU, *run.GPUWork))
 	}
+	if run.ResumedAt != nil {
+		rows = append(rows, fmt.Sprintf("checkpoint\tresumed at column %d", *run.ResumedAt))
+	}
 	if s.Plan != "" {
 		rows = append(rows, "plan\t"+s.Plan)
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,7 @@ import (
 	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/job"
 	"github.com/idem/idem/internal/setup/launch"
@@ -25,15 +27,17 @@ import (
 
 // A session is one process's part in a command.
 type session struct {
-	world    *launch.World // nil with no launcher
-	out      *printer      // prints only on rank 0, as errOut does
-	errOut   io.Writer
-	progress job.Progress
-	met      bool   // whether meet was called
-	warning  string // about the profile, until the tasks meet
-	child    atomic.Pointer[os.Process]
-	windDown atomic.Pointer[func()] // what a signal must finish first
-	exitCode atomic.Pointer[int]    // once the command has ended
+	world     *launch.World // nil with no launcher
+	out       *printer      // prints only on rank 0, as errOut does
+	errOut    io.Writer
+	progress  job.Progress
+	met       bool   // whether meet was called
+	warning   string // about the profile, until the tasks meet
+	child     atomic.Pointer[os.Process]
+	interrupt checkpoint.Interrupt
+	stopping  sync.Once
+	windDown  atomic.Pointer[func()] // what a signal must finish first
+	exitCode  atomic.Pointer[int]    // once the command has ended
 
 	pipeClosed atomic.Bool // whether stdout has lost its reader
 }

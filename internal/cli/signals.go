@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/idem/idem/internal/base/safefile"
@@ -11,7 +12,7 @@ import (
 // exitOnSignals ends the process at once on a signal to stop, even if it is
 // blocked in MPI or on a pipe, and leaves no unfinished file or child behind.
 func (s *session) exitOnSignals() {
-	signals := make(chan os.Signal, 1)
+	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
@@ -25,7 +26,27 @@ func (s *session) exitOnSignals() {
 		default:
 		}
 	}
-	go func() { s.stop((<-signals).(syscall.Signal)) }()
+	for _, warning := range warningSignals {
+		signal.Notify(signals, warning)
+	}
+	go func() {
+		for received := range signals {
+			go s.heed(received.(syscall.Signal))
+		}
+	}()
+}
+
+// heed lets a factorization with checkpoints save on a warning or a SIGTERM. A warning alone ends nothing else.
+func (s *session) heed(received syscall.Signal) {
+	if slices.Contains(warningSignals, os.Signal(received)) {
+		s.interrupt.Request(int(received))
+		return
+	}
+	if received == syscall.SIGTERM {
+		s.interrupt.Request(int(received))
+		s.interrupt.Await()
+	}
+	s.stopping.Do(func() { s.stop(received) })
 }
 
 func (s *session) stop(received syscall.Signal) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/engine"
@@ -39,7 +40,7 @@ func choleskyIn[T view.Number](f Cholesky, l log, in *distio.Input) *record.Reco
 		if err != nil {
 			refuse(fmt.Errorf("%s: %w", f.A, err))
 		}
-		failed = cholesky.Factor(e, a, false)
+		withCheckpoints(l, a, func(store *checkpoint.Store) { failed = checkpoint.FactorCholesky(store, e, a) })
 	})
 	if failed >= 0 {
 		l.Status, l.Message = record.NotPositiveDefinite, (&cholesky.NotPositiveError{Column: failed}).Error()

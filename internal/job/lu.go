@@ -6,6 +6,7 @@ import (
 	"github.com/idem/idem/internal/base/safefile"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
@@ -42,7 +43,9 @@ func luIn[T view.Number](f LU, l log, in *distio.Input) *record.Record {
 	var pivots []int
 	var zeroPivot int
 	short, long := float64(min(a.Rows.Len, a.Cols.Len)), float64(max(a.Rows.Len, a.Cols.Len))
-	computeIn(l, short*short*(long/2-short/6), func(e engine.Engine[T]) { pivots, zeroPivot = lu.Factor(e, a) })
+	computeIn(l, short*short*(long/2-short/6), func(e engine.Engine[T]) {
+		withCheckpoints(l, a, func(store *checkpoint.Store) { pivots, zeroPivot = checkpoint.FactorLU(store, e, a) })
+	})
 	if short == long {
 		l.noteDeterminant(lu.Determinant(a, pivots))
 	}

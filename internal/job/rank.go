@@ -14,6 +14,7 @@ import (
 	"github.com/idem/idem/internal/base/host"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/collective/agree"
+	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
@@ -54,6 +55,9 @@ type Settings struct {
 	// GPU asks for a GPU. GPUSelector then takes the place of Selector.
 	GPU         bool
 	GPUSelector ozaki.Selector
+
+	// Checkpoints serve the jobs that factor.
+	Checkpoints checkpoint.Options
 
 	// DigestInputs asks for the digests of the inputs, which take a pass over each.
 	DigestInputs bool

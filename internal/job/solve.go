@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/idem/idem/internal/base/abort"
+	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
@@ -65,11 +66,13 @@ func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape mat
 		factoring /= 2
 	}
 	l.compute(parts*parts*n*n*(factoring+passesPerSide*float64(shape.Cols)), func() {
-		var system *solve.System
-		system, err = solve.Factor(r.engine, a, shape.Cols, s.Options)
-		if err == nil {
-			report, err = solve.With(substituting, system, x, x, s.Goal)
-		}
+		withCheckpoints(l, a, func(store *checkpoint.Store) {
+			var system *solve.System
+			system, err = solve.Factor(r.engine, a, shape.Cols, savingTo(store, s.Options, r.Arithmetic, shape.Type))
+			if err == nil {
+				report, err = solve.With(substituting, system, x, x, s.Goal)
+			}
+		})
 	})
 	l.Status, l.Message = s.judge(report, err)
 	if !solve.HasSolution(err) {

@@ -114,6 +114,12 @@ func (in *Input) Load(block int, threads *team.Team) dist.Matrix[float64] {
 // Load returns the matrix, whose type T is, dealt in blocks of the given size. It may be called once.
 func Load[T view.Number](in *Input, block int, threads *team.Team) dist.Matrix[T] {
 	m := dist.New[T](in.io.Grid, in.Shape.Rows, in.Shape.Cols, block)
+	LoadInto(in, m, threads)
+	return m
+}
+
+// LoadInto is Load for a matrix that exists. Unless the input is a .npy file, m must be all zeros.
+func LoadInto[T view.Number](in *Input, m dist.Matrix[T], threads *team.Team) {
 	read := func(values []T, first int) error { return matfile.ReadAt(in.reader, values, first) }
 	var err error
 	switch {
@@ -130,7 +136,6 @@ func Load[T view.Number](in *Input, block int, threads *team.Team) dist.Matrix[T
 	if in.reader != nil && in.io.Warn != nil && in.reader.Warning() != nil {
 		in.io.Warn(in.reader.Warning().Error())
 	}
-	return m
 }
 
 // checkUnchanged follows a read. Its error explains any other.

@@ -46,6 +46,7 @@ type Record struct {
 	Ozaki       *Ozaki       `json:"ozaki,omitempty"`
 	Singular    *MemberList  `json:"singular_members,omitempty"`
 	Untrusted   *MemberList  `json:"untrusted_members,omitempty"`
+	ResumedAt   *int         `json:"resumed_at,omitempty"` // the columns that a checkpoint had done
 	Tiers       Tiers        `json:"tiers"`
 	GPUWork     *float64     `json:"gpu_multiply_adds,omitempty"`
 	Seconds     Seconds      `json:"seconds"`
@@ -170,6 +171,8 @@ type Seconds struct {
 	Compute float64 `json:"compute"`
 	Write   float64 `json:"write"`
 	Total   float64 `json:"total"`
+	// Checkpoint is the part of Compute that went to saving and loading.
+	Checkpoint float64 `json:"checkpoint,omitempty"`
 }
 
 // Write prints r as one JSON object.

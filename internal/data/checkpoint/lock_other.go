@@ -1,0 +1,7 @@
+//go:build !unix
+
+package checkpoint
+
+import "os"
+
+func isTaken(*os.File) bool { return false }
