@@ -21,7 +21,7 @@ source "$folder/idem-job.bash"
 routine=gemm
 [[ ! ${1:-} =~ ^(gemm|trsm|solve)$ ]] || { routine=$1 && shift; }
 usage='batch.sh [gemm|trsm|solve] [A [B [OUT]]] [--config FILE] [--alpha a] [--beta b] [--add C]'
-parse_arguments "$usage [--side S] [--uplo U] [--trans T] [--diag D]" 3 "$@"
+parse_arguments "$usage [--trans-a T] [--trans-b T] [--side S] [--uplo U] [--trans T] [--diag D]" 3 "$@"
 ((${#files[@]})) || files=(gen:normal:20000x16x16 gen:normal:20000x16x16:2)
 [[ $routine == solve ]] || files[1]=${files[1]-${files[0]}}
 flags=()

@@ -17,6 +17,7 @@ job_name=gemm
 # shellcheck source=jobs/idem-job.bash
 source "$folder/idem-job.bash"
 
-parse_arguments 'gemm.sh [A [B [OUT]]] [--config FILE]' 3 "$@"
+parse_arguments 'gemm.sh [A [B [OUT]]] [--trans-a T] [--trans-b T] [--config FILE]' 3 "$@"
 ((${#files[@]})) || files=(gen:normal:2000 gen:normal:2000:2)
-run_on_all_tasks "${files[2]-}" product.npy gemm "${files[0]}" "${files[1]-${files[0]}}"
+run_on_all_tasks "${files[2]-}" product.npy gemm "${files[0]}" "${files[1]-${files[0]}}" \
+	--trans-a="${option[trans-a]:-none}" --trans-b="${option[trans-b]:-none}"

@@ -28,6 +28,7 @@ import (
 // rank. After any other, such as the context's, the ranks are out of step, and the
 // program must end them all; comm/local and comm/mpi do so when a rank's function fails.
 type Grid struct {
+	comm  comm.Comm
 	grid  dist.Grid
 	block int
 }
@@ -57,7 +58,7 @@ func NewGrid(c comm.Comm, layout Layout) (g *Grid, err error) {
 	case layout.Block < 0:
 		return nil, fmt.Errorf("a block cannot have a side of %d", layout.Block)
 	}
-	return &Grid{dist.NewGrid(all, layout.Cols), layout.Block}, nil
+	return &Grid{c, dist.NewGrid(all, layout.Cols), layout.Block}, nil
 }
 
 // Free releases the grid's communicators. The one given to [NewGrid] stays the caller's.

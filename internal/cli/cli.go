@@ -92,7 +92,8 @@ func (s *session) rootCommand() *cobra.Command {
 		Short: "Dense linear algebra with the same bits on any number of ranks",
 		Long: `Dense linear algebra with the same bits on any number of ranks.
 
-A matrix is a .npy, .mtx or .mtx.gz file, or gen:KIND:SIZE[:SEED] to make one in place.
+An input is a .npy, .mtx or .mtx.gz file, FILE.npz[:NAME], a text table such as CSV,
+- for standard input, or gen:KIND:SIZE[:SEED] to make one in place.
 Exit codes: 0 done, 1 results differ, 2 bad usage or input, 3 singular or inaccurate.`,
 		Example:           "  idem repro\n  idem solve A.mtx b.mtx -o x.npy --ranks 4",
 		Version:           record.ThisProgram().Version,

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -82,6 +83,7 @@ func addProductFlags(cmd *cobra.Command) func(args []string, output string) (job
 	cmd.Flags().Var(&added, "add", "the matrix C")
 	cmd.Flags().Var(&alpha, "alpha", "the factor of A·B")
 	cmd.Flags().Var(&beta, "beta", "the factor of C (default 1 with --add)")
+	transA, transB := addTransposition(cmd, "A"), addTransposition(cmd, "B")
 	return func(args []string, output string) (job.GEMM, error) {
 		if added == "" && beta != 0 {
 			return job.GEMM{}, errors.New("--beta is not 0, so --add must name the matrix C")
@@ -89,8 +91,16 @@ func addProductFlags(cmd *cobra.Command) func(args []string, output string) (job
 		if added != "" && !cmd.Flags().Changed("beta") {
 			beta = 1
 		}
-		return job.GEMM{A: args[0], B: args[1], C: string(added), Output: output, Alpha: complex128(alpha), Beta: complex128(beta)}, nil
+		return job.GEMM{
+			A: args[0], B: args[1], C: string(added), Output: output,
+			Alpha: complex128(alpha), Beta: complex128(beta), TransA: transA(), TransB: transB(),
+		}, nil
 	}
+}
+
+func addTransposition(cmd *cobra.Command, operand string) func() job.Transposition {
+	flag := addChoice(cmd, "trans-"+strings.ToLower(operand), "how to transpose "+operand, none, string(job.Transposed), string(job.ConjugateTransposed))
+	return func() job.Transposition { return job.Transposition(strings.TrimPrefix(flag.word, none)) }
 }
 
 // makeComputation gives cmd the flags that computations share, and has it run the one that plan returns.

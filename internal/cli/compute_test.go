@@ -144,7 +144,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 	must(t, os.Symlink("out.npy", "link.npy"))
 	for args, cause := range map[string]string{
 		"solve missing.npy":                         "missing.npy: no such file",
-		"solve a.txt":                               "unknown format",
+		"solve key.yaml":                            `"version:" is not a number`,
 		"solve cut.mtx --ranks 3":                   "declares 3 entries, but the file has 2",
 		"solve cut.npy --ranks 2":                   "declares 4 entries, but the file has 3",
 		"solve odd.npy --grid 2x2 --block 1":        "cannot hold the integer at [1, 1]",

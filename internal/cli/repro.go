@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idem/idem/internal/base/safefile"
+	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/job"
@@ -96,8 +97,15 @@ func (s *session) repro(cmd *cobra.Command, args []string, rankCounts, launcher 
 	if err != nil {
 		return err
 	}
+	for _, name := range args {
+		if _, isPipe := statPipe(name); isPipe {
+			return fmt.Errorf("%s is a pipe, and repro reads its inputs many times; save it as a file", name)
+		}
+		if name == ":" {
+			return errors.New(`a launcher would take ":" for its own; write "./:"`)
+		}
+	}
 	checkUnchanged := watch(args)
-	// This also keeps from the launcher any name that is no matrix, such as mpirun's ":".
 	var order int
 	if err := s.run(cmd, settled.Settings, func(r *job.Rank, _ bool) { order = solve.Order(r) }); err != nil {
 		return err
@@ -121,13 +129,13 @@ func (s *session) repro(cmd *cobra.Command, args []string, rankCounts, launcher 
 func watch(paths []string) (checkUnchanged func() error) {
 	versions := map[string]os.FileInfo{}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
+		if info, err := matfile.Stat(path); err == nil {
 			versions[path] = info
 		}
 	}
 	return func() error {
 		for path, before := range versions {
-			if now, err := os.Stat(path); err != nil || !safefile.SameVersion(before, now) {
+			if now, err := matfile.Stat(path); err != nil || !safefile.SameVersion(before, now) {
 				return safefile.Locate(path, safefile.ErrChanged)
 			}
 		}

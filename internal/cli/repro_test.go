@@ -33,7 +33,7 @@ func TestReproThroughLauncher(t *testing.T) {
 	idem("repro gen:normal:4 --rank-counts 2 --launcher", "env N={ranks}").wantRefusal(t, "not 2 MPI ranks")
 	idem("repro gen:normal:4 --launcher", "false {ranks}").wantRefusal(t, `"false 1" failed: exit status 1`)
 	idem("repro gen:normal:4 --launcher", "./absent {ranks}").wantRefusal(t, "no such file")
-	idem("repro : b.npy --launcher", "env N={ranks}").wantRefusal(t, "unknown format")
+	idem("repro : b.npy --launcher", "env N={ranks}").wantRefusal(t, "for its own")
 	idem("repro --launcher env").wantRefusal(t, "{ranks}")
 }
 

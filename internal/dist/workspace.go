@@ -47,6 +47,9 @@ func (l Layout) MultiplyWorkspace(a arith.Arithmetic, m, k, n, threads int) floa
 	return height*depth + stripe + productWorkspace(a, height, depth, cols, threads)
 }
 
+// TransposeWorkspace is for the transpose of a matrix.
+func (l Layout) TransposeWorkspace(rows, cols int) float64 { return l.step(rows) * l.localRows(cols) }
+
 // relayWorkspace is for two blocks in transit among some ranks, with room to grow.
 func relayWorkspace(width, length float64, ranks int) float64 {
 	if ranks == 1 {

@@ -13,10 +13,11 @@ import (
 	"github.com/idem/idem/internal/engine"
 )
 
-// GEMM is the job Alpha·A·B + Beta·C. An empty C means zeros, and an empty Output no file.
+// GEMM is the job Alpha·op(A)·op(B) + Beta·C. An empty C means zeros, and an empty Output no file.
 type GEMM struct {
 	A, B, C, Output string
 	Alpha, Beta     complex128
+	TransA, TransB  Transposition
 }
 
 // Run returns the record. The result has the narrowest type that holds all the inputs.
@@ -24,7 +25,7 @@ func (g GEMM) Run(r *Rank) *record.Record {
 	l := r.startLog("gemm")
 	var run *record.Record
 	g.withInputs(r, func(inputs []*distio.Input, f Footprint) {
-		g.noteScalars(l, f.Result.Type)
+		g.noteFormula(l, f.Result.Type)
 		r.probe(g.Output, f.Result)
 		r.reserveBytes(fmt.Sprintf("multiplying %v by %v", inputs[0].Shape, inputs[1].Shape), f.RankBytes)
 		multiply := byType(f.Result.Type, product[float64], product[float32], product[complex128], product[complex64])
@@ -46,7 +47,8 @@ func (g GEMM) withInputs(r *Rank, use func(inputs []*distio.Input, f Footprint))
 	inB := r.io.OpenAny(g.B)
 	defer inB.Close()
 	inputs := []*distio.Input{inA, inB}
-	shape := matfile.Shape{Rows: inA.Shape.Rows, Cols: inB.Shape.Cols, Vector: inB.Shape.Vector, Type: inA.Shape.Type.Common(inB.Shape.Type)}
+	a, b := g.TransA.of(inA.Shape), g.TransB.of(inB.Shape)
+	shape := matfile.Shape{Rows: a.Rows, Cols: b.Cols, Vector: b.Vector, Type: a.Type.Common(b.Type)}
 	if g.C != "" {
 		inC := r.io.OpenAny(g.C)
 		defer inC.Close()
@@ -55,20 +57,27 @@ func (g GEMM) withInputs(r *Rank, use func(inputs []*distio.Input, f Footprint))
 	for _, in := range inputs {
 		in.RequireMatrix(shape.Type)
 	}
-	checkFactors(inA, inB)
+	a, b = g.checkFactors(inA, inB)
 	if g.C != "" && !sameSize(inputs[2].Shape, shape) {
 		refuse(fmt.Errorf("%s is %v, but the product is %v", g.C, inputs[2].Shape, shape))
 	}
 	r.requireGPUTakes(shape.Type)
 	layout := r.layoutFor(inA.Shape, inB.Shape)
-	workspace := layout.MultiplyWorkspace(r.Arithmetic, shape.Rows, inA.Shape.Cols, shape.Cols, r.Threads)
+	workspace := layout.MultiplyWorkspace(r.Arithmetic, shape.Rows, a.Cols, shape.Cols, r.Threads)
 	if r.multipliesBySlices() {
 		if shape.Type != matfile.Float64 {
 			refuse(fmt.Errorf("the ozaki methods take only float64, and the matrices are %v", shape.Type))
 		}
-		workspace = dist.WholeLinesWorkspace(shape.Rows, inA.Shape.Cols, shape.Cols, r.Grid.Ranks(), r.Threads)
+		workspace = dist.WholeLinesWorkspace(shape.Rows, a.Cols, shape.Cols, r.Grid.Ranks(), r.Threads)
 	}
-	use(inputs, r.holding(workspace, inA.Shape, inB.Shape, shape))
+	held := []matfile.Shape{a, b}
+	for k, t := range []Transposition{g.TransA, g.TransB} {
+		if original := inputs[k].Shape; t != "" {
+			held = append(held, original)
+			workspace = max(workspace, layout.TransposeWorkspace(original.Rows, original.Cols))
+		}
+	}
+	use(inputs, r.holding(workspace, append(held, shape)...))
 }
 
 // product loads A, B and any C, and multiplies them.
@@ -85,7 +94,9 @@ func product[T view.Number](g GEMM, l log, inputs []*distio.Input, shape matfile
 	if !isFloat64 {
 		eng = engine.New[T](r.engine.Options())
 		defer eng.Close()
-	} else if r.multipliesBySlices() {
+	}
+	a, b = transposed(eng, g.TransA, a), transposed(eng, g.TransB, b)
+	if r.multipliesBySlices() {
 		l.describeSlices(any(a).(matrix), any(b).(matrix))
 	}
 	alpha, beta := scalar.From[T](real(g.Alpha), imag(g.Alpha)), scalar.From[T](real(g.Beta), imag(g.Beta))
@@ -95,7 +106,8 @@ func product[T view.Number](g GEMM, l log, inputs []*distio.Input, shape matfile
 	return matrixResult(l, "OUT", g.Output, shape, c)
 }
 
-func (g GEMM) noteScalars(l log, t matfile.Type) {
+func (g GEMM) noteFormula(l log, t matfile.Type) {
+	l.Settings.TransA, l.Settings.TransB = string(g.TransA), string(g.TransB)
 	l.Settings.Alpha, l.Settings.AlphaImag = recordedScalar("alpha", g.Alpha, t)
 	l.Settings.Beta, l.Settings.BetaImag = recordedScalar("beta", g.Beta, t)
 }
@@ -117,8 +129,11 @@ func recordedScalar(name string, value complex128, t matfile.Type) (re *record.N
 
 func sameSize(a, b matfile.Shape) bool { return a.String() == b.String() }
 
-func checkFactors(a, b *distio.Input) {
-	if a.Shape.Cols != b.Shape.Rows {
-		refuse(fmt.Errorf("%s is %v and %s is %v: the columns of the first must match the rows of the second", a.Name, a.Shape, b.Name, b.Shape))
+// checkFactors returns the shapes of op(A) and op(B).
+func (g GEMM) checkFactors(inA, inB *distio.Input) (a, b matfile.Shape) {
+	a, b = g.TransA.of(inA.Shape), g.TransB.of(inB.Shape)
+	if a.Cols != b.Rows {
+		refuse(fmt.Errorf("%s and %s: the columns of the first must match the rows of the second", g.TransA.describe(inA), g.TransB.describe(inB)))
 	}
+	return a, b
 }

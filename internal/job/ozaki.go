@@ -30,7 +30,7 @@ func ChooseVariant(r *Rank, a, b string) ozaki.Choice {
 	defer inA.Close()
 	inB := r.io.Open(b)
 	defer inB.Close()
-	checkFactors(inA, inB)
+	GEMM{}.checkFactors(inA, inB)
 	r.reserve(fmt.Sprintf("examining %v and %v", inA.Shape, inB.Shape), inA.Shape, inB.Shape)
 	return r.engine.Slicer().Choose(inA.Load(r.Block, r.engine.Team()).Local, inB.Load(r.Block, r.engine.Team()).Local)
 }

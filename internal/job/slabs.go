@@ -18,7 +18,7 @@ func byType[F any](t matfile.Type, forFloat64, forFloat32, forComplex128, forCom
 func requireSlabs(inputs ...*distio.Input) {
 	for _, in := range inputs {
 		if !in.HasSlabs() {
-			refuse(fmt.Errorf("%s: this needs a .npy file that is no pipe", in.Name))
+			refuse(fmt.Errorf("%s: this needs a .npy file that is no pipe, or a stack in a .npz file that is not compressed", in.Name))
 		}
 	}
 }

@@ -122,12 +122,16 @@ func (s Solve) solutionShape(r *Rank) matfile.Shape {
 
 // checkInputs returns the shape of X, which is complex128 if an input is complex, and else float64.
 func (s Solve) checkInputs(r *Rank, inA, inB *distio.Input) matfile.Shape {
+	inB.RowAsColumn(inA.Shape.Rows)
 	a, b := inA.Shape, inB.Shape
 	x := b
 	x.Type = matfile.Float64.Common(a.Type).Common(b.Type)
 	inA.RequireMatrix(x.Type)
 	inB.RequireMatrix(x.Type)
 	r.requireGPUTakes(x.Type)
+	if a.Rows != a.Cols && min(a.Rows, a.Cols) == 1 {
+		refuse(fmt.Errorf("%s is %v, but a system to solve must be square; text needs one row on each line", s.A, a))
+	}
 	if a.Rows != a.Cols {
 		refuse(fmt.Errorf("%s is %v, but a system to solve must be square", s.A, a))
 	}

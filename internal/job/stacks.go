@@ -81,7 +81,7 @@ func (b *batchRun) plan(rows, cols, onlyRead int, resultIsInput bool) {
 	alone := dist.Layout{Block: dist.WidestStep, GridRows: 1, GridCols: 1}
 	workspace := alone.FactorWorkspace(b.rank.Arithmetic, rows, cols, 1)
 	if onlyRead == 2 {
-		workspace = alone.MultiplyWorkspace(b.rank.Arithmetic, rows, b.inputs[0].Shape.Cols, cols, 1)
+		workspace = alone.MultiplyWorkspace(b.rank.Arithmetic, rows, b.inputs[0].Shape.Rows*b.inputs[0].Shape.Cols/max(rows, 1), cols, 1)
 	}
 	entries += workspace * float64(min(b.rank.Threads, b.share.Len()))
 	if err := b.result.Validate(); err != nil {

@@ -26,6 +26,7 @@ type Input struct {
 	generated *matgen.Matrix
 	reader    *matfile.Reader // on every rank if seekable, else on rank 0
 	seekable  bool
+	fromRow   bool // whether Shape is a column, and the file a row
 }
 
 // Formula returns the input with the given entries.
@@ -51,6 +52,33 @@ func (in *Input) RequireMatrix(t matfile.Type) {
 		abort.Fail(agree.Error(in.Name + ": " + err.Error()))
 	}
 }
+
+// RowAsColumn makes a row of the given length a vector. It leaves any other shape.
+func (in *Input) RowAsColumn(length int) {
+	if in.Shape.Rows != 1 || in.Shape.Cols != length || length == 1 || in.Shape.Stack {
+		return
+	}
+	in.Shape.Rows, in.Shape.Cols, in.Shape.Vector, in.fromRow = length, 1, true, true
+	if entry, parts := in.entry, in.stored.Parts(); entry != nil {
+		in.entry = func(i, part int) float64 { return entry(0, parts*i+part) }
+	}
+}
+
+// A column takes a row's entries.
+type column struct {
+	matfile.Sink
+	parts int
+}
+
+func (c column) SetRow(_, j int, values []float64) {
+	for k := range values {
+		c.Sink.SetRow((j+k)/c.parts, (j+k)%c.parts, values[k:k+1])
+	}
+}
+
+func (c column) SetColumn(_, j int, values []float64) { c.SetRow(0, j, values) }
+
+func (c column) At(_, j int) float64 { return c.Sink.At(j/c.parts, j%c.parts) }
 
 // OpenAny reads the header of the named file, or parses the name of a generated
 // matrix. The caller closes the input.
@@ -125,6 +153,8 @@ func LoadInto[T view.Number](in *Input, m dist.Matrix[T], threads *team.Team) {
 	switch {
 	case in.entry != nil:
 		fill(m, in, threads)
+	case !in.seekable && in.fromRow:
+		throughRoot(in.io, m, in.stored, func(whole wholeMatrix) { err = in.reader.ReadInto(column{whole, in.stored.Parts()}) })
 	case !in.seekable:
 		throughRoot(in.io, m, in.stored, func(whole wholeMatrix) { err = in.reader.ReadInto(whole) })
 	case in.reader.ByColumns():

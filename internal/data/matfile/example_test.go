@@ -20,7 +20,7 @@ func (s *square) SetColumn(i, j int, values []float64) {
 }
 
 func Example() {
-	r, err := matfile.Open("testdata/skew.mtx")
+	r, err := matfile.OpenAny("testdata/skew.mtx")
 	if err != nil {
 		log.Fatal(err)
 	}

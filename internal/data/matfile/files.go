@@ -1,5 +1,5 @@
 // Package matfile reads and writes real and complex matrices as Matrix Market (.mtx, .mtx.gz)
-// and NumPy (.npy) files. A .npy file may also be a stack of matrices.
+// and NumPy (.npy) files. A .npy file may also be a stack of matrices. It also reads .npz files and text tables, and any of these from a pipe.
 //
 // Entries stream between the file and the caller's own storage, so no second
 // copy of a matrix is held. What is written reads back bit for bit. Every error
@@ -68,9 +68,6 @@ func (s Shape) Validate() error {
 	return nil
 }
 
-// AsRealMatrix returns the shape of the array once it is read as float64, unless it is a stack or complex.
-func (s Shape) AsRealMatrix() (Shape, error) { return s.AsMatrix(Float64) }
-
 // AsMatrix returns the shape of the array once it is read as a matrix of type t.
 func (s Shape) AsMatrix(t Type) (Shape, error) {
 	switch {
@@ -89,16 +86,16 @@ const (
 	formatMarket format = iota
 	formatMarketGzip
 	formatNpy
+	formatNpz
+	formatTable
+	formatUnnamed // one that the file's name does not tell
 )
 
-func formatOf(path string) (format, error) {
-	switch name := strings.ToLower(path); {
-	case strings.HasSuffix(name, ".mtx"):
-		return formatMarket, nil
-	case strings.HasSuffix(name, ".mtx.gz"):
-		return formatMarketGzip, nil
-	case strings.HasSuffix(name, ".npy"):
-		return formatNpy, nil
+func formatOf(path string) format {
+	for suffix, f := range map[string]format{".mtx": formatMarket, ".mtx.gz": formatMarketGzip, ".npy": formatNpy, ".npz": formatNpz} {
+		if strings.HasSuffix(strings.ToLower(path), suffix) {
+			return f
+		}
 	}
-	return 0, errors.New("unknown format: the name must end in .mtx, .mtx.gz or .npy")
+	return formatUnnamed
 }

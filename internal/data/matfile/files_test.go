@@ -152,7 +152,13 @@ func wantRefusal(t *testing.T, name, content, fragment string) {
 // the size changes no result, and that what is read survives a round trip.
 func fuzzReader(f *testing.F, format format, write func(io.Writer, Shape, Source) error) {
 	parse := func(content []byte, size int64) (dense, error) {
-		shape, body, err := format.readHeader(bytes.NewReader(content), size)
+		var from source = regular{io.NewSectionReader(bytes.NewReader(content), 0, size)}
+		if size == unknownSize {
+			owner := new(Reader)
+			defer owner.Close()
+			from = &pipe{bytes.NewReader(content), owner}
+		}
+		shape, body, err := openSource(from, format, "")
 		if err == nil {
 			shape, err = shape.AsMatrix(shape.Type.Common(Float64))
 		}
@@ -177,6 +183,7 @@ func fuzzReader(f *testing.F, format format, write func(io.Writer, Shape, Source
 		must(t, write(&written, got.shape, got))
 		again, err := parse(written.Bytes(), int64(written.Len()))
 		must(t, err)
+		again.shape.Vector = got.shape.Vector
 		if !got.equal(streamed) || !got.equal(again) {
 			t.Fatalf("read %v, streamed %v, read back %v", got, streamed, again)
 		}
@@ -184,18 +191,13 @@ func fuzzReader(f *testing.F, format format, write func(io.Writer, Shape, Source
 }
 
 func TestOpenNamesTheCause(t *testing.T) {
-	path := save(t, "a.mtx", market("array complex general|1 1|1 2"))
-	_, refusal := Open(path)
-	wantError(t, refusal, path, "complex matrices are not supported here")
-	wantRefusal(t, "a.csv", "1,2", "must end in .mtx, .mtx.gz or .npy")
-	wantRefusal(t, "a.npy.gz", "x", "must end in")
-	for _, name := range []string{"a.mtx", "a.mtx.gz", "a.npy"} {
+	for _, name := range []string{"a.mtx", "a.mtx.gz", "a.npy", "a.npz", "a.csv"} {
 		wantRefusal(t, name, "", "the file is empty")
 		path := filepath.Join(t.TempDir(), name)
-		_, err := Open(path)
+		_, err := OpenAny(path)
 		wantError(t, err, path, "no such file")
 		must(t, os.Mkdir(path, 0o755))
-		_, err = Open(path)
+		_, err = OpenAny(path)
 		wantError(t, err, path, "is a directory")
 	}
 }

@@ -2,10 +2,10 @@ package matfile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,41 +13,48 @@ import (
 	"github.com/idem/idem/internal/base/safefile"
 )
 
-const maxLineBytes = 1 << 20
+const maxLineBytes = 64 << 20
 
-// A lineScanner splits Matrix Market text into lines and words without allocating.
+// A lineScanner splits text into lines and words without allocating.
 type lineScanner struct {
-	scanner *bufio.Scanner
-	line    int      // the number of the current line, from 1
-	words   [][]byte // of the current line; valid until the next is read
-	unended bool     // whether the file ends with the current line's last word
-	warning error
+	scanner  *bufio.Scanner
+	searched int      // bytes of the next line that hold no line end
+	line     int      // the number of the current line, from 1
+	rest     []byte   // of the current line, from its next word on
+	words    [][]byte // those last taken; valid until the next line is read
+	unended  bool     // whether the file ends with the current line's last word
+	warning  error
 }
 
 func newLineScanner(in io.Reader) *lineScanner {
-	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(make([]byte, bufferSize), maxLineBytes)
-	s := &lineScanner{scanner: scanner}
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, line, err := splitLines(data, atEOF)
-		s.unended = advance > 0 && !isSpace(data[advance-1])
-		return advance, line, err
-	})
+	s := &lineScanner{scanner: bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))}
+	s.scanner.Buffer(make([]byte, bufferSize), maxLineBytes)
+	s.scanner.Split(s.split)
 	return s
 }
 
-// splitLines is bufio.ScanLines, except that a lone CR ends a line too.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := slices.IndexFunc(data, func(c byte) bool { return c == '\n' || c == '\r' })
-	if end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
+// split is bufio.ScanLines, except that a lone CR ends a line too, and that it reads a long line only once.
+func (s *lineScanner) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := s.searched
+	for end < len(data) && data[end] != '\n' && data[end] != '\r' {
+		end++
 	}
-	return bufio.ScanLines(data, atEOF)
+	switch tail := data[end:]; {
+	case len(data) == 0, !atEOF && (len(tail) == 0 || string(tail) == "\r"):
+		s.searched = end
+		return 0, nil, nil
+	case bytes.HasPrefix(tail, []byte("\r\n")):
+		advance = end + 2
+	default:
+		advance = min(end+1, len(data))
+	}
+	s.searched, s.unended = 0, !isSpace(data[advance-1])
+	return advance, data[:end], nil
 }
 
 // next moves to the next line that is not blank. At the end it returns io.EOF.
 func (s *lineScanner) next() error {
-	for {
+	for s.rest = nil; len(s.rest) == 0; s.rest = trimSpace(s.scanner.Bytes()) {
 		more := s.scanner.Scan()
 		// A failed read comes first: the line that it cut off would only mislead.
 		switch err := s.scanner.Err(); {
@@ -59,40 +66,54 @@ func (s *lineScanner) next() error {
 			return io.EOF
 		}
 		s.line++
-		if s.words = appendWords(s.words[:0], s.scanner.Bytes()); len(s.words) > 0 {
-			return nil
-		}
 	}
+	return nil
 }
 
-// nextData is like next, but leaves out comments, which run from a word that
-// starts with % to the end of the line.
-func (s *lineScanner) nextData() error {
-	for {
+// nextData is like next, but leaves out comments, which run from a word that starts with one of the marks to the end of the line.
+func (s *lineScanner) nextData(marks string) error {
+	for s.rest = nil; len(s.rest) == 0; s.dropComment(marks) {
 		if err := s.next(); err != nil {
 			return err
 		}
-		for k, word := range s.words {
-			if word[0] == '%' {
-				s.words, s.unended = s.words[:k], false
-				break
-			}
+	}
+	return nil
+}
+
+func (s *lineScanner) dropComment(marks string) {
+	for _, mark := range []byte(marks) {
+		at := bytes.IndexByte(s.rest, mark)
+		if at == 0 || at > 0 && isSpace(s.rest[at-1]) {
+			s.rest, s.unended = trimSpace(s.rest[:at]), false
 		}
-		if s.unended {
-			s.warning = s.fault(errors.New("the last line has no end, so its last number may be cut short"))
+	}
+	if s.unended {
+		s.warn("the last line has no end, so its last number may be cut short")
+	}
+}
+
+// take moves at most so many words from the rest of the line to words.
+func (s *lineScanner) take(most int) {
+	for s.words = s.words[:0]; len(s.words) < most && len(s.rest) > 0; {
+		end := 0
+		for end < len(s.rest) && !isSpace(s.rest[end]) {
+			end++
 		}
-		if len(s.words) > 0 {
-			return nil
-		}
+		s.words, s.rest = append(s.words, s.rest[:end]), trimSpace(s.rest[end:])
 	}
 }
 
 // fault ties err to the current line.
-func (s *lineScanner) fault(err error) error {
-	return safefile.OnLine(s.line, err)
+func (s *lineScanner) fault(err error) error { return safefile.OnLine(s.line, err) }
+
+// warn keeps the first doubt.
+func (s *lineScanner) warn(message string) {
+	if s.warning == nil {
+		s.warning = s.fault(errors.New(message))
+	}
 }
 
-// expectWords checks that the current line has as many words as the given form.
+// expectWords checks that as many words were taken as the given form has.
 func (s *lineScanner) expectWords(form []string) error {
 	if len(s.words) != len(form) {
 		return fmt.Errorf("expected %v, found %.60q", form, s.scanner.Bytes())
@@ -100,17 +121,14 @@ func (s *lineScanner) expectWords(form []string) error {
 	return nil
 }
 
-func appendWords(words [][]byte, line []byte) [][]byte {
-	for end := 0; end < len(line); end++ {
-		start := end
-		for end < len(line) && !isSpace(line[end]) {
-			end++
-		}
-		if end > start {
-			words = append(words, line[start:end])
-		}
+func trimSpace(text []byte) []byte {
+	for len(text) > 0 && isSpace(text[0]) {
+		text = text[1:]
 	}
-	return words
+	for len(text) > 0 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 func isSpace(c byte) bool {

@@ -5,8 +5,16 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 )
+
+const marketComments = "%"
+
+// isMarketBanner allows for one lost percent sign.
+func isMarketBanner(line []byte) bool { return marketBanner.Match(line) }
+
+var marketBanner = regexp.MustCompile(`^(?i)%%?matrixmarket(\s|$)`)
 
 type field int
 
@@ -62,7 +70,7 @@ type marketHeader struct {
 	field      field
 	symmetry   symmetry
 	shape      Shape
-	entries    int // lines of data that follow
+	entries    int // that follow
 }
 
 func readMarketHeader(lines *lineScanner) (marketHeader, error) {
@@ -75,7 +83,7 @@ func readMarketHeader(lines *lineScanner) (marketHeader, error) {
 	if err := h.parseBanner(lines); err != nil {
 		return h, lines.fault(err)
 	}
-	if err := lines.nextData(); err == io.EOF {
+	if err := lines.nextData(marketComments); err == io.EOF {
 		return h, lines.fault(errors.New("the file ends before its size line"))
 	} else if err != nil {
 		return h, err
@@ -87,13 +95,15 @@ func readMarketHeader(lines *lineScanner) (marketHeader, error) {
 }
 
 func (h *marketHeader) parseBanner(lines *lineScanner) error {
-	word := func(k int) string { return strings.ToLower(string(lines.words[k])) }
-	if first := word(0); first != "%%matrixmarket" && first != "%matrixmarket" {
+	form := []string{"%%MatrixMarket", "matrix", "FORMAT", "FIELD", "SYMMETRY"}
+	lines.take(len(form) + 1)
+	if !isMarketBanner(lines.words[0]) {
 		return fmt.Errorf("not a Matrix Market file: it starts with %.20q, not %%%%MatrixMarket", lines.words[0])
 	}
-	if err := lines.expectWords([]string{"%%MatrixMarket", "matrix", "FORMAT", "FIELD", "SYMMETRY"}); err != nil {
+	if err := lines.expectWords(form); err != nil {
 		return err
 	}
+	word := func(k int) string { return strings.ToLower(string(lines.words[k])) }
 	var knownField, knownSymmetry bool
 	h.coordinate = word(2) == "coordinate"
 	h.field, knownField = fields[word(3)]
@@ -120,6 +130,7 @@ func (h *marketHeader) parseSize(lines *lineScanner) (err error) {
 	if h.coordinate {
 		form = append(form, "ENTRIES")
 	}
+	lines.take(len(form) + 1)
 	if err := lines.expectWords(form); err != nil {
 		return err
 	}
@@ -149,7 +160,7 @@ func (h *marketHeader) parseSize(lines *lineScanner) (err error) {
 	return nil
 }
 
-// entryForm names the words of a line of data.
+// entryForm names the words of an entry.
 func (h *marketHeader) entryForm() (form []string) {
 	if h.coordinate {
 		form = []string{"ROW", "COLUMN"}

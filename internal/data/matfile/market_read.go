@@ -1,6 +1,7 @@
 package matfile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -11,9 +12,10 @@ import (
 // marketBody reads the entries of a Matrix Market file.
 type marketBody struct {
 	marketHeader
-	lines *lineScanner
-	form  []string // the words of an entry
-	found int      // entries read so far
+	lines     *lineScanner
+	form      []string // the words of an entry
+	found     int      // entries read so far
+	firstLine int      // of entries
 }
 
 func openMarket(in io.Reader, size int64) (Shape, body, error) {
@@ -143,12 +145,29 @@ func (b *marketBody) parseValue(parts []float64, i, j int) (err error) {
 	return nil
 }
 
+// findEntry moves to the next line, unless this one has more.
+func (b *marketBody) findEntry() error {
+	if len(b.lines.rest) > 0 {
+		return nil
+	}
+	if b.found == b.shape.Cols && b.lines.line == b.firstLine && b.resemblesRows() {
+		b.lines.warn("the line looks like a row, but the values of a Matrix Market array go column by column")
+	}
+	return b.lines.nextData(marketComments)
+}
+
+func (b *marketBody) resemblesRows() bool {
+	return !b.coordinate && b.symmetry == general && min(b.shape.Rows, b.shape.Cols) > 1
+}
+
 func (b *marketBody) nextEntry() error {
-	if err := b.lines.nextData(); err == io.EOF {
+	if err := b.findEntry(); err == io.EOF {
 		return b.lines.fault(b.countMismatch())
 	} else if err != nil {
 		return err
 	}
+	b.firstLine = cmp.Or(b.firstLine, b.lines.line)
+	b.lines.take(len(b.form))
 	if err := b.lines.expectWords(b.form); err != nil {
 		return b.lines.fault(fmt.Errorf("entry %d of %d: %w", b.found+1, b.entries, err))
 	}
@@ -158,7 +177,7 @@ func (b *marketBody) nextEntry() error {
 
 // expectEnd reads to the end of the file, which also verifies a gzip checksum.
 func (b *marketBody) expectEnd() error {
-	switch err := b.lines.nextData(); err {
+	switch err := b.findEntry(); err {
 	case io.EOF:
 		return nil
 	case nil:

@@ -29,6 +29,9 @@ var goodMarketFiles = []struct {
 	{"no entries", "coordinate real general|1 2 0", matrix(1, 2, 0, 0)},
 	{"coordinates", "coordinate real general|2 3 2|2 1 .5|1 3 -4.", matrix(2, 3, 0, 0, -4, 0.5, 0, 0)},
 	{"indices as floats", "coordinate real general|1 2 1|1.0 +2. 3", matrix(1, 2, 0, 3)},
+	{"indices with exponents", "coordinate integer general|1.0e+00 1.0E1 1e0|0.1D+01 1.000e+01 -3.0e+00", matrix(1, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, -3)},
+	{"several values on a line", "array real general|2 3|1 2 3 4 % note|5|6", matrix(2, 3, 1, 3, 5, 2, 4, 6)},
+	{"several entries on a line", "coordinate complex general|1 2 2|1 1 1 2 1 2 3 4", complexMatrix(2, 1+2i, 3+4i)},
 	{"pattern", "coordinate pattern symmetric|2 2 2|2 1|2 2", matrix(2, 2, 0, 1, 1, 1)},
 	{"upper triangle", "coordinate integer symmetric|2 2 1|1 2 7", matrix(2, 2, 0, 7, 7, 0)},
 	{"skew coordinates", "coordinate real skew-symmetric|2 2 2|1 1 0|2 1 3", matrix(2, 2, 0, -3, 3, 0)},
@@ -102,7 +105,10 @@ var badMarketFiles = []struct{ text, want string }{
 	{"coordinate real general|2 2 3|1 1 1|2 2 1", ":4: the header declares 3 entries, but the file has 2"},
 	{"coordinate real general|2 2 1|1 1 1|2 2 1|1 2 1", ":4: the header declares 1 entry, but the file has more"},
 	{"array real symmetric|2 2|1|2|2|3", ":6: the header declares 3 entries, but the file has more"},
-	{"array real general|2 2|1 2|3 4", `:3: entry 1 of 4: expected [VALUE], found "1 2"`},
+	{"array real general|2 1|1 2|3 4", ":4: the header declares 2 entries, but the file has more"},
+	{"coordinate real general|2 2 2|1 1 1 0|2 2 1 0", ":3: entry 2 of 2: expected [ROW COLUMN VALUE]"},
+	{"coordinate real general|2 2 1|1.5e+00 1 1", `:3: row "1.5e+00" is not a whole number`},
+	{"coordinate real general|2000 2 1|1.23e+03 1 1", `:3: row "1.23e+03" may have lost its last digits`},
 	{"coordinate real general|2 2 2|1 1 1|2 2", ":4: entry 2 of 2: expected [ROW COLUMN VALUE]"},
 	{"coordinate real general|2 3 1||0 1 1", ":4: row 0 is outside 1 to 2"},
 	{"coordinate real general|3 2 1|1 3 1", ":3: column 3 is outside 1 to 2"},
@@ -126,7 +132,7 @@ func TestMarketRefuses(t *testing.T) {
 	wantRefusal(t, "a.mtx", strings.Repeat(" \r\n", bufferSize)+"\r2 2\n", fmt.Sprintf(":%d: not a Matrix Market file", bufferSize+2))
 	wantRefusal(t, "a.mtx", "2 2\n", ":1: not a Matrix Market file")
 	wantRefusal(t, "a.mtx", "%%MatrixMarket vector array real general\n", `:1: the object "vector"`)
-	wantRefusal(t, "a.mtx", market("array real general|1 1|"+strings.Repeat("1", maxLineBytes)), ":3: the line is longer than 1 MiB")
+	wantRefusal(t, "a.mtx", market("array real general|1 1|"+strings.Repeat("1", maxLineBytes)), ":3: the line is longer than 64 MiB")
 }
 
 func TestRepeatsRoundOnceInAnyOrder(t *testing.T) {
@@ -163,7 +169,7 @@ func TestOpenRefusesAFileTooShortForItsHeader(t *testing.T) {
 		"a.npy": npy(1, dictionary("|u1", false, "10000, 10000"), "\x01\x02"),
 	} {
 		path := save(t, name, content)
-		_, err := Open(path)
+		_, err := OpenAny(path)
 		wantError(t, err, path, "declares 100000000 entries, but the file has 2")
 	}
 }
@@ -189,7 +195,7 @@ func TestReadingAllocatesNeitherByClaimNorByLine(t *testing.T) {
 		path := save(t, "a.mtx.gz", compress(t, market(c.text)))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		r, err := Open(path)
+		r, err := OpenAny(path)
 		must(t, err)
 		err = r.ReadInto(nowhere{})
 		runtime.ReadMemStats(&after)

@@ -12,20 +12,21 @@ import (
 type npyBody struct {
 	npyHeader
 	in    io.Reader
+	file  *io.SectionReader // the same bytes, or nil if they can only be streamed
 	raw   []byte
 	parts []float64
 }
 
-func openNpy(in io.Reader, size int64) (Shape, body, error) {
+func openNpy(in io.Reader, size int64) (*npyBody, error) {
 	header, err := readNpyHeader(in)
 	if err != nil {
-		return Shape{}, nil, err
+		return nil, err
 	}
 	b := &npyBody{npyHeader: header, in: in}
 	if size != unknownSize {
 		err = b.checkDataSize(size - header.size)
 	}
-	return b.shape, b, err
+	return b, err
 }
 
 func (b *npyBody) checkDataSize(found int64) error {
@@ -66,8 +67,8 @@ func (b *npyBody) readInto(s Sink) error {
 
 func (*npyBody) warning() error { return nil }
 
-func (b *npyBody) readAt(file io.ReaderAt, dst []float64, first int) error {
-	return b.read(io.NewSectionReader(file, b.size+b.bytes(first), b.bytes(len(dst)/b.shape.Type.Parts())), dst, first)
+func (b *npyBody) readAt(dst []float64, first int) error {
+	return b.read(io.NewSectionReader(b.file, b.size+b.bytes(first), b.bytes(len(dst)/b.shape.Type.Parts())), dst, first)
 }
 
 // read fills dst with the parts of entries from in, which stands at the given entry.

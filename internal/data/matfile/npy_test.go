@@ -108,12 +108,12 @@ func TestNpyRefuses(t *testing.T) {
 		t.Run(c.want, func(t *testing.T) {
 			wantRefusal(t, "a.npy", c.content, c.want)
 
-			shape, body, err := openNpy(strings.NewReader(c.content), unknownSize)
+			body, err := openNpy(strings.NewReader(c.content), unknownSize)
 			if err == nil {
-				shape, err = shape.AsRealMatrix()
+				_, err = body.shape.AsMatrix(Float64)
 			}
 			if err == nil {
-				err = body.readInto(zeros(shape))
+				err = body.readInto(zeros(body.shape))
 			}
 			wantError(t, safefile.Locate("pipe", err), "pipe", c.want)
 		})

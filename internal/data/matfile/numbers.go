@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/idem/idem/internal/base/parse"
@@ -16,7 +17,7 @@ func parseInteger(word []byte) (float64, error) {
 		return 0, err
 	}
 	digits, ok := integerDigits(word)
-	if !ok {
+	if !ok && (value != math.Trunc(value) || math.Abs(value) >= 1<<53) {
 		return 0, fmt.Errorf("%.40q is not written as an integer; the banner should say real", word)
 	}
 	if magnitude := math.Abs(value); magnitude >= 1<<53 {
@@ -31,6 +32,12 @@ func parseInteger(word []byte) (float64, error) {
 // parseCount converts a size or an index, called name in errors.
 func parseCount(name string, word []byte) (int, error) {
 	digits, ok := integerDigits(word)
+	if !ok {
+		digits, ok = scientificDigits(word)
+	}
+	if !ok && isRoundedCount(word) {
+		return 0, fmt.Errorf("%s %.40q may have lost its last digits; write them all", name, word)
+	}
 	if !ok || word[0] == '-' {
 		return 0, fmt.Errorf("%s %.40q is not a whole number", name, word)
 	}
@@ -52,4 +59,23 @@ func integerDigits(word []byte) (digits []byte, ok bool) {
 	}
 	digits, rest := word[:n], word[n:]
 	return digits, n > 0 && (len(rest) == 0 || string(bytes.TrimRight(rest, "0")) == ".")
+}
+
+// scientificDigits returns the digits of an integer such as 1.20e+01, if it shows them all.
+func scientificDigits(word []byte) (digits []byte, ok bool) {
+	at := bytes.IndexAny(word, "eEdD")
+	if at < 0 {
+		return nil, false
+	}
+	exponent, err := strconv.Atoi(string(word[at+1:]))
+	whole, fraction, _ := bytes.Cut(word[:at], []byte("."))
+	if err != nil || exponent < 0 || exponent > len(fraction) {
+		return nil, false
+	}
+	return integerDigits(slices.Concat(whole, fraction[:exponent], []byte("."), fraction[exponent:]))
+}
+
+func isRoundedCount(word []byte) bool {
+	value, err := parse.Real(word)
+	return err == nil && value >= 10 && value == math.Trunc(value) && !math.IsInf(value, 0)
 }

@@ -34,10 +34,10 @@ func Create(path string) (*Output, error) {
 	if err != nil {
 		return nil, safefile.Locate(path, err)
 	}
-	format, err := formatOf(path)
-	if err != nil {
+	format := formatOf(path)
+	if format == formatNpz || format == formatUnnamed {
 		file.Discard()
-		return nil, safefile.Locate(path, err)
+		return nil, safefile.Locate(path, errors.New("unknown format: an output's name must end in .mtx, .mtx.gz or .npy"))
 	}
 	return &Output{path: path, format: format, file: file}, nil
 }

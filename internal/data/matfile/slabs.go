@@ -22,10 +22,10 @@ func ReadAt[T view.Number](r *Reader, dst []T, first int) error {
 		return readAsComplex(r, dst, first)
 	}
 	raw := storageOf(dst)
-	if n, err := r.file.ReadAt(raw, b.size+b.bytes(first)); err == io.EOF {
-		return safefile.Locate(r.path, b.checkDataSize(b.bytes(first)+int64(n)))
+	if n, err := b.file.ReadAt(raw, b.size+b.bytes(first)); err == io.EOF {
+		return safefile.Locate(r.name, b.checkDataSize(b.bytes(first)+int64(n)))
 	} else if err != nil {
-		return safefile.Locate(r.path, err)
+		return safefile.Locate(r.name, err)
 	}
 	if b.dtype.bigEndian != cpu.IsBigEndian {
 		swapBytes(raw, TypeOf[T]().partBytes())

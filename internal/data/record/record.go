@@ -91,6 +91,9 @@ type Formula struct {
 	// The imaginary parts are absent if they are 0.
 	AlphaImag Number `json:"alpha_imag,omitempty"`
 	BetaImag  Number `json:"beta_imag,omitempty"`
+	// These are absent unless a product's operand is transposed.
+	TransA string `json:"trans_a,omitempty"`
+	TransB string `json:"trans_b,omitempty"`
 	// These describe a triangular solve, in the words of its flags.
 	Side  string `json:"side,omitempty"`
 	Uplo  string `json:"uplo,omitempty"`

@@ -1,0 +1,72 @@
+package matfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/idem/idem/internal/base/safefile"
+)
+
+// spelling gathers what tells two readings of a table apart.
+type spelling struct {
+	countingRow  bool // whether the first row may be pandas' names of columns
+	commaNumbers bool // whether each row so far may be one number with a decimal comma
+
+	// The first number with a point, with a comma, and with a comma that is surely decimal; and the first padded row.
+	point, comma, decimalComma, padded sighting
+}
+
+type sighting struct {
+	line int
+	text string
+}
+
+func (s *sighting) note(text []byte, line int) {
+	if s.line == 0 {
+		*s = sighting{line, string(text)}
+	}
+}
+
+func (s sighting) fault(cause string) error {
+	return safefile.OnLine(s.line, fmt.Errorf("%.40q %s", s.text, cause))
+}
+
+func (s *spelling) noteRow(lines *lineScanner) {
+	s.commaNumbers = s.commaNumbers && commaNumber.Match(lines.rest)
+	if s.commaNumbers && paddedFraction.Match(lines.rest) {
+		s.padded.note(lines.rest, lines.line)
+	}
+}
+
+func (s *spelling) notePart(text []byte, line int) {
+	if s.point.line == 0 && bytes.IndexByte(text, '.') >= 0 {
+		s.point.note(text, line)
+	}
+	if s.decimalComma.line == 0 && bytes.IndexByte(text, ',') >= 0 {
+		s.comma.note(text, line)
+		if !thousands.Match(text) {
+			s.decimalComma.note(text, line)
+		}
+	}
+}
+
+// judge refuses a table that is ambiguous, and doubts one whose other reading is only unlikely.
+func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
+	counting := safefile.OnLine(firstLine, errors.New("the row 0, 1, … may name the columns, as pandas does; save with header=False, or write 0.0 if it is data"))
+	switch {
+	case s.comma.line > 0 && s.point.line > 0:
+		return nil, s.comma.fault(fmt.Sprintf("has a comma, and %.40q on line %d a point; write decimal points, and no separator of thousands", s.point.text, s.point.line))
+	case s.comma.line > 0 && s.decimalComma.line == 0:
+		return nil, s.comma.fault("may have a decimal comma or a separator of thousands; write a decimal point, or no comma")
+	case s.commaNumbers && s.padded.line > 0:
+		return nil, s.padded.fault("looks like one number with a decimal comma, but a comma also separates columns; write a decimal point")
+	case s.countingRow && shape.Cols > 1 && s.point.line+s.comma.line > 0:
+		return nil, counting
+	case s.countingRow && shape.Cols > 1:
+		return counting, nil
+	case s.commaNumbers && shape.Rows != shape.Cols:
+		return errors.New("each line is read as two numbers; if its comma is a decimal one, write a point"), nil
+	}
+	return nil, nil
+}
