@@ -10,6 +10,8 @@ const benchDescription = `Times idem, alone or in turn with a peer library.
 
 Suites:
   node     GEMM, a refined solve and a dot product, beside dgemm, dgesv and ddot
+  solve    the default solve of normal, ill-conditioned and complex systems, and
+           --prove, beside dgesv and zgesv
   definite Cholesky's factorization and solve --spd, beside dpotrf and dposv
   blas     routines of the BLAS in all four types, each beside its namesake
   vectors  the same for levels 1 and 2

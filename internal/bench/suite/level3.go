@@ -55,12 +55,7 @@ func heavyDiagonal(n int) float64 { return 2 * math.Sqrt(float64(n)) }
 // dgesv solves for one right-hand side. The matrix is symmetric, and so the same in either layout.
 func dgesv(l cblas.Layout) operation {
 	return routineOf("dgesv", 1, linearSolve.flops, func(n int) call[float64] {
-		a, b, size, ldb := normals[float64](n*n, 1), normals[float64](n, 2), peer.Value(n), n
-		for i := range n {
-			for j := range i {
-				a[i*n+j] = a[j*n+i]
-			}
-		}
+		a, b, size, ldb := symmetricNormals[float64](n), normals[float64](n, 2), peer.Value(n), n
 		if l == cblas.RowMajor {
 			ldb = 1
 		}

@@ -47,7 +47,7 @@ var (
 	suites = map[string][]problem{
 		"node":       {{gemm, 2048, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {dot, 10_000_000, []variant{exact}}},
 		"paper":      {{gemm, 384, methods}, {unblockedLU, 512, methods}, {trsv, 4096, methods}},
-		"solve":      {{linearSolve, 4096, []variant{byDefault, proved}}, {illConditionedSolve, 4096, []variant{byDefault}}},
+		"solve":      {{linearSolve, 4096, []variant{byDefault, proved}}, {illConditionedSolve, 4096, []variant{byDefault}}, {complexSolve, 2048, []variant{byDefault}}},
 		"definite":   {{choleskyFactor, 4096, arithmetics}, {definiteSolve, 4096, []variant{byDefault}}},
 		"blas":       blasSuite(),
 		"vectors":    vectorSuite(),
