@@ -183,11 +183,16 @@ func (c *endsAfter) Err() error {
 func TestCancellationAtAnyPointLeavesLaterCallsRight(t *testing.T) {
 	a, b := dense(oracle.Normal.Matrix(1, 200, 200)), dense(oracle.Normal.Matrix(2, 200, 1))
 	for option := range arithmetics {
-		want, _, err := solvers.Solve(t.Context(), a, b, option)
-		if err != nil {
-			t.Fatal(err)
+		const plenty = 1 << 40
+		counting := &endsAfter{Context: t.Context()}
+		counting.left.Store(plenty)
+		want, _, err := solvers.Solve(counting, a, b, option, solvers.Threads(3))
+		asked := plenty - counting.left.Load()
+		if err != nil || asked < 50 {
+			t.Fatalf("after %d checks: %v", asked, err)
 		}
-		for checks := int64(0); checks < 500; checks = 3*checks + 1 {
+		// The count varies a little with the threads' pace.
+		for checks := int64(0); checks < asked*3/4; checks = 3*checks + 1 {
 			ctx := &endsAfter{Context: t.Context()}
 			ctx.left.Store(checks)
 			if x, _, err := solvers.Solve(ctx, a, b, option, solvers.Threads(3)); x != nil || !errors.Is(err, context.Canceled) {

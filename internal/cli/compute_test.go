@@ -134,8 +134,8 @@ func TestSolvesThatEndWith3(t *testing.T) {
 func TestBadInputChangesNothing(t *testing.T) {
 	inFolder(t, map[string]string{
 		"out.npy": "old", "a.npy": npy("2, 2", 1, 2, 3, 4), "wide.npy": npy("1, 2", 1, 2), "inf.npy": npy("2, 2", 1, 2, math.Inf(1), 4),
-		"cut.mtx":  market("coordinate real general|3 3 3|1 1 1.00000|2 2 1.00000"),
-		"cut.npy":  npy("2, 2", 1, 2, 3),
+		"cut.mtx": market("coordinate real general|3 3 3|1 1 1.00000|2 2 1.00000"),
+		"cut.npy": npy("2, 2", 1, 2, 3), "three.npy": npy("1, 3", 1, 2, 3),
 		"huge.mtx": market("coordinate real general|900000000 900000000 1|1 1 1"),
 		"flat.npy": npy("0, 1000000000000000"), "tall.npy": npy("100000000, 0"), "long.npy": npy("0, 100000000"),
 		"odd.npy":  npyFile("<i8", "False", "2, 2", littleEndian[int64](1, 2, 3, 1<<53+1)),
@@ -144,12 +144,12 @@ func TestBadInputChangesNothing(t *testing.T) {
 	must(t, os.Symlink("out.npy", "link.npy"))
 	for args, cause := range map[string]string{
 		"solve missing.npy":                         "missing.npy: no such file",
-		"solve key.yaml":                            `"version:" is not a number`,
+		"solve key.yaml":                            `key.yaml:3: "blocks:" is not a number`,
 		"solve cut.mtx --ranks 3":                   "declares 3 entries, but the file has 2",
 		"solve cut.npy --ranks 2":                   "declares 4 entries, but the file has 3",
 		"solve odd.npy --grid 2x2 --block 1":        "cannot hold the integer at [1, 1]",
 		"solve wide.npy":                            "must be square",
-		"solve a.npy wide.npy":                      "equally many rows",
+		"solve a.npy three.npy":                     "equally many rows",
 		"solve inf.npy --ranks 4 --block 1":         "inf.npy: A has a NaN or an infinity in row 2, column 1",
 		"solve a.npy inf.npy":                       "inf.npy: B has",
 		"solve huge.mtx --ranks 2":                  "of memory",
