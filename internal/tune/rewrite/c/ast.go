@@ -22,9 +22,9 @@ type node struct {
 	IsImplicit, IsPlacement, Virtual, CompleteDefinition   bool
 	Value                                                  json.RawMessage
 
-	PreviousDecl, ReferencedMemberDecl string
-	ReferencedDecl, AnyInit            *node
-	Bases                              []struct{ Type typeName }
+	PreviousDecl, ReferencedMemberDecl, ExplicitlyDefaulted string
+	ReferencedDecl, AnyInit                                 *node
+	Bases                                                   []struct{ Type typeName }
 
 	// Filled is the Inner of an array's initializer that leaves elements out, after the value that those get.
 	Filled []*node `json:"array_filler"`

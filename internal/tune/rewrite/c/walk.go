@@ -19,7 +19,8 @@ type walker struct {
 // walkAll walks each function once, and the initializers outside them.
 func (p *program) walkAll() {
 	for _, f := range p.functions {
-		if f.definition != nil {
+		// The copies and moves that the compiler writes suit any precision.
+		if f.definition != nil && !f.definition.IsImplicit && f.definition.ExplicitlyDefaulted == "" {
 			w := &walker{program: p, unit: f.unit, function: f}
 			for _, c := range f.definition.Inner {
 				w.statement(c)

@@ -127,6 +127,7 @@ func TestSmallCasesOfC(t *testing.T) {
 		"a template that needs doubles": {
 			"a.cpp": "void lib(double *);\ntemplate <class T> void f(T *p) { lib(p); }\nvoid g() { double kept_a[2]; f(kept_a); }",
 		},
+		"an implicit copy": {"a.cpp": "struct V { double e[3]; };\nstruct W { V v; double f[2]; W() {} W(const W &) = default; };\nvoid g(W a) { W b = a; a = b; }"},
 		"a specialization": {"a.cpp": "template <class T> void f(T *);\ntemplate <> void f(double *kept_p) {}\nvoid g() { double kept_a[2]; f(kept_a); }"},
 	} {
 		t.Run(name, func(t *testing.T) {
