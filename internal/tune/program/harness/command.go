@@ -58,17 +58,7 @@ func (c command) run(ctx context.Context, limit time.Duration) (completion, erro
 	cmd := exec.CommandContext(ctx, "sh", "-c", c.line)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, stdout, stderr, lingering
 	cmd.Env = append(cmd.Environ(), c.environment...)
-	killAll := isolate(cmd)
-	cmd.Cancel = killAll
-	start := time.Now()
-	err := cmd.Run()
-	wall := time.Since(start)
-	if errors.Is(err, exec.ErrWaitDelay) {
-		err, wall = nil, wall-lingering
-	}
-	if cmd.Process != nil {
-		_ = killAll() // Mostly there is nothing left.
-	}
+	wall, err := runGuarded(ctx, cmd)
 	switch {
 	case ctx.Err() != nil:
 		err = fmt.Errorf("the %s %w", c.role, context.Cause(ctx))
@@ -78,6 +68,32 @@ func (c command) run(ctx context.Context, limit time.Duration) (completion, erro
 		err = fmt.Errorf("the %s failed (%w)%s", c.role, err, excerpt(stderr.text))
 	}
 	return completion{stdout.text, stderr.text, wall}, err
+}
+
+func runGuarded(ctx context.Context, cmd *exec.Cmd) (wall time.Duration, err error) {
+	g, err := newGuard(cmd)
+	if err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		g.end(false)
+		return 0, err
+	}
+	g.watch(cmd)
+	ended := make(chan struct{})
+	spare := context.AfterFunc(ctx, func() { g.end(false); close(ended) })
+	err = cmd.Wait()
+	wall = time.Since(start)
+	if spare() {
+		g.end(err == nil)
+	} else {
+		<-ended
+	}
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return wall - lingering, nil
+	}
+	return wall, err
 }
 
 // watch counts ticks, of which a suspended job misses most, so that a pause does not pass for a hang.
