@@ -3,7 +3,8 @@
 #                   NVML=1 adds the energy meter of NVIDIA's GPUs, and needs a C compiler
 #                   CUDA=1 adds the GPU back end, and NVML where there is a C compiler
 # make lib        builds the C libraries in lib/, with their headers and Fortran modules in lib/include
-#                   FC=path chooses the Fortran compiler
+#                   FC=path chooses the Fortran compiler; the pinned LAPACK needs gfortran, and takes minutes once
+#                   LAPACK_TARBALL=path names its source; LAPACK=0 leaves it out, and LAPACK=1 insists on it
 # make test       runs the tests, which need no MPI
 # make lint       runs golangci-lint and shellcheck
 # make generate   rewrites the generated code
@@ -22,7 +23,9 @@ GO            ?= go
 GOLANGCI_LINT ?= golangci-lint
 SHELLCHECK    ?= shellcheck
 MPICC         ?= mpicc
+NM            ?= nm
 OBJCOPY       ?= objcopy
+OBJDUMP       ?= objdump
 PREFIX        ?= /usr/local
 MODULEDIR     ?= $(PREFIX)/share/modulefiles
 
@@ -118,11 +121,16 @@ lib/libidem.a: build/libidem/whole.o
 	$(OBJCOPY) --wildcard --keep-global-symbol='idem_*' $< build/libidem/idem.o
 	mkdir -p lib && rm -f $@ && $(AR) rcs $@ build/libidem/idem.o
 
+LAPACK_ENV = LAPACK='$(LAPACK)' LAPACK_TARBALL='$(LAPACK_TARBALL)' LAPACK_CACHE='$(LAPACK_CACHE)' FC='$(FC)' OBJDUMP='$(OBJDUMP)'
+
 build/libidem_blas/whole.o:
 	$(call library-object,libidem_blas,$(CC),)
 
 lib/libidem_blas.so: build/libidem_blas/whole.o
-	$(call shared-library,libidem_blas,$(CC),$<)
+	$(LAPACK_ENV) CC='$(CC)' LD='$(LD)' AR='$(AR)' NM='$(NM)' OBJCOPY='$(OBJCOPY)' packaging/link-blas.sh build/libidem_blas $(LIB_FLAGS)
+	$(call shared-library,libidem_blas,$(CC),build/libidem_blas/gated.o)
+	rm -rf lib/idem && mkdir lib/idem
+	for name in blas cblas $$([ ! -f build/libidem_blas/LAPACK ] || echo lapack); do ln -s ../$(@F).$(SOVERSION) lib/idem/lib$$name.so.3; done
 
 lib/include:
 	install -D -m 644 -t $@ cmd/libidem/idem*.h cmd/libidem/fortran/*.f90
@@ -183,7 +191,7 @@ install: $(INSTALLED)
 	$(INSTALL_ENV) DESTDIR='$(DESTDIR)' packaging/install.sh '$(PREFIX)' '$(MODULEDIR)'
 
 dist: $(INSTALLED)
-	$(INSTALL_ENV) GO='$(GO)' packaging/dist.sh
+	$(INSTALL_ENV) $(LAPACK_ENV) GO='$(GO)' packaging/dist.sh
 
 clean:
 	rm -rf bin build dist lib

@@ -18,8 +18,9 @@ absolute() {
 }
 
 prefix=$(absolute "${1:?give a prefix}")
-root=${DESTDIR:-}$prefix
-modules=${DESTDIR:-}$(absolute "${2:?give a directory for modulefiles}")
+stage=${DESTDIR:+$(absolute "$DESTDIR")}
+root=$stage$prefix
+modules=$stage$(absolute "${2:?give a directory for modulefiles}")
 
 # Copies files and directories into the directory $1, readable by everyone.
 install_into() {
@@ -51,7 +52,8 @@ fill_in modulefile.lua.in "$modules/idem.lua"
 
 if [[ ${WITH_LIB:-} == 1 ]]; then
 	install_into "$root" lib/libidem*
-	find lib -type l -exec cp -Pf {} "$root/lib" \;
+	find lib -type l -exec cp -Pf --parents {} "$root" \;
+	[[ ! -f build/libidem_blas/LAPACK ]] || (cd build/libidem_blas && install_into "$root/share/doc/idem/licences" LAPACK)
 	(cd lib && install_into "$root" include)
 	for template in packaging/*.pc.in; do
 		fill_in "${template#*/}" "$root/lib/pkgconfig/$(basename "$template" .in)"

@@ -23,27 +23,13 @@ enum { SHORT_EXACT = 1, SHORT_ORDERED };
 // argument, where the layout is the first whether the routine has one or not.
 enum { STOP = -1 };
 
-// A symbol is one exported function.
-struct symbol {
-	const char *name;
-	int has_layout;
-	unsigned long calls;
-	struct symbol *next;
-};
-
 // dispatch runs a routine on the addresses of its arguments, followed by that of any result.
 // It returns 0, or the position of a bad argument that it has reported.
-int dispatch(struct symbol *symbol, int routine, int layout, const void **arguments);
+int dispatch(const char *symbol, int has_layout, int routine, int layout, const void **arguments);
 
-// count_call does so if IDEM_COUNT_CALLS is set.
-void count_call(struct symbol *symbol);
+void report_bad_argument(const char *symbol, int position);
 
-#define DISPATCH(has_layout, layout, routine, ...) \
-	__extension__({ \
-		static struct symbol symbol = {__func__, has_layout, 0, NULL}; \
-		dispatch(&symbol, routine, layout, (const void *[]){__VA_ARGS__}); \
-	})
-
+#define DISPATCH(has_layout, layout, routine, ...) dispatch(__func__, has_layout, routine, layout, (const void *[]){__VA_ARGS__})
 #define FORTRAN(...) DISPATCH(0, COLUMN_MAJOR, __VA_ARGS__)
 #define CBLAS1(...) DISPATCH(0, COLUMN_MAJOR, __VA_ARGS__)
 #define CBLAS(...) DISPATCH(1, layout, __VA_ARGS__)

@@ -1,7 +1,8 @@
 //go:build linux && cgo
 
 // Libidem_blas is the drop-in BLAS, which "make lib" builds. Each symbol is a C function in symbols/
-// that passes the addresses of its arguments, and the number of a routine, to goCall.
+// that passes the addresses of its arguments, and the number of a routine, to goCall. The folder gate/ has
+// the exported stubs in front of those and of the pinned LAPACK, and lapack/ what that needs to run.
 package main
 
 // #include "bridge.h"

@@ -40,6 +40,9 @@ func Main() {
 	if err := host.CheckLimits(); err != nil {
 		os.Exit(newSession(nil, os.Stdout, os.Stderr).conclude(err))
 	}
+	if len(os.Args) > 1 && os.Args[1] == runName {
+		os.Exit(runProgram(os.Args[1:]))
+	}
 	if !joinsJob(os.Args[1:]) {
 		var out, errOut io.Writer = os.Stdout, os.Stderr
 		if task, _ := launch.ThisTask(); task.Rank > 0 {
@@ -103,7 +106,7 @@ Exit codes: 0 done, 1 results differ, 2 bad usage or input, 3 singular or inaccu
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.AddCommand(s.solveCommand(), s.luCommand(), s.choleskyCommand(), s.gemmCommand(), s.batchCommand(), s.genCommand(), s.diffCommand(), s.reproCommand(),
-		s.infoCommand(), s.benchCommand(), s.tuneCommand(), s.predictCommand(), s.explainCommand(), s.oatCommand(), s.scalingCommand())
+		runCommand(), s.infoCommand(), s.benchCommand(), s.tuneCommand(), s.predictCommand(), s.explainCommand(), s.oatCommand(), s.scalingCommand())
 	root.SetOut(s.out)
 	root.SetErr(s.errOut)
 	return root
