@@ -1,6 +1,6 @@
 // The pinned LAPACK's mathematical functions, in place of the machine's libm, whose last bits vary.
 // They use only IEEE's basic operations, so they are part of the pin: a change here changes LAPACK's bits.
-// cabs and csqrt are within 2 units in the last place. The others work in quadruple precision, and are within 1.
+// csqrt and cexp are within 2 units in the last place, and the others within 1.
 
 #include <complex.h>
 #include <math.h>
@@ -99,13 +99,26 @@ double pinned_atan2(double y, double x) {
 	return copysign(signbit(x) ? PI - angle : angle, y);
 }
 
+// square_error returns x² − RN(x²), by Dekker's product.
+static double square_error(double x) {
+	double spread = x * (0x1p27 + 1), high = spread - (spread - x), low = x - high;
+	return ((high * high - x * x) + 2 * high * low) + low * low;
+}
+
+// hypotenuse corrects the plain root by a step of Newton's. x ≥ y, and x² is far from overflow and underflow.
+static double hypotenuse(double x, double y) {
+	double root = sqrt(x * x + y * y);
+	double residual = ((x * x - root * root) + y * y) + ((square_error(x) - square_error(root)) + square_error(y));
+	return root + residual / (2 * root);
+}
+
 double pinned_cabs(double complex z) {
-	double x = fabs(creal(z)), y = fabs(cimag(z)), larger = x > y ? x : y;
+	double re = fabs(creal(z)), im = fabs(cimag(z)), x = re > im ? re : im, y = re > im ? im : re;
 	if (x == INFINITY || y == INFINITY) return INFINITY;
-	if (larger > 0x1p-400 && larger < 0x1p400) return sqrt(x * x + y * y);
-	double scale = larger > 1 ? 0x1p-600 : 0x1p600;
-	x *= scale, y *= scale;
-	return sqrt(x * x + y * y) / scale;
+	if (y == 0) return x;
+	if (x > 0x1p-400 && x < 0x1p400) return hypotenuse(x, y);
+	double scale = x > 1 ? 0x1p-600 : 0x1p600;
+	return hypotenuse(x * scale, y * scale) / scale;
 }
 
 double complex pinned_csqrt(double complex z) {
@@ -144,7 +157,10 @@ void pinned_sincosf(float x, float *sine, float *cosine) {
 
 float pinned_atan2f(float y, float x) { return pinned_atan2(y, x); }
 
-float pinned_cabsf(float complex z) { return pinned_cabs(z); }
+float pinned_cabsf(float complex z) {
+	double x = crealf(z), y = cimagf(z);
+	return isinf(x) || isinf(y) ? INFINITY : sqrt(x * x + y * y);
+}
 
 float complex pinned_csqrtf(float complex z) { return pinned_csqrt(z); }
 

@@ -17,10 +17,10 @@ static void check_all(double x, double y) {
 	check("log", x, 0, pinned_log(x), logl(x), 0.51);
 	check("log10", x, 0, pinned_log10(x), log10l(x), 0.51);
 	check("atan2", y, x, pinned_atan2(y, x), atan2l(y, x), 0.51);
-	check("cabs", x, y, pinned_cabs(z), cabsl(z), 2);
+	check("cabs", x, y, pinned_cabs(z), cabsl(z), fabs(x) + fabs(y) < 0x1p-1021 ? 1 : 0.51);
 	if (isfinite(x) && isfinite(y)) {
-		check("re csqrt", x, y, creal(pinned_csqrt(z)), creall(csqrtl(z)), 2.5);
-		check("im csqrt", x, y, cimag(pinned_csqrt(z)), cimagl(csqrtl(z)), 2.5);
+		check("re csqrt", x, y, creal(pinned_csqrt(z)), creall(csqrtl(z)), 2);
+		check("im csqrt", x, y, cimag(pinned_csqrt(z)), cimagl(csqrtl(z)), 2);
 	}
 	if (!(fabs(y) < 20)) return;
 	check("sin", y, 0, pinned_sin(y), sinl(y), 0.51);

@@ -59,7 +59,9 @@ func unreachedIn(paths []string) (warnings []string) {
 	return warnings
 }
 
-func (o object) isRenamedBLAS() bool { return o.definesRenamed != "" && o.exports == "" && o.imports == "" }
+func (o object) isRenamedBLAS() bool {
+	return o.definesRenamed != "" && o.exports == "" && o.imports == ""
+}
 
 func renamed(example string) string {
 	if strings.Contains(example, "64") {
