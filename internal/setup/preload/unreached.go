@@ -16,6 +16,9 @@ const commonRoutines = `[sdcz](?:gemm|gemv|axpy|scal|trsm|syrk|gesv|getrf|potrf|
 // routineName captures what another build has put before and after a routine's usual name.
 var routineName = regexp.MustCompile(`^(\w+?_)??(?:(?:` + commonRoutines + `)_|cblas_(?:` + commonRoutines + `))(_?64_?)?$`)
 
+// otherSpelling is a name that MKL also defines, for C and for other Fortran compilers, and idem does not.
+var otherSpelling = regexp.MustCompile(`^(?:` + commonRoutines + `|(?:` + strings.ToUpper(commonRoutines) + `)_?)$`)
+
 // errorName is how a BLAS names a routine to xerbla. It outlives the stripping of symbols.
 var errorName = regexp.MustCompile(`[SDCZ](GEMM|GEMV|TRSM|SYRK) `)
 
@@ -27,7 +30,7 @@ type object struct {
 	exports, hides, imports string
 	// Those with a prefix or a suffix.
 	definesRenamed, importsRenamed string
-	importsLAPACKE                 string
+	importsSpelled, importsLAPACKE string
 	strippedBLAS                   bool
 }
 
@@ -49,6 +52,8 @@ func unreachedIn(paths []string) (warnings []string) {
 			fault = "is a BLAS " + renamed(o.definesRenamed)
 		case o.importsRenamed != "" && !hasRenamed:
 			fault = "calls a BLAS " + renamed(o.importsRenamed)
+		case o.importsSpelled != "":
+			fault = "calls a BLAS " + renamed(o.importsSpelled)
 		case o.importsLAPACKE != "" && hasMKL:
 			fault = fmt.Sprintf("calls MKL's %s, which idem cannot reach", o.importsLAPACKE)
 		default:
@@ -122,6 +127,9 @@ func (o *object) note(s elf.Symbol, defines *string) {
 	defined := s.Section != elf.SHN_UNDEF
 	if !defined && strings.HasPrefix(s.Name, "LAPACKE_") {
 		o.importsLAPACKE = s.Name
+	}
+	if !defined && otherSpelling.MatchString(s.Name) {
+		o.importsSpelled = s.Name
 	}
 	mayMatch := strings.HasSuffix(s.Name, "_") || strings.Contains(s.Name, "cblas_") // The pattern is slow.
 	if !mayMatch || (defined && elf.ST_TYPE(s.Info) != elf.STT_FUNC) {
