@@ -202,3 +202,23 @@ func TestRoundedResidualsStayWithinTheirLoss(t *testing.T) {
 		}
 	}
 }
+
+// Scaled as b is, the first residual is 1.25·2^-1074. A proof's bound is too tight to hide its rounding.
+func TestAResidualThatUnderflowsIsNotUnderrated(t *testing.T) {
+	const pivot = 17.0 / 16
+	a := oracle.Rows([]float64{pivot, 0, 0}, []float64{0, pivot, 1.0 / 32}, []float64{0, 0, pivot})
+	f := newFixture(t, a, oracle.Column(pivot*0x1p1000, 0x1.8000000000010p-21, pivot*0x1p-70))
+	bound, err := f.Prove(nil)
+	if claimed, right := f.round(f.solve, bound); err != nil || !claimed || !right {
+		t.Errorf("claimed %v, right %v, with the bound %g, %v", claimed, right, bound, err)
+	}
+}
+
+func TestTheLossCoversAResidualWhoseSquaresUnderflow(t *testing.T) {
+	f := newFixture(t, oracle.Rows([]float64{1}), oracle.Column(1.0))
+	const d = 0x1p-595 // less than half the last place of r
+	r := []float64{0x1p-540}
+	if lost := f.subtractRounded([][]float64{r}, [][]float64{{d}}, 0)[0]; r[0] != 0x1p-540 || lost < d {
+		t.Errorf("the residual %g has lost %g, but is charged %g", r[0], d, lost)
+	}
+}

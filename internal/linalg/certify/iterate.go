@@ -46,7 +46,7 @@ type iterate struct {
 	residual
 	progress
 	words []word
-	// norm·2^exponent is the residual's 2-norm, to within slack. It is NaN once x̃ has overflowed.
+	// norm·2^exponent bounds the residual's 2-norm, to within slack. It is NaN once x̃ has overflowed.
 	norm float64
 	// lost·2^exponent bounds the 2-norm of the residual's error. It is 0 for an exact one.
 	lost float64
@@ -79,7 +79,8 @@ func (x *iterate) normalize() {
 		}
 		x.exponent += k
 		x.lost = ldexp(x.lost, -k)
-		x.norm = norm2(x.rounded)
+		// Each part may have lost 2^-1074 to underflow, which counts where even the largest was subnormal.
+		x.norm = norm2(x.rounded) + ldexp(math.Sqrt(float64(len(x.rounded))), -1074-k)
 	}
 }
 

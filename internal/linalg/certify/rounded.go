@@ -11,7 +11,7 @@ import (
 // subtractRounded takes Â·d from each residual, and leaves d in A's variables. It returns bounds on the 2-norms of the
 // errors, and takes the cheapest product that adds no more than tolerance to them. With none, it rounds each residual once.
 func (c *Checker) subtractRounded(residuals, corrections [][]float64, tolerance float64) (lost []float64) {
-	const underflow = 0x1p-600
+	const underflow = 0x1p-500 // also of the squares in a norm
 	n := float64(len(c.rows))
 	// A chain errs by at most about n·u·|Â|·|d|, and the 2-norm of |Â| is well below 4n.
 	extra := (n + 2) * unitRoundoff * 4 * n * largestNorm(corrections)
