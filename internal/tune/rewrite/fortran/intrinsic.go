@@ -126,7 +126,7 @@ func (w *walker) intrinsic(e *expr, values []value) value {
 		f.result = w.doublePrecision
 	}
 	v := withRank(f.result, name, e.args, values)
-	if number := inquiry(name, e.args, values); number > 0 {
+	if number := inquiry(name, e.args, values); number != 0 {
 		v.constant, v.known, v.follows, v.number = true, true, true, number
 	}
 	return v
@@ -202,9 +202,15 @@ func (w *walker) conversion(e *expr, values []value) value {
 	return to
 }
 
+// properties are those of single and of double precision.
+var properties = map[string][2]float64{
+	"kind": {4, 8}, "precision": {6, 15}, "range": {37, 307}, "digits": {24, 53},
+	"radix": {2, 2}, "minexponent": {-125, -1021}, "maxexponent": {128, 1024},
+}
+
 // inquiry evaluates the functions that define kinds, as compilers for IEEE arithmetic do. It gives 0 for others.
 func inquiry(name string, args []*expr, values []value) (number float64) {
-	if byClass, found := map[string][2]float64{"kind": {4, 8}, "precision": {6, 15}, "range": {37, 307}, "digits": {24, 53}}[name]; found && len(values) == 1 {
+	if byClass, found := properties[name]; found && len(values) == 1 {
 		return map[class]float64{real4: byClass[0], real8: byClass[1]}[values[0].class]
 	}
 	if name != "selected_real_kind" {

@@ -15,6 +15,7 @@ type macro struct {
 	bodies    []string
 	current   string // the body in force
 	isDefined bool   // in the branches that are taken
+	isCertain bool   // to be defined so, whatever the compiler is told
 	takesList bool
 }
 
@@ -71,6 +72,8 @@ func (r *reader) preprocess(st *statement) {
 		r.define(rest)
 	case word == "undef" && r.macros[rest] != nil && r.taking():
 		delete(r.macros, rest)
+	case word == "undef" && r.macros[rest] != nil:
+		r.macros[rest].isCertain = false
 	}
 }
 
@@ -79,10 +82,20 @@ func (r *reader) taking() bool { return r.branch == nil || r.branch.taken }
 func (r *reader) enterArm(c *conditional, condition string) {
 	r.place = c.outer
 	holds := r.condition(condition, 0) != 0
-	sure := r.macrosAreNamed || !strings.ContainsFunc(condition, func(c rune) bool { return c == '_' || c >= 'A' && isNamePart(byte(c)) })
+	sure := r.macrosAreNamed || r.isCertain(condition)
 	b := &branch{conditional: c, taken: r.taking() && holds && !c.settled, skipped: r.skipping() || c.certain || sure && !holds}
 	c.settled, c.certain = c.settled || holds, c.certain || sure && holds
 	r.branch = b
+}
+
+var macroName = regexp.MustCompile(`\b[A-Za-z_]\w*`)
+
+// isCertain reports whether a condition names only macros that the source itself has defined as numbers, or as nothing.
+func (r *reader) isCertain(condition string) bool {
+	return !slices.ContainsFunc(macroName.FindAllString(condition, -1), func(name string) bool {
+		m := r.macros[name]
+		return name != "defined" && (m == nil || !m.isCertain || macroName.MatchString(m.current))
+	})
 }
 
 func (r *reader) leaveArm(st *statement, word, condition string) {
@@ -115,6 +128,7 @@ func (r *reader) define(text string) {
 		m = &macro{current: parts[3]}
 		r.macros[parts[1]] = m
 	}
+	m.isCertain = r.branch.uncertain() == nil
 	m.takesList = m.takesList || parts[2] != ""
 	if !slices.Contains(m.bodies, parts[3]) {
 		m.bodies = append(m.bodies, parts[3])

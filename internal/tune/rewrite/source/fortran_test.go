@@ -83,6 +83,8 @@ func TestWhatIsNotUnderstoodFixesOnlyWhatItTouches(t *testing.T) {
 		"block data beside it": {1, []string{"p.f90", "real(8) a_d\ncommon /c/ a_d\nend", "q.f90", "block data\nreal(8) x\ncommon /c/ x\nend"}},
 		"a constructor": {1, []string{"p.f90", "module m\ntype t\nend type\ninterface t\nmodule procedure f\nend interface\ncontains\n" +
 			"type(t) function f(b)\nreal(8) b\nend\nend\nuse m\ntype(t) x\nx = t(1d0)\nend"}},
+		"a macro of its own": {2, []string{"p.F90", "#define ONE 1\n" + head + "#if !defined ONE || ONE > 1\ncall s(b)\n#endif\n#if ONE && MPI\ncall s(a_d)\n#endif\nend"}},
+		"a vast constant":    {2, []string{"p.f90", head + "real(8), parameter :: big = 2d0**floor(maxexponent(1d0) * 0.5)\na_d = big\nb = 2d0**(-digits(1d0))\nend"}},
 		"an override": {2, []string{"p.f90", "module m\ntype a\ncontains\nprocedure, nopass :: f\nend type\ntype, extends(a) :: b\ncontains\n" +
 			"procedure, nopass :: f => g\nend type\ncontains\nsubroutine f(x_d)\nreal(8) x_d\nend\nsubroutine g(x_d)\nreal(8) x_d\nend\nend\nend"}},
 	} {
