@@ -121,6 +121,8 @@ func (w *walker) boundCall(e *expr, object value, binding *symbol) value {
 		w.unknownArguments(args, values, binding.name)
 		w.callsUnknown = w.st
 		return value{vague: true}
+	case binding.standIn != nil:
+		w.callsUnknown = w.st
 	case chosen[0].binding.bound == "" || chosen[0].binding.has["overridden"]:
 		return w.indirectCall(e, values, chosen[0])
 	}
@@ -219,7 +221,7 @@ func (w *walker) arguments(args []*expr, values []value, callee *scope, dummies 
 		switch {
 		case isNull(arg), callee.kind == "type" && (v.class == discrete || v.class == real4): // which is converted
 		case dummy.standIn != nil:
-			w.passProcedure(v, dummy)
+			w.passProcedure(v, dummy.standIn)
 		case v.procedure != nil:
 			w.escapeProcedure(v.procedure, "it is passed as an argument")
 			w.keep(dummy, "it is given a procedure")

@@ -149,7 +149,8 @@ func (r *reader) entity(st *statement, given [][]token, item []token) {
 	if sym.declared != nil && sym.rank != rank {
 		sym.has["two shapes"] = true
 	}
-	if st.declaration.base == "procedure" && (!sym.has["dummy"] && !sym.has["pointer"] || r.scope.kind == "type" || sym == r.scope.result) {
+	isBound := textAt(rest, 0) == "=>" && spelled(rest) != "=>null()"
+	if st.declaration.base == "procedure" && (!sym.has["dummy"] && !sym.has["pointer"] || isBound || sym.passed != "" || sym == r.scope.result) {
 		st.opaque = append(st.opaque, st.declaration.selector...)
 	}
 	if st.declaration.base == "enumerator" {

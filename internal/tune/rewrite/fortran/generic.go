@@ -75,10 +75,11 @@ func (p *program) differ(a, b specific) bool {
 	if b.procedure == nil {
 		return false
 	}
-	first, second := a.dummies(), b.dummies()
-	if len(first) > len(second) {
-		first, second = second, first
-	}
+	return p.requiresOther(a.dummies(), b.dummies()) || p.requiresOther(b.dummies(), a.dummies())
+}
+
+// requiresOther reports whether a second list of dummies needs an argument that the first cannot take in any kind.
+func (p *program) requiresOther(first, second []*symbol) bool {
 	for k, dummy := range second {
 		switch {
 		case dummy.has["optional"]:

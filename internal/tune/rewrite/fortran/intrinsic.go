@@ -126,6 +126,7 @@ func (w *walker) intrinsic(e *expr, values []value) value {
 		f.result = w.doublePrecision
 	}
 	v := withRank(f.result, name, e.args, values)
+	v.constant = len(values) > 0 && !slices.ContainsFunc(values, func(arg value) bool { return !arg.constant })
 	if number := inquiry(name, e.args, values); number != 0 {
 		v.constant, v.known, v.follows, v.number = true, true, true, number
 	}
@@ -172,6 +173,13 @@ func (w *walker) generic(name string, args []*expr, values []value) value {
 		}
 	}
 	switch {
+	case (name == "min" || name == "max") && !slices.ContainsFunc(values, func(arg value) bool { return !arg.known }):
+		v.known, v.number = true, values[0].number
+		for _, arg := range values {
+			if (arg.number > v.number) == (name == "max") {
+				v.number = arg.number
+			}
+		}
 	case name == "huge" || name == "tiny":
 		v.follows = false
 	case name == "epsilon":

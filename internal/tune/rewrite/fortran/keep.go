@@ -63,6 +63,7 @@ func (w *walker) keepComponents(name, why string) {
 		w.keep(sym, why)
 		w.written[sym] = true
 		w.escapeProcedure(w.boundProcedure(sym), why)
+		w.escapeProcedure(sym.standIn, why)
 		for _, s := range w.specificsOf(sym, sym.scope) {
 			w.escapeProcedure(s.procedure, why)
 		}
@@ -89,7 +90,10 @@ func (w *walker) exposeAll(tokens []token, why string) {
 
 // expose keeps the components of an object whose bytes may matter.
 func (w *walker) expose(v value, why string) {
-	w.eachField(v.derived, func(field *symbol) { w.keep(field, why) })
+	w.eachField(v.derived, func(field *symbol) {
+		w.keep(field, why)
+		w.escapeProcedure(field.standIn, why)
+	})
 }
 
 // eachField calls f for the components of a type, and for theirs.

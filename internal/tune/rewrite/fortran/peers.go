@@ -9,9 +9,12 @@ import (
 // Procedures that are passed to one dummy argument, or given to one pointer, are peers of each other, and of
 // the dummy and its interface. A call through the dummy may reach any of them, so their arguments change together.
 
-// takesProcedure reports whether a symbol is a dummy procedure or a pointer to a procedure.
+// takesProcedure reports whether a symbol is a dummy procedure or a pointer to a procedure, which may be a component.
 func (s *symbol) takesProcedure() bool {
-	return (s.has["dummy"] || s.has["pointer"]) && s.scope.kind != "type" && s != s.scope.result &&
+	if s.scope.kind == "type" {
+		return s.interfaceName() != "" && s.passed == ""
+	}
+	return (s.has["dummy"] || s.has["pointer"]) && s != s.scope.result &&
 		(s.has["external"] || s.procedure != nil || s.interfaceName() != "")
 }
 
@@ -58,15 +61,15 @@ func (w *walker) argumentValues(args []*expr) []value {
 	return values
 }
 
-// passProcedure gives a value to a dummy procedure or a pointer.
-func (w *walker) passProcedure(v value, dummy *symbol) {
+// passProcedure gives a value to the stand-in of a dummy procedure or a pointer.
+func (w *walker) passProcedure(v value, standIn *scope) {
 	if v.procedure == nil {
-		w.escapeProcedure(dummy.standIn, "a procedure that is not at hand is passed in its place")
+		w.escapeProcedure(standIn, "a procedure that is not at hand is passed in its place")
 		return
 	}
 	w.noteCall(v.procedure)
 	if w.passed != nil {
-		w.passed[[2]*scope{v.procedure, dummy.standIn}] = true
+		w.passed[[2]*scope{v.procedure, standIn}] = true
 	}
 }
 
@@ -142,6 +145,9 @@ func (p *program) interfaceOf(s *symbol) *scope {
 func (p *program) namesProcedure(st *statement) (names bool) {
 	for _, e := range st.expressions() {
 		e.visit(func(e *expr) {
+			if e.form == selection && !e.applied {
+				names = names || slices.ContainsFunc(p.components[e.component.text], func(s *symbol) bool { return s.standIn != nil })
+			}
 			if e.form == reference && !names {
 				sym := p.lookup(st.scope, e.head.text)
 				names = sym != nil && (sym.procedure != nil || sym.standIn != nil || sym.has["external"])

@@ -107,7 +107,6 @@ func (p *program) initialValue(s *symbol, v value) value {
 		var given value
 		if e != nil {
 			given = p.evaluate(s.scope, e)
-			given.follows = given.follows && (given.known || !hasPower(e))
 		}
 		v.known, v.follows = v.known && given.known, v.follows && given.fitsSingle()
 		if k == 0 || preference(given) > preference(v) {
@@ -115,12 +114,6 @@ func (p *program) initialValue(s *symbol, v value) value {
 		}
 	}
 	return v
-}
-
-// hasPower reports whether an expression may be far larger or smaller than its numbers.
-func hasPower(e *expr) (found bool) {
-	e.visit(func(e *expr) { found = found || e.head.text == "**" || e.head.text == "exp" })
-	return found
 }
 
 func preference(v value) float64 {

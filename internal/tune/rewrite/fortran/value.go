@@ -172,6 +172,7 @@ func (w *walker) selection(e *expr, isSubroutine bool) value {
 	}
 	w.use(sym)
 	v := w.variable(sym)
+	v.procedure = sym.standIn
 	if v.variable != nil {
 		w.notePath(e, sym)
 	}
@@ -272,6 +273,9 @@ func (w *walker) operation(e *expr) value {
 	v.known = values[0].known && values[1].known
 	if v.known {
 		v.number = op.fold(values[0].number, values[1].number)
+	}
+	if e.head.text == "**" && v.constant && !v.known { // which may be of any size
+		v.follows = false
 	}
 	if v.class == discrete {
 		v.number = math.Trunc(v.number)

@@ -213,16 +213,27 @@ func isNull(e *expr) bool { return e.form == application && e.head.text == "null
 
 func (w *walker) point(pointer, target *expr) {
 	if sym := w.lookup(w.scope, pointer.head.text); pointer.form == reference && sym != nil && sym.standIn != nil {
-		if !isNull(target) {
-			w.passProcedure(w.argumentValues([]*expr{target})[0], sym)
-		}
+		w.aim(target, sym.standIn)
 		return
 	}
-	to, from := w.expr(pointer), w.expr(target)
+	to := w.expr(pointer)
 	w.write(pointer, to)
+	if to.procedure != nil {
+		w.aim(target, to.procedure)
+		return
+	}
+	from := w.expr(target)
 	w.write(target, from)
+	w.escapeProcedure(from.procedure, "a pointer that is not understood points to it")
 	if !isNull(target) {
 		w.tie(from, to, "it is in a pointer assignment")
+	}
+}
+
+// aim gives a pointer to a procedure its target.
+func (w *walker) aim(target *expr, pointer *scope) {
+	if !isNull(target) {
+		w.passProcedure(w.argumentValues([]*expr{target})[0], pointer)
 	}
 }
 

@@ -38,7 +38,7 @@ func wantFixed(t *testing.T, program rewrite.Program, count int) {
 
 func TestFortranOfAllAgesIsFree(t *testing.T) {
 	wantFixed(t, load(t, classic, pool), 29)
-	wantFixed(t, load(t, modern), 32)
+	wantFixed(t, load(t, modern), 34)
 }
 
 // loadText tunes the first of some files, each given as its name and its text.
@@ -85,6 +85,11 @@ func TestWhatIsNotUnderstoodFixesOnlyWhatItTouches(t *testing.T) {
 			"type(t) function f(b)\nreal(8) b\nend\nend\nuse m\ntype(t) x\nx = t(1d0)\nend"}},
 		"a macro of its own": {2, []string{"p.F90", "#define ONE 1\n" + head + "#if !defined ONE || ONE > 1\ncall s(b)\n#endif\n#if ONE && MPI\ncall s(a_d)\n#endif\nend"}},
 		"a vast constant":    {2, []string{"p.f90", head + "real(8), parameter :: big = 2d0**floor(maxexponent(1d0) * 0.5)\na_d = big\nb = 2d0**(-digits(1d0))\nend"}},
+		"an optional argument": {3, []string{"p.f90", "module m\ninterface norm\nmodule procedure f, g\nend interface\ncontains\nsubroutine f(a, name)\nreal(8) a\n" +
+			"character name\nend\nsubroutine g(b, p)\nreal(8) b\nreal(8), optional :: p\nend\nend\nuse m\ncall norm(1d0)\nend"}},
+		"a component passed on": {2, []string{"p.f90", "module m\ntype t\nprocedure(f), pointer, nopass :: p\nend type\ncontains\nsubroutine f(a_d)\nreal(8) a_d\nend\n" +
+			"subroutine g(b_d)\nreal(8) b_d\nend\nend\nuse m\ntype(t) x\nx%p => g\ncall unseen(x%p)\nend"}},
+		"a vast power": {2, []string{"p.f90", head + "a_d = 2d0**min(maxexponent(1d0) - 1, 2000)\nb = 1d1**max(-6, -range(1d0))\nend"}},
 		"an override": {2, []string{"p.f90", "module m\ntype a\ncontains\nprocedure, nopass :: f\nend type\ntype, extends(a) :: b\ncontains\n" +
 			"procedure, nopass :: f => g\nend type\ncontains\nsubroutine f(x_d)\nreal(8) x_d\nend\nsubroutine g(x_d)\nreal(8) x_d\nend\nend\nend"}},
 	} {

@@ -15,6 +15,7 @@ module shapes
   endtype
   type, extends(body) :: star
     real(WP) :: light
+    procedure(curve), pointer, nopass :: profile => null()
   end type
   type :: record
     real(WP) :: stored_d
@@ -83,6 +84,10 @@ contains
     real(WP) :: y
     y = exp(-x * x)
   end
+  real(WP) function ramp(x)
+    real(WP), intent(in) :: x
+    ramp = max(x, 0.1d0)
+  end
   subroutine sample(f, at)
     procedure(curve) :: f
     real(WP) :: at
@@ -147,6 +152,9 @@ program modern
   call twice(store)
   chosen => bell
   call sample(chosen, gain)
+  sun%profile => ramp
+  if (associated(sun%profile)) gain = gain + sun%profile(rate)
+  call sample(sun%profile, gain)
 #if defined(BLOCKED) && WP > 4
   do j = 1, 3, 2
   do i = j, min(j + 1, 3)
