@@ -22,7 +22,7 @@ const style = `body{font:15px/1.5 system-ui,sans-serif;color:#222;background:#ff
 h2{margin-top:2em;border-bottom:1px solid #ccc}p{max-width:52em}img{max-width:100%;vertical-align:top}
 .wide{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums;margin:.5em 0}
 th,td{padding:.25em 1.2em .25em 0;text-align:left;vertical-align:top;border-bottom:1px solid #e4e4e4}
-.warning{background:#fff4e5;border-left:4px solid #d55e00;padding:.5em 1em;margin:.5em 0;max-width:50em}th{white-space:nowrap}td{overflow-wrap:break-word;max-width:48em}
+.warning{background:#fff4e5;border-left:4px solid #d55e00;padding:.5em 1em;margin:.5em 0;max-width:50em}th,.short{white-space:nowrap}td{overflow-wrap:break-word;max-width:48em}
 summary{cursor:pointer;color:#0b5cad}`
 
 // A Page grows from top to bottom.
@@ -64,12 +64,19 @@ func (p *Page) Warning(text string) {
 	p.within(`<div class="warning" role="alert">`, "</div>\n", func() { p.element("span", "Warning: "+text) })
 }
 
+// shortCell is the length up to which a cell, such as 1.5e-07, is not broken at a hyphen.
+const shortCell = 16
+
 // Table adds rows under a header, which may be nil.
 func (p *Page) Table(header []string, rows [][]string) {
 	row := func(tag string, cells []string) {
 		p.within("<tr>", "</tr>", func() {
 			for _, cell := range cells {
-				p.element(tag, cell)
+				if tag == "td" && len(cell) <= shortCell && strings.Contains(cell, "-") {
+					p.within(`<td class="short">`, "</td>\n", func() { p.text.WriteString(html.EscapeString(cell)) })
+				} else {
+					p.element(tag, cell)
+				}
 			}
 		})
 	}

@@ -145,6 +145,14 @@ func TestScopes(t *testing.T) {
 	}
 }
 
+func TestNothingToTuneNamesItsCause(t *testing.T) {
+	for want, variables := range map[string][]rewrite.Variable{"give flags": nil, "for f.t, it is a time": {{Name: "t", Function: "f", Fixed: "it is a time"}}} {
+		if _, err := FromGraph(&rewrite.Graph{Variables: variables}, ScalarCosts, Scope{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestShares(t *testing.T) {
 	g := &rewrite.Graph{Ops: []rewrite.Op{{Function: "step"}, {Function: "flux"}, {Function: "Net.step"}, {Function: "main"}}}
 	for profile, want := range map[string]string{

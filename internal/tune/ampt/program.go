@@ -58,7 +58,7 @@ func FromGraph(g *rewrite.Graph, costs Costs, scope Scope) (*Retyping, error) {
 		r.Space, r.Members = append(r.Space, search.Parameter{Name: v.ID(), Values: Precisions}), append(r.Members, members)
 	}
 	if len(r.Space) == 0 {
-		return nil, errors.New("no variable in double precision is free to change")
+		return nil, noneFree(g)
 	}
 	r.model = newStaticModel(g, costs, parameter, scope.Shares)
 	r.Model, r.Groups, r.Risks = r.model.cost, r.model.groups(len(r.Space)), r.model.risks(len(r.Space))
@@ -90,6 +90,18 @@ func (scope Scope) choose(g *rewrite.Graph) ([]bool, error) {
 		}
 	}
 	return chosen, nil
+}
+
+// noneFree tells why a graph has nothing to tune.
+func noneFree(g *rewrite.Graph) error {
+	k := slices.IndexFunc(g.Variables, func(v rewrite.Variable) bool { return v.Fixed != "" })
+	switch {
+	case len(g.Variables) == 0:
+		return errors.New("the sources have no variable in double precision; if the compiler's flags or another folder decide their kind, give flags or include")
+	case k < 0:
+		return errors.New("no variable in double precision is chosen")
+	}
+	return fmt.Errorf("no variable in double precision is free to change; for %s, %s", g.Variables[k].ID(), g.Variables[k].Fixed)
 }
 
 // chooseMatches fails unless the pattern matches a variable that can change.

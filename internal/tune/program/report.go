@@ -238,7 +238,7 @@ func (r *Report) findings(p *Pass) (sentences []string) {
 		say("None of the %d candidates that were tried keeps to the tolerances.", len(p.History))
 	}
 	if p.Neighbors != nil {
-		say("It keeps to the tolerance on all %d neighbouring inputs.", len(p.Neighbors))
+		say("It keeps to the tolerance on each neighbouring input.")
 	}
 	if p.Variables != nil {
 		say("Of %d variables in double precision, %d were free to change.", len(p.Variables), p.Free)
