@@ -151,7 +151,7 @@ func (p *program) linkCommon(all []*commonBlock) (why string) {
 		var layout strings.Builder
 		for _, sym := range b.members {
 			if b.isBound || sym.has["equivalence"] {
-				return "its common block is shared with C, or by equivalence"
+				why = "its common block is shared with C, or by equivalence"
 			}
 			layout.WriteString(p.layout(sym) + ";")
 		}
@@ -166,12 +166,12 @@ func (p *program) linkCommon(all []*commonBlock) (why string) {
 	}
 	for k, a := range distinct {
 		for _, b := range distinct[:k] {
-			if len(distinct) > maxDepth || !p.bindOverlapping(a.members, b.members) {
+			if why == "" && (len(distinct) > maxDepth || !p.bindOverlapping(a.members, b.members)) {
 				return "other units lay out its common block with other types"
 			}
 		}
 	}
-	return ""
+	return why
 }
 
 // bindOverlapping binds the members of two layouts that share elements. It reports false unless each element has one type in both.

@@ -89,7 +89,8 @@ func TestWhatIsNotUnderstoodFixesOnlyWhatItTouches(t *testing.T) {
 			"character name\nend\nsubroutine g(b, p)\nreal(8) b\nreal(8), optional :: p\nend\nend\nuse m\ncall norm(1d0)\nend"}},
 		"a component passed on": {2, []string{"p.f90", "module m\ntype t\nprocedure(f), pointer, nopass :: p\nend type\ncontains\nsubroutine f(a_d)\nreal(8) a_d\nend\n" +
 			"subroutine g(b_d)\nreal(8) b_d\nend\nend\nuse m\ntype(t) x\nx%p => g\ncall unseen(x%p)\nend"}},
-		"a vast power": {2, []string{"p.f90", head + "a_d = 2d0**min(maxexponent(1d0) - 1, 2000)\nb = 1d1**max(-6, -range(1d0))\nend"}},
+		"a vast power":               {2, []string{"p.f90", head + "a_d = 2d0**min(maxexponent(1d0) - 1, 2000)\nb = 1d1**max(-6, -range(1d0))\nend"}},
+		"an equivalence in a common": {2, []string{"p.f90", head + "common /c/ a_d\nequivalence (a_d, i)\nend\nsubroutine s\nreal(8) c_d\ncommon /c/ c_d\nend"}},
 		"an override": {2, []string{"p.f90", "module m\ntype a\ncontains\nprocedure, nopass :: f\nend type\ntype, extends(a) :: b\ncontains\n" +
 			"procedure, nopass :: f => g\nend type\ncontains\nsubroutine f(x_d)\nreal(8) x_d\nend\nsubroutine g(x_d)\nreal(8) x_d\nend\nend\nend"}},
 	} {
