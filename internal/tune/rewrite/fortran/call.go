@@ -71,6 +71,8 @@ func (w *walker) call(e *expr, isSubroutine bool) value {
 		return w.intrinsic(e, values)
 	case callee != nil && isTyped:
 		return w.knownCall(e, values, specific{procedure: callee})
+	case w.callsBLAS(e, values, sym):
+		return w.blasCall(e, values)
 	case sym != nil && sym.standIn != nil && w.tests != nil:
 		return w.emptyCall(e, values, sym)
 	case sym != nil && sym.definition != nil && chosen == nil:

@@ -21,10 +21,11 @@ type walker struct {
 	st    *statement
 	scope *scope
 
-	edits   *rewrite.Edits
-	lowered map[*symbol]string // with their new names, if any
-	clone   *clone             // that takes the calls of its original
-	to      string             // the preferred name of the single kind
+	edits      *rewrite.Edits
+	lowered    map[*symbol]string  // with their new names, if any
+	clone      *clone              // that takes the calls of its original
+	introduced map[*scope][]string // the declarations that have been added
+	to         string              // the preferred name of the single kind
 
 	ops           []rewrite.Op
 	used          []*symbol // in double precision, in order
@@ -52,7 +53,7 @@ type walker struct {
 func (p *program) newWalker() *walker {
 	return &walker{program: p, seen: map[*symbol]bool{}, written: map[*symbol]bool{}, kept: map[*symbol]rewrite.Reason{},
 		pinned: map[*symbol]rewrite.Reason{}, called: map[*scope]*statement{}, escaped: map[*scope]rewrite.Reason{},
-		callees: map[*scope][]*scope{}, aliases: map[*symbol]value{}, paths: map[*symbol][]*symbol{}}
+		introduced: map[*scope][]string{}, callees: map[*scope][]*scope{}, aliases: map[*symbol]value{}, paths: map[*symbol][]*symbol{}}
 }
 
 // evaluate returns what is known of an expression.

@@ -35,6 +35,7 @@ var projects = []project{
 	{weather, gfortran + "-std=f2008 kinds.F90 column.F90 main.F90 && ./program && " + gfortran + "-DDAMPED kinds.F90 column.F90 main.F90 && ./program", 1e-5, 6},
 	{classic, gfortran + "-std=legacy -w classic.f && ./program", 1e-5, 6},
 	{modern, gfortran + "modern.F90 && ./program && " + gfortran + "-DBLOCKED modern.F90 && ./program", 1e-5, 6},
+	{krylov, gfortran + "krylov.f90 -llapack -lblas && ./program", 1e-5, 1},
 	{nests, gfortran + "-std=f2008 nests.f90 && ./program", 1e-5, 2},
 	{gaps, gfortran + "-O2 -finit-real=snan -ffpe-trap=invalid,overflow gaps.f90 && ./program", 1e-5, 5},
 	{goGaps, goRun, 1e-5, 3},

@@ -18,6 +18,7 @@ const (
 	pool     = "testdata/classic/POOL"
 	modern   = "testdata/modern/modern.F90"
 	nests    = "testdata/nests/nests.f90"
+	krylov   = "testdata/krylov/krylov.f90"
 	gaps     = "testdata/gaps/gaps.f90"
 	goGaps   = "testdata/gogaps/gaps.go"
 )
@@ -39,6 +40,7 @@ func wantFixed(t *testing.T, program rewrite.Program, count int) {
 func TestFortranOfAllAgesIsFree(t *testing.T) {
 	wantFixed(t, load(t, classic, pool), 29)
 	wantFixed(t, load(t, modern), 34)
+	wantFixed(t, load(t, krylov), 10)
 }
 
 // loadText tunes the first of some files, each given as its name and its text.
