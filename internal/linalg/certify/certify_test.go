@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/idem/idem/accum"
+	"github.com/idem/idem/internal/arith"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
@@ -68,8 +69,55 @@ func (f fixture) inverseNorms() (byRows, longestRow float64) {
 	return byRows, longestRow
 }
 
+// orderedFactors returns the ordered LU of Â, and P·Â.
+func (f fixture) orderedFactors() (*lu.Factors[float64], oracle.Matrix) {
+	factors, _ := Copy[float64](f.Checker, true, new(view.Buffer[float64]))
+	swapped := oracle.Clone(factors.Local)
+	pivots, _ := lu.Factor(f.e.In(arith.Ordered), factors)
+	for i, k := range pivots {
+		row := slices.Clone(swapped.Row(i))
+		copy(swapped.Row(i), swapped.Row(k))
+		copy(swapped.Row(k), row)
+	}
+	return &lu.Factors[float64]{LU: factors}, swapped
+}
+
+// proveOrdered gives an estimate of 0, so that no hope is lost early.
+func (f fixture) proveOrdered() (float64, error) {
+	factors, _ := f.orderedFactors()
+	return f.ProveOrdered(factors, 0)
+}
+
+func TestTheErrorOfOrderedFactorsIsBounded(t *testing.T) {
+	closest := 0.0
+	for seed := range uint64(60) {
+		n := 2 + int(seed%12)
+		f := newFixture(t, oracle.Normal.Matrix(seed, n, n), oracle.Filled(n, 1, 1))
+		factors, swapped := f.orderedFactors()
+		p, both := newProver(f.e.In(arith.Ordered), factors.LU), factors.LU.Local
+		for i, bound := range p.orderedError(p.ones()) {
+			rowError := 0.0
+			for j := range n {
+				var sum accum.Accumulator
+				sum.Add(swapped.At(i, j))
+				for k := range min(i, j+1) {
+					sum.AddProduct(-both.At(i, k), both.At(k, j))
+				}
+				if i <= j {
+					sum.Add(-both.At(i, j))
+				}
+				rowError += math.Abs(sum.Float64())
+			}
+			closest = max(closest, rowError/bound)
+		}
+	}
+	if closest > 1 || closest < 0.1 {
+		t.Errorf("the errors come to %g of their bounds", closest)
+	}
+}
+
 func TestBoundsOnTheInverseHold(t *testing.T) {
-	proved := 0
+	proved, provedOrdered := 0, 0
 	for seed := range uint64(100) {
 		n := 3 + int(seed%6)
 		f := newFixture(t, nearlySingular(seed, n, math.Ldexp(1, -int(seed/2))), oracle.Filled(n, 1, 1))
@@ -89,9 +137,16 @@ func TestBoundsOnTheInverseHold(t *testing.T) {
 		if err == nil && (bound < byRows || bound > 1e3*byRows) {
 			t.Errorf("seed %d: the proof gives %g for a norm of %g", seed, bound, byRows)
 		}
+		bound, err = f.proveOrdered()
+		if err == nil {
+			provedOrdered++
+		}
+		if err == nil && bound < byRows {
+			t.Errorf("seed %d: ordered factors give %g for a norm of %g", seed, bound, byRows)
+		}
 	}
-	if proved < 80 {
-		t.Errorf("only %d were proved", proved)
+	if proved < 80 || provedOrdered < 70 {
+		t.Errorf("only %d were proved, and %d from ordered factors", proved, provedOrdered)
 	}
 }
 
@@ -99,7 +154,8 @@ func TestSingularMatricesHaveNoBound(t *testing.T) {
 	for seed := range uint64(200) {
 		n := 3 + int(seed%6)
 		f := newFixture(t, nearlySingular(seed, n, 0), oracle.Filled(n, 1, 1))
-		if _, err := f.Prove(nil); err == nil || isFinite(f.Probe(f.solve, Effort(seed%3)).Bound) {
+		_, orderedErr := f.proveOrdered()
+		if _, err := f.Prove(nil); err == nil || orderedErr == nil || isFinite(f.Probe(f.solve, Effort(seed%3)).Bound) {
 			t.Errorf("seed %d: a singular matrix has a bound", seed)
 		}
 	}

@@ -53,10 +53,27 @@ func (c *Checker) Prove(factors *lu.Factors[float64]) (inverseNorm float64, err 
 		}
 	}
 	p := newProver(c.e.In(arith.Ordered), factors.LU.On(c.a.Grid))
+	return p.boundInverse(p.exactError)
+}
+
+// ProveOrdered is Prove for the ordered LU, whose error bound is up to n² times as wide. It gives
+// up before the costly part if the probes' estimate of the inverse leaves little hope.
+func (c *Checker) ProveOrdered(factors *lu.Factors[float64], estimate float64) (inverseNorm float64, err error) {
+	const mostHoped = 2
+	p := newProver(c.e.In(arith.Ordered), factors.LU.On(c.a.Grid))
+	expected := NormInf(p.orderedError(p.ones())) * estimate * math.Sqrt(float64(len(p.pivots)))
+	if !(expected <= mostHoped) {
+		return 0, errRounding
+	}
+	return p.boundInverse(p.orderedError)
+}
+
+// boundInverse takes a function that bounds |P·Â − L·U|·v, for 0 < v ≤ 1.
+func (p *prover) boundInverse(factorError func(v []float64) []float64) (inverseNorm float64, err error) {
 	weights := p.ones()
 	const attempts = 3
 	for range attempts {
-		bounds := p.throughUpper(p.throughLower([][]float64{p.factorError(weights), p.ones()}))
+		bounds := p.throughUpper(p.throughLower([][]float64{factorError(weights), p.ones()}))
 		if bounds == nil {
 			return 0, errTriangles
 		}
@@ -121,8 +138,8 @@ func (p *prover) largestRatio(x, weights []float64) (largest float64) {
 	return p.inflate(largest)
 }
 
-// factorError bounds |P·Â − L·U|·v, for 0 < v ≤ 1.
-func (p *prover) factorError(v []float64) []float64 {
+// exactError charges each entry of the factors one rounding, and one more for a quotient.
+func (p *prover) exactError(v []float64) []float64 {
 	scaled := make([]float64, len(v))
 	for i, pivot := range p.pivots {
 		scaled[i] = p.inflate(pivot * v[i])
@@ -130,6 +147,17 @@ func (p *prover) factorError(v []float64) []float64 {
 	bound, upper := p.times(false, scaled), p.times(true, v)
 	for i, lower := range bound {
 		bound[i] = p.inflate(float64(unitRoundoff*(float64(2.0001*lower)+upper[i])) + p.underflow)
+	}
+	return bound
+}
+
+// orderedError charges each term in row i with i + 1 roundings.
+func (p *prover) orderedError(v []float64) []float64 {
+	upper := p.times(true, v)
+	bound := p.times(false, upper)
+	for i, lower := range bound {
+		gamma := 1.01 * float64(i+1) * unitRoundoff
+		bound[i] = p.inflate(float64(gamma*(lower+upper[i])) + p.underflow)
 	}
 	return bound
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg"
 	"github.com/idem/idem/internal/linalg/certify"
+	"github.com/idem/idem/internal/linalg/lu"
 )
 
 // factors is the outcome of one method.
@@ -22,6 +23,7 @@ type factors struct {
 	storage      *storage
 	norm, growth float64 // ‖Â‖₁, and that of the pivots
 	inverse      certify.Inverse
+	proof        *proof // of proving factors
 }
 
 // bounded reports whether the probes passed.
@@ -32,10 +34,19 @@ func (f *factors) shortcoming() string {
 	switch {
 	case f.err != nil:
 		return "a pivot failed"
+	case !f.bounded() && f.method.proving:
+		return "there was no proof"
 	case !f.bounded():
 		return "the probes' residuals did not shrink"
 	}
 	return "refinement was too slow"
+}
+
+// realLU returns factors that are known to be a float64 LU.
+func (f *factors) realLU() *lu.Factors[float64] {
+	typed, _ := f.typed.(factorsOf[float64])
+	found, _ := typed.Factors.(*lu.Factors[float64])
+	return found
 }
 
 // anyFactors is [linalg.Factors] of any type, for whole vectors of float64 parts.

@@ -90,11 +90,14 @@ type method struct {
 	arithmetic arith.Arithmetic
 	// unscaled factors are those of A itself, which define the steps of a capped solve.
 	unscaled bool
+	// proving factors are of use only if they give a proof.
+	proving bool
 }
 
 var (
 	singleMethod  = method{single: true, arithmetic: arith.Ordered}
 	orderedMethod = method{arithmetic: arith.Ordered}
+	provingMethod = method{arithmetic: arith.Ordered, proving: true}
 	exactMethod   = method{arithmetic: arith.Exact}
 )
 
@@ -123,7 +126,9 @@ type strategy struct {
 	arithmetic arith.Arithmetic
 	// startsSingle and startsExact hold for a solve that is not capped.
 	startsSingle, startsExact bool
-	unscaled                  *arith.Arithmetic
+	// provesOrdered holds if a proof is first sought from ordered factors.
+	provesOrdered bool
+	unscaled      *arith.Arithmetic
 }
 
 // strategy takes the order of the matrix, and whether its float64 products go to a GPU.
@@ -134,6 +139,9 @@ func (o Options) strategy(arithmetic arith.Arithmetic, order, sides int, onGPU b
 	s.startsExact = o.ArithmeticGiven && arithmetic == arith.Exact
 	pays := order >= leastOrder+ordersPerSide*sides && !onGPU && !s.startsExact
 	s.startsSingle = o.Precision == Mixed || (o.Precision == Auto && pays)
+	// Beyond this order, the error bound of a dense ordered LU is too wide for a proof.
+	const mostProvedOrdered = 6144
+	s.provesOrdered = order <= mostProvedOrdered && !s.startsExact
 	s.unscaled = o.Unscaled
 	if s.unscaled == nil && o.IsHermitian() && o.ArithmeticGiven && !s.startsSingle {
 		s.unscaled = &arithmetic // Scaling does next to nothing for Cholesky's factor, and this one gives the determinant too.
@@ -141,7 +149,7 @@ func (o Options) strategy(arithmetic arith.Arithmetic, order, sides int, onGPU b
 	return s
 }
 
-// methods lists those to try in turn. servesProof holds if a proof can use the exact factors.
+// methods lists those to try in turn. servesProof holds if a proof can use the solve's own factors.
 func (s strategy) methods(g Goal, servesProof bool) []method {
 	var methods []method
 	if g.isCapped() {
@@ -149,6 +157,9 @@ func (s strategy) methods(g Goal, servesProof bool) []method {
 			methods = append(methods, singleMethod)
 		}
 		return append(methods, method{arithmetic: s.arithmetic, unscaled: true}, exactMethod)
+	}
+	if g.Prove && servesProof && s.provesOrdered {
+		return []method{provingMethod, exactMethod}
 	}
 	if g.Prove && servesProof {
 		return []method{exactMethod}

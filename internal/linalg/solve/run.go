@@ -27,7 +27,7 @@ func (w *worker) newRun(g Goal) (*run, error) {
 	r := &run{worker: w, tally: newTally(), goal: g, methods: methods, first: first}
 	r.unbounded = !w.factorsBy(methods[first]).bounded()
 	if g.Prove && !r.unbounded {
-		p := w.prove()
+		p := w.prove(w.factorsBy(methods[first]))
 		r.proved, r.proofErr = p.inverseNorm, p.err
 	}
 	r.factorsAt(r.source())

@@ -171,6 +171,20 @@ func TestZerosOfABlockAreFoundEarly(t *testing.T) {
 	}
 }
 
+func TestAProofMovesOnToExactFactors(t *testing.T) {
+	const n = 40
+	a, b := oracle.Normal.Matrix(1, n, n), oracle.Filled(n, 1, 1)
+	for _, want := range []string{"double ordered", "double exact"} {
+		got := solveOn(t, some(len(want)), oracle.Exact, a, b, proving)
+		if !checkRounded(t, want, got, oracle.Solve(a, b)) || got.Certificate != solve.Proof || got.Factors != want {
+			t.Errorf("want %s factors, and got %+v: %v", want, got.Report, got.err)
+		}
+		for j := range n {
+			a.Set(0, j, a.At(1, j)+1e-11*a.At(0, j))
+		}
+	}
+}
+
 func TestGrowthMovesOnToBetterFactors(t *testing.T) {
 	a, b := oracle.Wilkinson(110), oracle.Build(110, 1, func(i, _ int) float64 { return float64(i+1) / 10 })
 	got := solveOn(t, alone, oracle.Exact, a, b, mixed)
@@ -330,7 +344,8 @@ func TestFirstFactorsFollowTheSizesAndTheUser(t *testing.T) {
 		{byDefault, 100, 1, false, "false ordered"},
 		{mixed, 100, 1000, false, "true ordered"},
 		{exact, 4096, 1, false, "false exact"},
-		{proving, 4096, 1, false, "false exact"},
+		{proving, 4096, 1, false, "false ordered"},
+		{proving, 8192, 1, false, "false exact"},
 		{capped(3, solve.Auto), 4096, 1, false, "false exact"},
 	} {
 		if got := fmt.Sprint(c.o.First(arith.Exact, c.onGPU, c.order, c.sides)); got != c.want {

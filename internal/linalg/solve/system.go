@@ -4,6 +4,7 @@
 package solve
 
 import (
+	"math"
 	"sync"
 	"time"
 
@@ -184,6 +185,9 @@ func (w *worker) factorsBy(m method) *factors {
 	if f.err == nil {
 		w.probe(f)
 	}
+	if m.proving && f.bounded() {
+		w.proveOrdered(f)
+	}
 	if !f.bounded() && !m.unscaled && m != exactMethod {
 		w.system.spare, f.storage, f.typed = f.storage, nil, nil
 	}
@@ -209,15 +213,28 @@ func (w *worker) scaledSolver(f *factors, arithmetic arith.Arithmetic) certify.S
 	return solve
 }
 
-// prove returns the proof's bound on Â⁻¹, which it seeks when it is first needed.
-func (w *worker) prove() *proof {
+// proveOrdered keeps the proof that f gives. With none, it takes away the probes' bound, so that the solve goes on to exact factors.
+func (w *worker) proveOrdered(f *factors) {
+	inverseNorm, err := w.ProveOrdered(f.realLU(), f.inverse.Estimate)
+	if err != nil {
+		f.inverse.Bound = math.Inf(1)
+		return
+	}
+	f.proof = &proof{inverseNorm: inverseNorm}
+}
+
+// prove returns the proof's bound on Â⁻¹ for a solve that starts with first. It seeks one when it is first needed.
+func (w *worker) prove(first *factors) *proof {
+	if first.proof != nil {
+		return first.proof
+	}
 	var exact *lu.Factors[float64]
 	if w.servesProof() {
 		f := w.factorsBy(exactMethod)
 		if f.err != nil {
 			return &proof{err: f.err}
 		}
-		exact, _ = f.typed.(factorsOf[float64]).Factors.(*lu.Factors[float64])
+		exact = f.realLU()
 	}
 	w.lock()
 	defer w.system.making.Unlock()
