@@ -59,7 +59,7 @@ endif
 
 VERSION   := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/data/record/program.go)
 SOVERSION := 0
-LIBRARIES := lib/libidem.so lib/libidem.a lib/libidem_blas.so lib/include
+LIBRARIES := lib/libidem.so lib/libidem.a lib/libidem_blas.so lib/libidem_scalapack.so lib/libidem_watch.so lib/include
 WITH_LIB  ?= $(shell [ "$$(uname)" = Linux ] && $(CC) --version >/dev/null 2>&1 && echo 1 || echo 0)
 
 OPENBLAS_VERSION := 0.3.34
@@ -78,7 +78,7 @@ COMPILER_GC := GOGC=800
 GO_BUILD     = $(COMPILER_GC) $(GO) build
 
 # Go knows best what is out of date.
-.PHONY: all bin/idem lib $(LIBRARIES) build/libidem/whole.o build/libidem_blas/whole.o test lint generate bench bench-lib gpu-check tune install dist clean
+.PHONY: all bin/idem lib $(LIBRARIES) build/libidem/whole.o build/libidem_blas/whole.o build/libidem_scalapack/whole.o test lint generate bench bench-lib gpu-check tune install dist clean
 
 all: bin/idem
 
@@ -89,7 +89,8 @@ lib: $(LIBRARIES)
 
 # A library is its Go part, the C functions in its folder symbols/, and the C that runs Go as a guest.
 GUEST     := internal/cabi/guest
-LIB_FLAGS := -O3 -std=gnu11 -fPIC -pthread -ffp-contract=off -fno-math-errno -Wall -Wno-psabi -I$(GUEST)
+TALLY     := internal/cabi/tally
+LIB_FLAGS := -O3 -std=gnu11 -fPIC -pthread -ffp-contract=off -fno-math-errno -Wall -Wno-psabi -I$(GUEST) -I$(TALLY)
 
 # $(call library-object,NAME,COMPILER,TAGS) builds all of cmd/NAME into build/NAME/whole.o.
 define library-object
@@ -131,6 +132,16 @@ lib/libidem_blas.so: build/libidem_blas/whole.o
 	$(call shared-library,libidem_blas,$(CC),build/libidem_blas/gated.o)
 	rm -rf lib/idem && mkdir lib/idem
 	for name in blas cblas $$([ ! -f build/libidem_blas/LAPACK ] || echo lapack); do ln -s ../$(@F).$(SOVERSION) lib/idem/lib$$name.so.3; done
+
+build/libidem_scalapack/whole.o:
+	$(call library-object,libidem_scalapack,$(CC),)
+
+lib/libidem_scalapack.so: build/libidem_scalapack/whole.o
+	$(call shared-library,libidem_scalapack,$(CC),$(LIB_FLAGS) $< $(TALLY)/tally.c)
+
+lib/libidem_watch.so:
+	mkdir -p build/libidem_watch
+	$(call shared-library,libidem_watch,$(CC),$(LIB_FLAGS) -Icmd/libidem_scalapack cmd/libidem_watch/*.[cS] cmd/libidem_scalapack/find.c $(TALLY)/tally.c)
 
 lib/include:
 	install -D -m 644 -t $@ cmd/libidem/idem*.h cmd/libidem/fortran/*.f90

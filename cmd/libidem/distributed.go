@@ -17,7 +17,7 @@ import (
 )
 
 func arrayOf(a C.struct_array) scalapack.Array {
-	return scalapack.Array{Local: a.local, Row: int(a.row), Col: int(a.col), Descriptor: (*scalapack.Descriptor)(unsafe.Pointer(a.descriptor))}
+	return scalapack.Array{Local: a.local, Row: int(a.row), Col: int(a.col), Descriptor: scalapack.DescriptorAt(unsafe.Pointer(a.descriptor))}
 }
 
 func transposeOf(name string, flag C.int) (scalapack.Transpose, error) {
@@ -34,8 +34,8 @@ func checkUplo(flag C.int) error {
 	return nil
 }
 
-// together runs collective work, unless any rank has a fault in its arguments.
-func together(handle C.uintptr_t, options C.input_options, work func(scalapack.Call, settings) error, faults ...error) C.int {
+// onAllRanks runs collective work, unless any rank has a fault in its arguments.
+func onAllRanks(handle C.uintptr_t, options C.input_options, work func(scalapack.Call, settings) error, faults ...error) C.int {
 	return onGrid(handle, func(g *grid) error {
 		s := g.settle(options, faults...)
 		return work(scalapack.Call{Options: s.Options(), Grid: g.Grid}, s)
@@ -46,7 +46,7 @@ func together(handle C.uintptr_t, options C.input_options, work func(scalapack.C
 func goPdgemm(handle C.uintptr_t, transa, transb, m, n, k C.int, alpha C.double, a, b C.struct_array, beta C.double, c C.struct_array, options C.input_options) C.int {
 	transA, errA := transposeOf("transa", transa)
 	transB, errB := transposeOf("transb", transb)
-	return together(handle, options, func(call scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(call scalapack.Call, _ settings) error {
 		scalapack.For['d'].Gemm(call, transA, transB, int(m), int(n), int(k), complex(float64(alpha), 0), arrayOf(a), arrayOf(b), complex(float64(beta), 0), arrayOf(c))
 		return nil
 	}, errA, errB)
@@ -54,7 +54,7 @@ func goPdgemm(handle C.uintptr_t, transa, transb, m, n, k C.int, alpha C.double,
 
 //export goPgetrf
 func goPgetrf(letter C.char, handle C.uintptr_t, m, n C.int, a C.struct_array, ipiv, info *C.int, options C.input_options) C.int {
-	return together(handle, options, func(c scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, _ settings) error {
 		return passInfo(info, scalapack.For[byte(letter)].Getrf(c, int(m), int(n), arrayOf(a), (*int32)(ipiv)))
 	})
 }
@@ -62,7 +62,7 @@ func goPgetrf(letter C.char, handle C.uintptr_t, m, n C.int, a C.struct_array, i
 //export goPgetrs
 func goPgetrs(letter C.char, handle C.uintptr_t, trans, n, nrhs C.int, a C.struct_array, ipiv C.input, b C.struct_array, options C.input_options) C.int {
 	transpose, fault := transposeOf("trans", trans)
-	return together(handle, options, func(c scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, _ settings) error {
 		scalapack.For[byte(letter)].Getrs(c, transpose, int(n), int(nrhs), arrayOf(a), (*int32)(ipiv), arrayOf(b))
 		return nil
 	}, fault)
@@ -70,21 +70,21 @@ func goPgetrs(letter C.char, handle C.uintptr_t, trans, n, nrhs C.int, a C.struc
 
 //export goPgesv
 func goPgesv(letter C.char, handle C.uintptr_t, n, nrhs C.int, a C.struct_array, ipiv *C.int, b C.struct_array, info *C.int, options C.input_options) C.int {
-	return together(handle, options, func(c scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, _ settings) error {
 		return passInfo(info, scalapack.For[byte(letter)].Gesv(c, int(n), int(nrhs), arrayOf(a), (*int32)(ipiv), arrayOf(b)))
 	})
 }
 
 //export goPpotrf
 func goPpotrf(letter C.char, handle C.uintptr_t, uplo, n C.int, a C.struct_array, info *C.int, options C.input_options) C.int {
-	return together(handle, options, func(c scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, _ settings) error {
 		return passCholeskyInfo(info, scalapack.For[byte(letter)].Potrf(c, uplo == C.IDEM_UPPER, int(n), arrayOf(a)))
 	}, checkUplo(uplo))
 }
 
 //export goPpotrs
 func goPpotrs(letter C.char, handle C.uintptr_t, uplo, n, nrhs C.int, a, b C.struct_array, options C.input_options) C.int {
-	return together(handle, options, func(c scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, _ settings) error {
 		scalapack.For[byte(letter)].Potrs(c, uplo == C.IDEM_UPPER, int(n), int(nrhs), arrayOf(a), arrayOf(b))
 		return nil
 	}, checkUplo(uplo))
@@ -92,7 +92,7 @@ func goPpotrs(letter C.char, handle C.uintptr_t, uplo, n, nrhs C.int, a, b C.str
 
 //export goPposv
 func goPposv(letter C.char, handle C.uintptr_t, uplo, n, nrhs C.int, a, b C.struct_array, info *C.int, options C.input_options) C.int {
-	return together(handle, options, func(c scalapack.Call, _ settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, _ settings) error {
 		return passCholeskyInfo(info, scalapack.For[byte(letter)].Posv(c, uplo == C.IDEM_UPPER, int(n), int(nrhs), arrayOf(a), arrayOf(b)))
 	}, checkUplo(uplo))
 }
@@ -111,7 +111,7 @@ func goPsolve(letter C.char, handle C.uintptr_t, n, nrhs C.int, a, b C.struct_ar
 	if letter == 'z' {
 		solveOnGrid = scalapack.Solve[complex128]
 	}
-	return together(handle, options, func(c scalapack.Call, s settings) error {
+	return onAllRanks(handle, options, func(c scalapack.Call, s settings) error {
 		r, err := solveOnGrid(c, s.solving, int(n), int(nrhs), arrayOf(a), arrayOf(b))
 		return fillReport(report, r, err)
 	}, clearReport(report))

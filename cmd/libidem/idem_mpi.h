@@ -44,9 +44,9 @@ int idem_grid_free(idem_grid *grid);
 /* ---- ScaLAPACK's routines ---- */
 
 /*
- * Arguments and results are ScaLAPACK's, ipiv included. A descriptor is of type 1, and
- * its context is not read. Block sizes, source processes and offsets are free, and need
- * not agree between matrices. info may be null; it gets the column of a zero pivot, or 0.
+ * Arguments and results are ScaLAPACK's, ipiv included. A descriptor is of type 1, or of type 2
+ * with 11 entries, and its context is not read. Block sizes, source processes (-1 replicates) and offsets
+ * are free, and need not agree between matrices. info may be null; it gets the column of a zero pivot, or 0.
  */
 int idem_pdgemm(idem_grid *grid, int transa, int transb, int m, int n, int k, double alpha,
 	const double *a, int ia, int ja, const int desca[9], const double *b, int ib, int jb, const int descb[9],

@@ -43,8 +43,8 @@ func runProgram(args []string) (exitCode int) {
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   runName + " [--arith exact|ordered] -- PROGRAM [ARG...]",
-		Short: "Run an unchanged program on idem's BLAS and LAPACK",
-		Long: `Run an unchanged program on idem's BLAS and LAPACK, and then say on stderr what idem served.
+		Short: "Run an unchanged program on idem's BLAS, LAPACK and ScaLAPACK",
+		Long: `Run an unchanged program on idem's BLAS, LAPACK and ScaLAPACK, and then say on stderr what idem served.
 The program's output and exit code pass through. Under a launcher, put this command after mpirun or srun.`,
 		Example:               "  idem run -- python3 model.py\n  mpirun -n 4 idem run --arith ordered -- ./simulation",
 		DisableFlagsInUseLine: true,

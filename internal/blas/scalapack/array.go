@@ -4,7 +4,6 @@
 package scalapack
 
 import (
-	"errors"
 	"fmt"
 	"unsafe"
 
@@ -13,16 +12,42 @@ import (
 	"github.com/idem/idem/internal/dist"
 )
 
-// Descriptor is ScaLAPACK's, for a dense matrix. Its context is not read.
+// Descriptor is that of a dense matrix, in the PBLAS's long form. Its context is not read.
 type Descriptor struct {
-	Type, Context        int32
-	Rows, Cols           int32
+	Type, Context int32
+	Rows, Cols    int32
+	// The first block may have a size of its own.
+	FirstRows, FirstCols int32
 	RowBlock, ColBlock   int32
+	// A source of −1 gives every rank of that direction all the rows, or all the columns.
 	RowSource, ColSource int32
 	Stride               int32
 }
 
-const denseType = 1
+// The types of descriptor. A short one has no entries for the first block.
+const (
+	ShortType = 1
+	LongType  = 2
+)
+
+const replicated = -1
+
+// DescriptorAt returns a copy of a program's descriptor, or nil for a null one.
+// It reads only the type and the context unless it knows the type.
+func DescriptorAt(address unsafe.Pointer) *Descriptor {
+	if address == nil {
+		return nil
+	}
+	head := (*[2]int32)(address)
+	switch head[0] {
+	case ShortType:
+		d := (*[9]int32)(address)
+		return &Descriptor{d[0], d[1], d[2], d[3], d[4], d[5], d[4], d[5], d[6], d[7], d[8]}
+	case LongType:
+		return new(*(*Descriptor)(address))
+	}
+	return &Descriptor{Type: head[0], Context: head[1]}
+}
 
 // Array is the part of a distributed matrix that starts at Row and Col, which count from 1.
 type Array struct {
@@ -30,6 +55,14 @@ type Array struct {
 	Local      unsafe.Pointer
 	Row, Col   int
 	Descriptor *Descriptor
+}
+
+// Corner returns the place in the grid that holds the first entry of a checked array, or the least such place.
+func (a Array) Corner(g dist.Grid) (row, col int) {
+	rows, cols := operand{Array: a}.lines(g)
+	row, _ = rows.single().locate(0)
+	col, _ = cols.single().locate(0)
+	return row, col
 }
 
 // operand is an array with the name and the size that a routine gives it.
@@ -43,62 +76,29 @@ type operand struct {
 func check(g dist.Grid, facts []string, operands ...operand) {
 	var err error
 	for _, x := range operands {
-		if err = x.fault(g); err != nil {
-			err = fmt.Errorf("%s: %w", x.name, err)
+		if fault := x.Fault(g, x.rows, x.cols); fault != nil {
+			err = fmt.Errorf("%s: %s", x.name, fault.text)
 			break
 		}
 		d := x.Descriptor
-		facts = append(facts, fmt.Sprintf("%s as %d×%d entries at (%d, %d) of %d×%d, in %d×%d blocks from process (%d, %d)",
-			x.name, x.rows, x.cols, x.Row, x.Col, d.Rows, d.Cols, d.RowBlock, d.ColBlock, d.RowSource, d.ColSource))
+		facts = append(facts, fmt.Sprintf("%s as %d×%d entries at (%d, %d) of %d×%d, in %d×%d blocks after one of %d×%d on process (%d, %d)",
+			x.name, x.rows, x.cols, x.Row, x.Col, d.Rows, d.Cols, d.RowBlock, d.ColBlock, d.FirstRows, d.FirstCols, d.RowSource, d.ColSource))
 	}
 	agree.On(g.All, err)
 	agree.Same(g.All, facts)
 }
 
-func (x operand) fault(g dist.Grid) error {
-	d := x.Descriptor
-	switch {
-	case x.rows < 0 || x.cols < 0:
-		return fmt.Errorf("its size cannot be %d×%d", x.rows, x.cols)
-	case d == nil:
-		return errors.New("its descriptor is null")
-	case d.Type != denseType:
-		return fmt.Errorf("its descriptor is of type %d, and only type 1, dense block-cyclic, is supported", d.Type)
-	case d.Rows < 0 || d.Cols < 0:
-		return fmt.Errorf("its descriptor has a size of %d×%d", d.Rows, d.Cols)
-	case d.RowBlock < 1 || d.ColBlock < 1:
-		return fmt.Errorf("its descriptor has blocks of %d×%d", d.RowBlock, d.ColBlock)
-	case d.RowSource == -1 || d.ColSource == -1:
-		return errors.New("a replicated matrix, with a source process of -1, is not supported")
-	case uint(d.RowSource) >= uint(g.Down.Size()) || uint(d.ColSource) >= uint(g.Across.Size()):
-		return fmt.Errorf("its source process (%d, %d) is outside the %d×%d grid", d.RowSource, d.ColSource, g.Down.Size(), g.Across.Size())
-	case x.Row < 1 || x.Col < 1:
-		return fmt.Errorf("it starts at (%d, %d), but rows and columns count from 1", x.Row, x.Col)
-	case x.rows == 0 || x.cols == 0:
-		return nil
-	case x.Row-1+x.rows > int(d.Rows) || x.Col-1+x.cols > int(d.Cols):
-		return fmt.Errorf("%d×%d entries from (%d, %d) do not fit in a matrix of %d×%d", x.rows, x.cols, x.Row, x.Col, d.Rows, d.Cols)
-	}
-	rows, cols := x.lines(g)
-	switch held := rows.below(int(d.Rows)); {
-	case held == 0 || cols.below(int(d.Cols)) == 0:
-	case int(d.Stride) < held:
-		return fmt.Errorf("its leading dimension is %d, but this rank holds %d rows: check the grid's shape and order", d.Stride, held)
-	case x.Local == nil:
-		return errors.New("its local array is null")
-	}
-	return nil
-}
-
 func (x operand) lines(g dist.Grid) (rows, cols line) {
 	d := x.Descriptor
-	return rowsOf(g, x.rows, x.Row-1, int(d.RowBlock), int(d.RowSource)), colsOf(g, x.cols, x.Col-1, int(d.ColBlock), int(d.ColSource))
+	rows = line{length: x.rows, offset: x.Row - 1, first: int(d.FirstRows), block: int(d.RowBlock), source: int(d.RowSource)}
+	cols = line{length: x.cols, offset: x.Col - 1, first: int(d.FirstCols), block: int(d.ColBlock), source: int(d.ColSource)}
+	return rows.on(g, g.Down), cols.on(g, g.Across)
 }
 
 // layoutIn returns where the entries of a checked operand lie.
 func layoutIn[T view.Number](g dist.Grid, x operand) (l layout[T]) {
 	l.rows, l.cols = x.lines(g)
-	rows, cols, stride := l.rows.below(l.rows.end()), l.cols.below(l.cols.end()), int(x.Descriptor.Stride)
+	rows, cols, stride := l.rows.places().To, l.cols.places().To, int(x.Descriptor.Stride)
 	l.local = view.RowMajor[T](nil, cols, rows, stride).T()
 	if x.rows > 0 && x.cols > 0 && !l.local.Empty() {
 		l.local.Data = unsafe.Slice((*T)(x.Local), (cols-1)*stride+rows)

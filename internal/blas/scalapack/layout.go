@@ -1,30 +1,45 @@
 package scalapack
 
 import (
+	"math"
+
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
-	"github.com/idem/idem/internal/engine"
 )
 
 // line tells where the rows, or the columns, of a submatrix lie. Those of the whole
-// matrix are dealt in blocks to the ranks of a group, starting with source.
+// matrix are dealt in blocks to the ranks of a group, starting with one of first indices to source.
 type line struct {
-	length, offset int
-	block, source  int
-	group          *collective.Group
+	length, offset       int
+	first, block, source int
+	group                *collective.Group
 	// weight is what a step in the group adds to a rank of the whole grid.
 	weight int
+	// In a replicated line each rank is the source, and the first block has every index.
+	replicated bool
 	// order, unless it is nil, permutes the indices.
 	order []int
 }
 
-func rowsOf(g dist.Grid, length, offset, block, source int) line {
-	return line{length: length, offset: offset, block: block, source: source, group: g.Down, weight: g.Across.Size()}
+// on puts l on a row or a column of g.
+func (l line) on(g dist.Grid, group *collective.Group) line {
+	l.group, l.weight = group, 1
+	if group == g.Down {
+		l.weight = g.Across.Size()
+	}
+	if l.source == replicated || group.Size() == 1 {
+		l.first, l.source, l.replicated = math.MaxInt32, group.Rank(), group.Size() > 1
+	}
+	return l
 }
 
-func colsOf(g dist.Grid, length, offset, block, source int) line {
-	return line{length: length, offset: offset, block: block, source: source, group: g.Across, weight: 1}
+// single returns l with only the first of its replicas.
+func (l line) single() line {
+	if l.replicated {
+		l.source, l.replicated = 0, false
+	}
+	return l
 }
 
 func (l line) end() int { return l.offset + l.length }
@@ -35,23 +50,64 @@ func (l line) locate(i int) (owner, place int) {
 		i = l.order[i]
 	}
 	i += l.offset
-	return (i/l.block + l.source) % l.group.Size(), i/l.block/l.group.Size()*l.block + i%l.block
+	if i < l.first {
+		return l.source, i
+	}
+	i += l.block - l.first // as if the first block were like the others
+	laps, turn := i/l.block/l.group.Size(), i/l.block%l.group.Size()
+	place = laps*l.block + i%l.block
+	if turn == 0 {
+		place += l.first - l.block
+	}
+	return (l.source + turn) % l.group.Size(), place
+}
+
+// together returns how many indices, from index i of the submatrix on, are sure to lie side by side.
+func (l line) together(i int) int {
+	i += l.offset
+	switch {
+	case l.order != nil:
+		return 1
+	case i < l.first:
+		return l.first - i
+	}
+	return l.block - (i-l.first)%l.block
 }
 
 // below returns how many of the caller's indices of the whole matrix lie below i.
 func (l line) below(i int) int {
-	// Blocks before the source, on the ranks before it, would make the deal start at rank 0.
-	axis, skipped := dist.Axis{Block: l.block, Group: l.group}, l.source*l.block
-	return axis.Local(skipped+i) - axis.Local(skipped)
+	ranks := l.group.Size()
+	turn := (l.group.Rank() - l.source + ranks) % ranks
+	held := dist.Share(max(i-l.first, 0), l.block, ranks, (turn-1+ranks)%ranks)
+	if turn == 0 {
+		held += min(i, l.first)
+	}
+	return held
 }
 
-// dealtAs reports whether the submatrix lies as package dist would put it on a group.
-func (l line) dealtAs(group *collective.Group, block int) bool {
-	if group.Size() == 1 {
-		return l.group.Size() == 1
-	}
+// places returns where the caller holds its indices of the submatrix.
+func (l line) places() dist.Span { return dist.Span{l.below(l.offset), l.below(l.end())} }
+
+// coordinate returns what a rank of the grid is in its own group of l's direction.
+func (l line) coordinate(rank int) int { return rank / l.weight % l.group.Size() }
+
+// starts reports whether a rank of the grid holds the first index.
+func (l line) starts(rank int) bool {
 	owner, _ := l.locate(0)
-	return l.group == group && l.block == block && l.offset%block == 0 && owner == 0
+	return l.replicated || l.coordinate(rank) == owner
+}
+
+// matches reports whether two lines of one length give each index to the same rank.
+func (l line) matches(other line) bool {
+	if l.group.Size() == 1 && other.group.Size() == 1 {
+		return true
+	}
+	mine, _ := l.locate(0)
+	theirs, _ := other.locate(0)
+	if l.group != other.group || l.replicated || other.replicated || mine != theirs {
+		return false
+	}
+	return l.length <= min(l.together(0), other.together(0)) || (l.together(0) == other.together(0) && l.block == other.block)
 }
 
 // layout is a submatrix, with local entries at the places that its lines give.
@@ -60,8 +116,10 @@ type layout[T view.Number] struct {
 	local      view.View[T]
 }
 
-func layoutOf[T view.Number](m dist.Matrix[T]) layout[T] {
-	return layout[T]{rowsOf(m.Grid, m.Rows.Len, 0, m.Rows.Block, 0), colsOf(m.Grid, m.Cols.Len, 0, m.Cols.Block, 0), m.Local}
+// layoutOf takes a matrix on g or on its transpose.
+func layoutOf[T view.Number](g dist.Grid, m dist.Matrix[T]) layout[T] {
+	along := func(x dist.Axis) line { return line{length: x.Len, first: x.Block, block: x.Block}.on(g, x.Group) }
+	return layout[T]{along(m.Rows), along(m.Cols), m.Local}
 }
 
 func (l layout[T]) transposed(yes bool) layout[T] {
@@ -71,80 +129,12 @@ func (l layout[T]) transposed(yes bool) layout[T] {
 	return l
 }
 
-// inPlace returns l as a matrix on its own storage, if it is dealt as one.
-func (l layout[T]) inPlace(g dist.Grid, block int) (m dist.Matrix[T], ok bool) {
-	if !l.rows.dealtAs(g.Down, block) || !l.cols.dealtAs(g.Across, block) {
-		return m, false
-	}
-	local := l.local.RowRange(l.rows.below(l.rows.offset), l.local.Rows).ColRange(l.cols.below(l.cols.offset), l.local.Cols)
-	return dist.Over(g, l.rows.length, l.cols.length, block, local), true
+func (l layout[T]) matches(other layout[T]) bool {
+	return l.rows.matches(other.rows) && l.cols.matches(other.cols)
 }
 
-// run is consecutive indices that have consecutive places in both of two lines.
-type run struct{ from, to, length int }
-
-// runs returns those of a span of indices that the caller sends and receives, by the other end's rank in its group.
-func runs(dst, src line, span dist.Span) (sends, receives [][]run) {
-	sends, receives = make([][]run, dst.group.Size()), make([][]run, src.group.Size())
-	extend := func(list []run, from, to int) []run {
-		if n := len(list); n > 0 && list[n-1].from+list[n-1].length == from && list[n-1].to+list[n-1].length == to {
-			list[n-1].length++
-			return list
-		}
-		return append(list, run{from, to, 1})
-	}
-	for i := span.From; i < span.To; i++ {
-		sender, from := src.locate(i)
-		receiver, to := dst.locate(i)
-		if sender == src.group.Rank() {
-			sends[receiver] = extend(sends[receiver], from, to)
-		}
-		if receiver == dst.group.Rank() {
-			receives[sender] = extend(receives[sender], from, to)
-		}
-	}
-	return sends, receives
-}
-
-// eachBlock visits the blocks that pass between the caller and each rank, in an order that both ends share.
-func eachBlock[T view.Number](other layout[T], rows, cols [][]run, visit func(rank int, row, col run)) {
-	for p := range rows {
-		for q := range cols {
-			for _, col := range cols[q] {
-				for _, row := range rows[p] {
-					visit(p*other.rows.weight+q*other.cols.weight, row, col)
-				}
-			}
-		}
-	}
-}
-
-// move copies src to dst, which has its size. It takes a few columns at a time, to keep the messages small.
-func move[T view.Number](e engine.Engine[T], all *collective.Group, dst, src layout[T]) {
-	const colsPerRank = 256
-	rowsOut, rowsIn := runs(dst.rows, src.rows, dist.Span{To: src.rows.length})
-	messages := make([][]T, all.Size())
-	batches := dist.Axis{Block: colsPerRank * max(src.cols.group.Size(), dst.cols.group.Size())}
-	for batch := range batches.Spans(dist.Span{To: src.cols.length}) {
-		colsOut, colsIn := runs(dst.cols, src.cols, batch)
-		for rank := range messages {
-			messages[rank] = messages[rank][:0]
-		}
-		eachBlock(dst, rowsOut, colsOut, func(rank int, row, col run) {
-			target := dst.local.Sub(row.to, col.to, row.length, col.length)
-			if used := len(messages[rank]); rank != all.Rank() {
-				messages[rank] = append(messages[rank], make([]T, row.length*col.length)...)
-				target = view.Dense(messages[rank][used:], col.length, row.length).T()
-			}
-			e.Copy(target, src.local.Sub(row.from, col.from, row.length, col.length))
-		})
-		arrived := collective.AllToAll(all, messages)
-		taken := make([]int, all.Size())
-		eachBlock(src, rowsIn, colsIn, func(rank int, row, col run) {
-			if rank != all.Rank() {
-				e.Copy(dst.local.Sub(row.to, col.to, row.length, col.length), view.Dense(arrived[rank][taken[rank]:], col.length, row.length).T())
-				taken[rank] += row.length * col.length
-			}
-		})
-	}
+// mine returns the caller's entries of the submatrix.
+func (l layout[T]) mine() view.View[T] {
+	rows, cols := l.rows.places(), l.cols.places()
+	return l.local.Sub(rows.From, cols.From, rows.Len(), cols.Len())
 }

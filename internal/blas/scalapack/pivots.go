@@ -22,12 +22,12 @@ func pivotsOf(g dist.Grid, a operand, ipiv *int32) (p pivotArray) {
 	p.rows, _ = a.lines(g)
 	p.rows.length = min(a.rows, a.cols)
 	var err error
-	switch held := p.rows.below(p.rows.end()); {
-	case held == p.rows.below(p.rows.offset):
+	switch held := p.rows.places(); {
+	case held.Len() == 0:
 	case ipiv == nil:
 		err = errors.New("ipiv is null")
 	default:
-		p.local = unsafe.Slice(ipiv, held)
+		p.local = unsafe.Slice(ipiv, held.To)
 	}
 	agree.On(g.All, err)
 	return p

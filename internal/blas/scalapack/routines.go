@@ -5,6 +5,7 @@ import (
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 )
@@ -13,11 +14,17 @@ import (
 type Call struct {
 	Options *engine.Options
 	Grid    dist.Grid
+	// Checked says that the ranks have found their arguments good and alike, by other means.
+	Checked bool
+	// Among returns a group of some ranks of the grid, and needs no other rank. Only level 1 uses it.
+	Among func(ranks []int) *collective.Group
 }
 
 // check fails on all ranks unless they make the same call, with good operands.
 func (c Call) check(routine string, facts []string, operands ...operand) {
-	check(c.Grid, append([]string{routine, fmt.Sprint("arithmetic ", c.Options.Arithmetic)}, facts...), operands...)
+	if !c.Checked {
+		check(c.Grid, append([]string{routine, fmt.Sprint("arithmetic ", c.Options.Arithmetic)}, facts...), operands...)
+	}
 }
 
 // Transpose says how a routine takes a matrix.
@@ -32,8 +39,16 @@ const (
 
 // Routines is those of one number type. An info is the first column, from 1, whose pivot fails, or else 0.
 type Routines interface {
+	// Dot, Nrm2 and Asum take vectors without a [Fault]. Only the ranks in their scope take part, and others get 0.
+	Dot(c Call, n int, x, y Vector, conjugate bool) complex128
+	Nrm2(c Call, n int, x Vector) float64
+	Asum(c Call, n int, x Vector) float64
 	// Gemm sets the m×n matrix result to alpha·a·b + beta·result.
 	Gemm(c Call, transA, transB Transpose, m, n, k int, alpha complex128, a, b Array, beta complex128, result Array)
+	// Syrk sets a triangle of the n×n matrix result to alpha·a·aᵀ + beta·result, with k terms in each sum.
+	Syrk(c Call, form dist.RankUpdate, n, k int, alpha complex128, a Array, beta complex128, result Array)
+	// Trsm overwrites the m×n matrix b with the solution for alpha·b.
+	Trsm(c Call, t Triangle, m, n int, alpha complex128, a, b Array)
 	// Getrf overwrites the m×n matrix a with its factors, and sets its pivots.
 	Getrf(c Call, m, n int, a Array, ipiv *int32) (info int)
 	// Getrs overwrites b with the solution for the results of Getrf.
@@ -55,30 +70,6 @@ var For = map[byte]Routines{'s': routines[float32]{}, 'd': routines[float64]{}, 
 
 // name starts a routine's facts with its type.
 func (routines[T]) name(routine string) string { return fmt.Sprintf("%s of %T", routine, T(0)) }
-
-// stored returns the operand that is rows×cols after its transpose, if it has one.
-func stored(name string, x Array, t Transpose, rows, cols int) operand {
-	if t != Plain {
-		rows, cols = cols, rows
-	}
-	return operand{x, name, rows, cols}
-}
-
-func (r routines[T]) Gemm(c Call, transA, transB Transpose, m, n, k int, alpha complex128, a, b Array, beta complex128, result Array) {
-	left, right, sums := stored("A", a, transA, m, k), stored("B", b, transB, k, n), operand{result, "C", m, n}
-	factor, addend := scalar.From[T](real(alpha), imag(alpha)), scalar.From[T](real(beta), imag(beta))
-	c.check(r.name("gemm"), []string{fmt.Sprint("transposes ", r.kind(transA), " and ", r.kind(transB)), fmt.Sprint("alpha ", factor), fmt.Sprint("beta ", addend)}, left, right, sums)
-	if m == 0 || n == 0 {
-		return
-	}
-	w := workOn[T](c, sums)
-	defer w.close()
-	var factorA, factorB dist.Matrix[T]
-	if factor != 0 && k > 0 {
-		factorA, factorB = w.read(left, transA), w.read(right, transB)
-	}
-	w.update(sums, func(product dist.Matrix[T]) { dist.Multiply(w.e, factor, factorA, factorB, addend, product) })
-}
 
 // kind names a transpose for the ranks to agree on. A real matrix has only two kinds.
 func (routines[T]) kind(t Transpose) string {

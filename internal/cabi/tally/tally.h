@@ -11,7 +11,8 @@
 
 enum tally_kind {
 	TALLY_SERVED,
-	TALLY_WIDE // passed on to a BLAS with 64-bit integers
+	TALLY_WIDE,   // passed on to a library with 64-bit integers
+	TALLY_ON_GRID // passed on to ScaLAPACK, whose bits depend on the grid
 };
 
 // tally_counter returns a count to add to atomically, or null if nobody asks for counts.

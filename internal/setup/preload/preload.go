@@ -1,4 +1,4 @@
-// Package preload runs an unchanged program on idem's BLAS and LAPACK, and tells afterwards what
+// Package preload runs an unchanged program on idem's BLAS, LAPACK and ScaLAPACK, and tells afterwards what
 // reached idem and what could not.
 package preload
 
@@ -18,7 +18,7 @@ import (
 	"github.com/idem/idem/internal/setup/env"
 )
 
-const blasLibrary = "libidem_blas.so"
+var libraries = []string{"libidem_blas.so", "libidem_scalapack.so", "libidem_watch.so"}
 
 // Program is a command line, and the streams that it gets.
 type Program struct {
@@ -47,9 +47,13 @@ func (p Program) Run() (exitCode int, report *Report, err error) {
 	if err != nil {
 		return 0, nil, err
 	}
-	library, err := preloadable(blasLibrary, directory)
-	if err != nil {
-		return 0, nil, err
+	preloads := strings.Fields(os.Getenv("LD_PRELOAD")) // A sanitizer must come first.
+	for _, name := range libraries {
+		library, err := preloadable(name, directory)
+		if err != nil {
+			return 0, nil, err
+		}
+		preloads = append(preloads, library)
 	}
 	if err := os.WriteFile(filepath.Join(directory, objectsFile), nil, 0o600); err != nil {
 		return 0, nil, err
@@ -58,7 +62,7 @@ func (p Program) Run() (exitCode int, report *Report, err error) {
 	command := exec.Command(p.Arguments[0], p.Arguments[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = p.Stdin, p.Stdout, p.Stderr
 	command.Env = append(os.Environ(),
-		"LD_PRELOAD="+strings.TrimSpace(os.Getenv("LD_PRELOAD")+" "+library), // A sanitizer must come first.
+		"LD_PRELOAD="+strings.Join(preloads, " "),
 		string(env.Arith)+"="+p.Arithmetic.String(),
 		reportVariable+"="+directory)
 	exitCode, err = wait(command)

@@ -25,6 +25,7 @@ const (
 const (
 	served = iota
 	wide
+	onGrid
 	kinds
 )
 
@@ -76,13 +77,24 @@ func (r *Report) Warnings() []string {
 	if calls := r.calls[wide].String(); calls != "" {
 		warnings = append(warnings, "the program's BLAS has 64-bit integers, and idem's have 32, so that BLAS served "+calls)
 	}
+	if calls := r.calls[onGrid].String(); calls != "" {
+		warnings = append(warnings, "the program's own ScaLAPACK, whose bits depend on the grid and the block size, served "+calls)
+	}
 	return warnings
 }
 
-// String names the most frequent symbols.
+// String names the most frequent symbols. ScaLAPACK's come first, since the calls below them are many.
 func (c counts) String() string {
 	const named = 12
-	symbols := slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(cmp.Compare(c[b], c[a]), cmp.Compare(a, b)) })
+	level := func(symbol string) int {
+		if strings.HasPrefix(symbol, "p") {
+			return 1
+		}
+		return 0
+	}
+	symbols := slices.SortedFunc(maps.Keys(c), func(a, b string) int {
+		return cmp.Or(cmp.Compare(level(b), level(a)), cmp.Compare(c[b], c[a]), cmp.Compare(a, b))
+	})
 	var total uint64
 	var list []string
 	for i, symbol := range symbols {

@@ -32,6 +32,7 @@ type object struct {
 	definesRenamed, importsRenamed string
 	importsSpelled, importsLAPACKE string
 	strippedBLAS                   bool
+	scalapack                      scalapack
 }
 
 // unreachedIn returns a sentence for each of the loaded objects that has or calls a BLAS which a preload cannot replace.
@@ -40,6 +41,9 @@ func unreachedIn(paths []string) (warnings []string) {
 	hasRenamed := slices.ContainsFunc(objects, object.isRenamedBLAS)
 	hasMKL := slices.ContainsFunc(objects, func(o object) bool { return strings.HasPrefix(filepath.Base(o.path), "libmkl_") })
 	for _, o := range objects {
+		if fault := o.scalapack.fault(); fault != "" {
+			warnings = append(warnings, o.path+" "+fault)
+		}
 		var fault string
 		switch {
 		case o.program && !o.dynamic:
@@ -119,6 +123,7 @@ func inspect(path string) (o object, ok bool) {
 		data, _ := constants.Data()
 		o.strippedBLAS = errorName.Match(data)
 	}
+	o.scalapack = inspectScaLAPACK(file, o.program, dynamic, all)
 	return o, true
 }
 
