@@ -5,10 +5,12 @@
 
 #include "short.h"
 
-enum { MOST_ENTRIES = 256 };
+enum { MOST_ENTRIES = 1024, MOST_RANKED = 256 };
 
-// takes allows only positive increments.
-GENERIC bool takes(int n, const void *x, int incx, const void *y, int incy) { return n > 0 && n <= MOST_ENTRIES && x && y && incx > 0 && incy > 0; }
+// takes allows only positive increments. Go's wider vectors gain nothing on entries that lie apart.
+GENERIC bool takes(int n, const void *x, int incx, const void *y, int incy) {
+	return n > 0 && x && y && incx > 0 && incy > 0 && (n <= MOST_ENTRIES || incx > 1 || incy > 1);
+}
 
 GENERIC size_t size_of(struct type t) { return t.parts * (t.single ? sizeof(float) : sizeof(double)); }
 
@@ -93,8 +95,8 @@ GENERIC bool iamax(struct type t, int layout, const void **arguments) {
 	const int64_t infinity = 0x7ffL << 52;
 	const void *x = arguments[1];
 	ptrdiff_t n = INT(0), incx = INT(2), first = 0;
-	int64_t ranks[MOST_ENTRIES], largest = 0;
-	if (!takes(n, x, incx, x, incx)) return false;
+	int64_t ranks[MOST_RANKED], largest = 0;
+	if (n > MOST_RANKED || !takes(n, x, incx, x, incx)) return false;
 	if (incx == 1) for (ptrdiff_t i = 0; i < n; i++) ranks[i] = rank(t, x, i);
 	else for (ptrdiff_t i = 0; i < n; i++) ranks[i] = rank(t, x, i * incx);
 	for (ptrdiff_t i = 0; i < n; i++) largest = ranks[i] > largest ? ranks[i] : largest;

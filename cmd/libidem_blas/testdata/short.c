@@ -17,10 +17,13 @@ FOUR(sscal_, dscal_, cscal_, zscal_)
 FOUR(saxpy_, daxpy_, caxpy_, zaxpy_)
 FOUR(sgemv_, dgemv_, cgemv_, zgemv_)
 FOUR(sgemm_, dgemm_, cgemm_, zgemm_)
+FOUR(srot_, drot_, csrot_, zdrot_)
+FOUR(sger_, dger_, cgeru_, zgeru_)
+routine cgerc_, zgerc_, cblas_zgerc;
 routine csscal_, zdscal_, cblas_cdotu_sub, cblas_zdotu_sub, cblas_cdotc_sub, cblas_zdotc_sub, cblas_dgemm, cblas_zgemm, cblas_dgemv;
 int isamax_(), idamax_(), icamax_(), izamax_();
-float sdot_(), snrm2_(), scnrm2_();
-double ddot_(), dnrm2_(), dznrm2_();
+float sdot_(), snrm2_(), scnrm2_(), sasum_(), scasum_();
+double ddot_(), dnrm2_(), dznrm2_(), dasum_(), dzasum_();
 
 static uint64_t state = 1;
 
@@ -29,7 +32,7 @@ static unsigned below(unsigned limit) {
 	return (state >> 33) % limit;
 }
 
-enum { DENSE, BOUNDARY, NEAR_UNDERFLOW, SPECIAL, FAMILIES };
+enum { DENSE, BOUNDARY, NEAR_UNDERFLOW, SPECIAL, SPARSE, FAMILIES };
 
 static double draw(int family, bool single) {
 	static const double specials[] = {0, -0.0, INFINITY, -INFINITY, NAN, -NAN, 0x1p-1074, 0x1p-149, 0x1p1023, 0x1p127};
@@ -38,12 +41,13 @@ static double draw(int family, bool single) {
 	switch (family) {
 	case BOUNDARY: return sign * ldexp(1 + 2 * below(2), (int[]){0, 0, 0, 0, -digits, -digits, -digits / 2, -digits - 28, -2 * digits}[below(9)]);
 	case NEAR_UNDERFLOW: return ldexp(dense, -(int)(single ? 50 + below(30) : 390 + below(160)));
+	case SPARSE: return below(4) ? sign * 0.0 : ldexp(dense, below(3) ? 0 : single ? -100 : -600);
 	case SPECIAL: return below(12) ? dense : specials[below(10)];
 	}
 	return dense;
 }
 
-enum { PARTS = 1800 };
+enum { PARTS = 6600 };
 
 typedef union {
 	float s[PARTS];
@@ -73,13 +77,14 @@ static uint64_t mix(uint64_t digest, const void *data, size_t size) {
 	return digest;
 }
 
-static const char *const names[] = {"copy", "swap", "scal", "real scal", "axpy", "iamax", "dot", "nrm2", "gemv", "gemm", "row-major"};
+static const char *const names[] = {"copy", "swap", "scal", "real scal", "axpy", "iamax", "dot", "nrm2", "asum", "rot", "gemv", "gemm", "ger", "row-major"};
 
 static uint64_t call(int which, int type, uint64_t digest) {
 	static array a, b, c;
 	bool single = type % 2 == 0;
-	int family = below(FAMILIES), length = 1 + below(below(8) ? 6 : 290), incx = below(4) ? 1 : 3 - (int)below(5), incy = below(4) ? 1 : 2;
-	int m = 1 + below(9), n = 1 + below(9), k = 1 + below(9), ld = 9 + below(2), used = which < 8 ? 6 * length : 200;
+	int family = below(FAMILIES), length = 1 + below(below(8) ? 6 : below(8) ? 80 : 1100), incx = below(4) ? 1 : 3 - (int)below(5), incy = below(4) ? 1 : 2;
+	int most = below(40) ? 9 : 50, m = 1 + below(most), n = 1 + below(most), k = 1 + below(most), ld = most + below(2);
+	int used = which < 10 ? 6 * length : 2 * ld * ld, nonzero_incx = incx ? incx : 1;
 	const char *first = &"NTCntc"[below(6)], *second = &"NTC"[below(3)];
 	double alpha[2], beta[2], result[2] = {0};
 	fill(&a, used, family, single), fill(&b, used, family, single), fill(&c, used, family, single);
@@ -98,9 +103,13 @@ static uint64_t call(int which, int type, uint64_t digest) {
 		else dots[type - 2][below(2)](length, &a, incx, &b, incy, result);
 		break;
 	case 7: *result = single ? (type ? scnrm2_ : snrm2_)(&length, &a, &incx) : (type > 1 ? dznrm2_ : dnrm2_)(&length, &a, &incx); break;
-	case 8: sgemv_all[type](first, &m, &n, alpha, &a, &ld, &b, (int[]){incx ? incx : 1}, beta, &c, &incy); break;
-	case 9: sgemm_all[type](first, second, &m, &n, &k, alpha, &a, &ld, &b, &ld, beta, &c, &ld); break;
+	case 8: *result = single ? (type ? scasum_ : sasum_)(&length, &a, &incx) : (type > 1 ? dzasum_ : dasum_)(&length, &a, &incx); break;
+	case 9: srot_all[type](&length, &a, &incx, &c, &incy, alpha, beta); break;
+	case 10: sgemv_all[type](first, &m, &n, alpha, &a, &ld, &b, &nonzero_incx, beta, &c, &incy); break;
+	case 11: sgemm_all[type](first, second, &m, &n, &k, alpha, &a, &ld, &b, &ld, beta, &c, &ld); break;
+	case 12: (type < 2 || below(2) ? sger_all[type] : single ? cgerc_ : zgerc_)(&m, &n, alpha, &a, &nonzero_incx, &b, &incy, &c, &ld); break;
 	default:
+		if (type == 3) cblas_zgerc(101, m, n, alpha, &a, nonzero_incx, &c, incy, &b, ld);
 		if (type == 3) cblas_zgemm(101, 111 + below(3), 111 + m % 3, m, n, k, alpha, &a, ld, &b, ld, beta, &c, ld);
 		if (type == 1) cblas_dgemm(101, 111 + below(3), 111 + m % 3, m, n, k, *alpha, &a, ld, &b, ld, *beta, &c, ld);
 		if (type == 1) cblas_dgemv(101, 111 + below(3), m, n, *alpha, &a, ld, &c, 1, *beta, &b, incy);
