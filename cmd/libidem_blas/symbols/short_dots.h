@@ -2,7 +2,7 @@
 
 #include "short_lanes.h"
 
-enum { MOST_DOT_PARTS = 1024, CHAINS = 4 };
+enum { MOST_DOT_PARTS = 512, CHAINS = 4 };
 
 // The terms of a sum are x·y, or the squares or the magnitudes of x's parts.
 enum terms { PRODUCTS, SQUARES, MAGNITUDES };

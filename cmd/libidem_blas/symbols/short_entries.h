@@ -2,7 +2,7 @@
 
 #include "short_lanes.h"
 
-enum { MOST_ENTRY_PARTS = 512 };
+enum { MOST_ENTRY_PARTS = 128 };
 
 // two_products certifies f·u + g·v, plus *old if there is one.
 GENERIC bool two_products(struct type t, lanes f, lanes u, lanes g, lanes v, const lanes *old, lanes *result) {

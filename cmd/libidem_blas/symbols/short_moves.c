@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "short.h"
+#include "short_lanes.h"
 
-enum { MOST_ENTRIES = 1024, MOST_RANKED = 256 };
+enum { MOST_ENTRIES = 1024, MOST_SEARCHED = 512 };
 
 // takes allows only positive increments. Go's wider vectors gain nothing on entries that lie apart.
 GENERIC bool takes(int n, const void *x, int incx, const void *y, int incy) {
@@ -81,28 +81,26 @@ GENERIC bool axpy(struct type t, int layout, const void **arguments) {
 	return true;
 }
 
-// rank returns the bits of |re| + |im|, whose order is that of the numbers, with NaNs above them.
-GENERIC int64_t rank(struct type t, const void *x, ptrdiff_t entry) {
-	double magnitude = fabs(load(t, x, entry * t.parts));
-	if (t.parts == 2) magnitude += fabs(load(t, x, entry * 2 + 1));
-	if (t.parts == 2 && t.single) magnitude = fabsf(((const float *)x)[entry * 2]) + fabsf(((const float *)x)[entry * 2 + 1]);
-	int64_t bits;
-	memcpy(&bits, &magnitude, sizeof bits);
-	return bits;
-}
+// sizes returns |re| + |im| in each lane of an entry.
+GENERIC lanes sizes(struct type t, lanes parts) { return t.parts == 1 ? absolute(parts) : rounded(t, absolute(parts) + crossed(absolute(parts))); }
 
 GENERIC bool iamax(struct type t, int layout, const void **arguments) {
-	const int64_t infinity = 0x7ffL << 52;
-	const void *x = arguments[1];
-	ptrdiff_t n = INT(0), incx = INT(2), first = 0;
-	int64_t ranks[MOST_RANKED], largest = 0;
-	if (n > MOST_RANKED || !takes(n, x, incx, x, incx)) return false;
-	if (incx == 1) for (ptrdiff_t i = 0; i < n; i++) ranks[i] = rank(t, x, i);
-	else for (ptrdiff_t i = 0; i < n; i++) ranks[i] = rank(t, x, i * incx);
-	for (ptrdiff_t i = 0; i < n; i++) largest = ranks[i] > largest ? ranks[i] : largest;
-	if (largest > infinity) return false;
-	while (ranks[first] != largest) first++;
-	*(int *)arguments[3] = first + 1;
+	struct vector x = {arguments[1], (ptrdiff_t)INT(0) * t.parts, INT(2)};
+	if (x.parts <= 0 || x.parts > MOST_SEARCHED || !x.data || x.inc <= 0) return false;
+	lanes kept[MOST_SEARCHED / LANES], largest = all(0);
+	masks has_nan = {0};
+	ptrdiff_t block = 0, part = 0;
+	for (; block * LANES < x.parts; block++) {
+		kept[block] = sizes(t, padded(t, x, block * LANES));
+		largest = larger(largest, kept[block]);
+		has_nan |= kept[block] != kept[block];
+	}
+	if (anywhere(has_nan)) return false;
+	largest = larger(largest, crossed(largest));
+	largest = larger(largest, (lanes){largest[2], largest[3], largest[0], largest[1]});
+	for (block = 0; !anywhere(kept[block] == largest);) block++;
+	while (kept[block][part] != largest[0]) part++;
+	*(int *)arguments[3] = (block * LANES + part) / t.parts + 1;
 	return true;
 }
 

@@ -18,14 +18,10 @@ struct product {
 	struct scalar alpha, beta;
 	struct operand a, b, c;
 	bool ordered;
-	ptrdiff_t most_steps; // in lanes, counting 4 to finish each sum
 };
 
-// The most real terms of an entry, parts of b, and lanes of results.
-enum { MOST_TERMS = 64, MOST_PACKED = 512, MOST_RESULTS = 192 };
-
-// Beyond these Go is faster.
-enum { MOST_GEMM_STEPS = 256, MOST_LEVEL2_STEPS = 960 };
+// The most real terms of an entry, and the most steps on lanes, of which it takes a few to finish each sum.
+enum { MOST_TERMS = 64, MOST_STEPS = 256, FINISHING_STEPS = 4 };
 
 GENERIC struct vector column_of(struct type t, const struct operand *x, ptrdiff_t rows, ptrdiff_t column) {
 	return (struct vector){(const char *)x->data + column * x->across * t.parts * (t.single ? sizeof(float) : sizeof(double)), rows, x->down};
@@ -99,10 +95,10 @@ GENERIC bool is_zero(struct scalar x) { return x.re == 0 && x.im == 0; }
 GENERIC bool multiply(struct type t, const struct product *p) {
 	ptrdiff_t rows = p->m * t.parts, terms = p->k * t.parts, blocks = (rows + LANES - 1) / LANES;
 	if (p->m <= 0 || p->n <= 0 || p->k <= 0 || is_zero(p->alpha) || !p->a.data || !p->b.data || !p->c.data) return false;
-	if (terms > MOST_TERMS || terms * p->n > MOST_PACKED || blocks * p->n > MOST_RESULTS || blocks * p->n * (terms + 4) > p->most_steps) return false;
+	if (terms > MOST_TERMS || blocks * p->n > MOST_STEPS || blocks * p->n * (terms + FINISHING_STEPS) > MOST_STEPS) return false;
 
-	lanes a[MOST_TERMS], results[MOST_RESULTS], *result = results;
-	double b[MOST_PACKED], *packed = b;
+	lanes a[MOST_TERMS], results[MOST_STEPS / FINISHING_STEPS], *result = results;
+	double b[MOST_STEPS], *packed = b;
 	for (ptrdiff_t column = 0; column < p->n; column++)
 		for (ptrdiff_t i = 0; i < p->k; i++) {
 			ptrdiff_t at = (i * p->b.down + column * p->b.across) * t.parts;
@@ -151,20 +147,20 @@ GENERIC bool gemm(struct type t, int layout, const void **arguments) {
 	if (ordered && t.parts == 2) return false;
 	return multiply(t, &(struct product){m, n, k, scalar(t, arguments[5]), scalar(t, arguments[10]),
 		matrix(layout, arguments[0], arguments[6], m, k, INT(7)), matrix(layout, arguments[1], arguments[8], k, n, INT(9)),
-		matrix(layout, "N", arguments[11], m, n, INT(12)), ordered, MOST_GEMM_STEPS});
+		matrix(layout, "N", arguments[11], m, n, INT(12)), ordered});
 }
 
 GENERIC bool gemv(struct type t, int layout, const void **arguments) {
 	bool plain = (*(const char *)arguments[0] & ~('a' - 'A')) == 'N';
 	int m = INT(plain ? 1 : 2), k = INT(plain ? 2 : 1);
 	return multiply(t, &(struct product){m, 1, k, scalar(t, arguments[3]), scalar(t, arguments[8]), matrix(layout, arguments[0], arguments[4], m, k, INT(5)),
-		line(arguments[6], INT(7), false), line(arguments[9], INT(10), false), false, MOST_LEVEL2_STEPS});
+		line(arguments[6], INT(7), false), line(arguments[9], INT(10), false), false});
 }
 
 GENERIC bool outer_product(struct type t, bool conjugate, int layout, const void **arguments) {
 	int m = INT(0), n = INT(1);
 	return multiply(t, &(struct product){m, n, 1, scalar(t, arguments[2]), {1, 0}, line(arguments[3], INT(4), false),
-		line(arguments[5], INT(6), conjugate), matrix(layout, "N", arguments[7], m, n, INT(8)), false, MOST_LEVEL2_STEPS});
+		line(arguments[5], INT(6), conjugate), matrix(layout, "N", arguments[7], m, n, INT(8)), false});
 }
 
 GENERIC bool geru(struct type t, int layout, const void **arguments) { return outer_product(t, false, layout, arguments); }

@@ -47,7 +47,7 @@ static double draw(int family, bool single) {
 	return dense;
 }
 
-enum { PARTS = 6600 };
+enum { PARTS = 3400 };
 
 typedef union {
 	float s[PARTS];
@@ -82,8 +82,8 @@ static const char *const names[] = {"copy", "swap", "scal", "real scal", "axpy",
 static uint64_t call(int which, int type, uint64_t digest) {
 	static array a, b, c;
 	bool single = type % 2 == 0;
-	int family = below(FAMILIES), length = 1 + below(below(8) ? 6 : below(8) ? 80 : 1100), incx = below(4) ? 1 : 3 - (int)below(5), incy = below(4) ? 1 : 2;
-	int most = below(40) ? 9 : 50, m = 1 + below(most), n = 1 + below(most), k = 1 + below(most), ld = most + below(2);
+	int family = below(FAMILIES), length = 1 + below(below(8) ? 6 : below(8) ? 80 : 560), incx = below(4) ? 1 : 3 - (int)below(5), incy = below(4) ? 1 : 2;
+	int most = below(40) ? 9 : 34, m = 1 + below(most), n = 1 + below(most), k = 1 + below(most), ld = most + below(2);
 	int used = which < 10 ? 6 * length : 2 * ld * ld, nonzero_incx = incx ? incx : 1;
 	const char *first = &"NTCntc"[below(6)], *second = &"NTC"[below(3)];
 	double alpha[2], beta[2], result[2] = {0};

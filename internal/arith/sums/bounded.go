@@ -60,11 +60,18 @@ func Round[T view.Number](re, im kernel.Triple) (rounded T, ok bool) {
 	return scalar.From[T](roundedRe, roundedIm), ok
 }
 
-// CertifyScaled is Certify for the sum times unit, a power of two. It takes the corners of the interval through
-// superaccumulators, and so is slower, but minds neither overflow nor underflow, nor scalars that are not finite.
+// CertifyScaled is Certify for the sum times unit, a power of two. If need be it takes the corners of the interval through
+// superaccumulators, and so minds neither overflow nor underflow, nor scalars that are not finite.
 func (s *Sum[T]) CertifyScaled(unit float64, alpha, beta, c T) (rounded T, ok bool) {
 	if all := s.Re.Hi + s.Re.Lo + s.Re.Bound + s.Im.Hi + s.Im.Lo + s.Im.Bound; all-all != 0 {
 		return 0, false
+	}
+	if unit < 1 && !scalar.IsSingle[T]() {
+		raised, certain := s.Certify(alpha, beta, scalar.Scale(scalar.From[T](1/unit, 0), c))
+		re, im := scalar.Parts(raised)
+		if certain && lowersSafely(re, unit) && lowersSafely(im, unit) {
+			return scalar.From[T](re*unit, im*unit), true
+		}
 	}
 	corner := func(reSide, imSide float64) T {
 		sum := NewExact[T]()
@@ -81,6 +88,9 @@ func (s *Sum[T]) CertifyScaled(unit float64, alpha, beta, c T) (rounded T, ok bo
 	}
 	return rounded, ok
 }
+
+// lowersSafely reports whether x·unit is finite, and not midway between two subnormals, where rounding twice could err.
+func lowersSafely(x, unit float64) bool { return 2*math.Abs(x-float64(x*unit)/unit) < 0x1p-1074/unit }
 
 // sameBits reports whether two numbers are equal, the signs of their zeros too. No NaN is.
 func sameBits[T view.Number](x, y T) bool {

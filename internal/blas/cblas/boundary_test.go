@@ -283,3 +283,22 @@ func inBothLayouts[T view.Number](a view.View[T], check func(layout cblas.Layout
 	check(cblas.RowMajor, a.Data[a.Offset:], a.Cols)
 	check(cblas.ColMajor, oracle.Build(a.Cols, a.Rows, a.T().At).Data, a.Rows)
 }
+
+// TestSinglesThatWouldRoundTwice has a sum whose nearest float64 is a tie of float32, among ordinary ones.
+func TestSinglesThatWouldRoundTwice(t *testing.T) {
+	const n, c = 80, float32(1 + 0x1p-12)
+	v := &vectorTrial[float32]{T: t, Rand: rand.New(rand.NewPCG(1, 10)), family: oracle.Normal, name: "float32"}
+	// c·x is a tie, the second time between two subnormals, and s·y is far below it.
+	for _, tie := range []struct{ x, s, y float32 }{{1 + 0x1p-12, 0.3, 0x1p-80}, {0x1p-138, 0.3 * 0x1p-45, 0x1p-149}} {
+		for place := 0; place < n; place += 7 {
+			s, x, y := tie.s, v.draw(n), v.scaled(0.3/tie.s, n)
+			x[place], y[place] = tie.x, oneOf(v.Rand, tie.y, -tie.y)
+			want := slices.Concat(
+				mapped(x, func(i int, x float32) float32 { return roundedPair(c, x, s, y[i]) }),
+				mapped(y, func(i int, y float32) float32 { return roundedPair(c, y, -s, x[i]) }))
+			v.expect("rot", slices.Concat(x, y), want, func(o *engine.Options, both []float32) error {
+				return cblas.Rot(o, n, both, 1, both[n:], 1, c, s)
+			})
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package level1
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -128,10 +129,48 @@ func fill[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T,
 		for lanes := uint(gap.Lanes); lanes != 0; lanes &= lanes - 1 {
 			if part := int(gap.At) + bits.TrailingZeros(lanes); part%scalar.Width[T]() == 0 {
 				j := part / scalar.Width[T]()
-				dst[j] = f.exactly(j, dst[j])
+				dst[j] = f.entry(j, dst[j])
 			}
 		}
 	}
+}
+
+// entry returns entry j of the result. Where each part has a term that is not finite, the signs of the numbers settle it.
+func (f *Formula[T]) entry(j int, old T) T {
+	var sum T
+	if f.AddsOld {
+		sum = signs(old)
+	}
+	for p := range f.Count {
+		m := &f.Multiples[p]
+		if m.Alpha-m.Alpha != 0 {
+			return f.exactly(j, old)
+		}
+		term := signs(scalar.ConjugateIf(m.Conj, m.Vector[j]))
+		if f.Outer {
+			term = scalar.Step(signs(m.Entry), term, 0)
+		}
+		sum += scalar.Scale(signs(m.Alpha), term)
+	}
+	re, im := scalar.Parts(sum)
+	if isFinite(re) || isFinite(im) && scalar.IsComplex[T]() {
+		return f.exactly(j, old)
+	}
+	return scalar.Canonical(sum)
+}
+
+// Sign returns ±size for a finite x that is not zero, and else x.
+func Sign(x, size float64) float64 {
+	if x != 0 && isFinite(x) {
+		return math.Copysign(size, x)
+	}
+	return x
+}
+
+// signs replaces each finite part of x that is not zero by ±1.
+func signs[T view.Number](x T) T {
+	re, im := scalar.Parts(x)
+	return scalar.From[T](Sign(re, 1), Sign(im, 1))
 }
 
 // exactly returns entry j of the result. In an outer product, a real Alpha multiplies the sum of both products.

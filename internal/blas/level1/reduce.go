@@ -195,7 +195,7 @@ func unusualNorm[T view.Number](set *kernel.Set, x *Vector[T], squares kernel.Tr
 	room.Release()
 	root := sums.Sum[float64]{Re: squares.Sqrt()}
 	rounded, ok = kernel.Round[float64](root.Re)
-	if ok && rounded/factor > 0x1p-1022 {
+	if ok && factor <= 1 {
 		return rounded / factor, true
 	}
 	return root.CertifyScaled(1/factor, 1, 0, 0)

@@ -49,10 +49,7 @@ func (s *rowSums[T]) findInfinite(entries, terms span, x []T) {
 	signs := level1.Take[T](&room, len(x))
 	parts := scalar.Reals[float64](signs[terms.from:terms.to])
 	for p, part := range scalar.Reals[float64](x[terms.from:terms.to]) {
-		if part != 0 && part-part == 0 {
-			part = math.Copysign(0x1p-100, part)
-		}
-		parts[p] = part
+		parts[p] = level1.Sign(part, 0x1p-100)
 	}
 	from, to := s.part(entries.from), s.part(entries.to)
 	clear(s.High[from:to])

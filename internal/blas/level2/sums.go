@@ -81,10 +81,16 @@ func (s *rowSums[T]) add(mode vector.Mode, entries, terms span, x []T) {
 	} else {
 		s.addPanels(mode, entries, terms, x)
 	}
-	for i := entries.from; s.addsDiagonal && i < entries.to; i++ {
+	if !s.addsDiagonal || s.isSymmetric() {
+		return
+	}
+	for i := entries.from; i < entries.to; i++ {
 		s.addProduct(mode, s.part(i), s.diagonal(i), x[i])
 	}
 }
+
+// isSymmetric reports whether the diagonal counts as it is stored, so that addAlong can take it.
+func (s *rowSums[T]) isSymmetric() bool { return s.Structure == Hermitian && !scalar.IsComplex[T]() }
 
 // addPanels takes a few lines at a time, so that a Hermitian matrix is still in the cache when it is read again.
 func (s *rowSums[T]) addPanels(mode vector.Mode, entries, terms span, x []T) {
@@ -109,6 +115,10 @@ func (s *rowSums[T]) addPanels(mode vector.Mode, entries, terms span, x []T) {
 }
 
 func (s *rowSums[T]) addAlong(mode vector.Mode, entries, terms span, x []T) {
+	below, above := s.below, s.above
+	if s.isSymmetric() {
+		s.below, s.above = max(below, 0), max(above, 0)
+	}
 	step, all := vector.MostPlaces/scalar.Width[T](), s.places(entries).within(terms)
 	for left := all.from; left < all.to; left += step {
 		places := span{left, min(left+step, all.to)}
@@ -116,6 +126,7 @@ func (s *rowSums[T]) addAlong(mode vector.Mode, entries, terms span, x []T) {
 			s.addBlock(mode, true, lines, places, x)
 		}
 	}
+	s.below, s.above = below, above
 }
 
 func (s *rowSums[T]) addBlock(mode vector.Mode, along bool, lines, places span, x []T) {

@@ -16,6 +16,15 @@ import (
 	"github.com/idem/idem/internal/kernel"
 )
 
+// The compiler inlines into an instance of a generic function only from packages that are imported directly.
+import (
+	_ "github.com/idem/idem/internal/arith/scalar"
+	_ "github.com/idem/idem/internal/arith/sums"
+	_ "github.com/idem/idem/internal/blas/level1"
+	_ "github.com/idem/idem/internal/blas/level2"
+	_ "github.com/idem/idem/internal/kernel/vector"
+)
+
 // Routines has the functions of packages cblas and lapack whose only type is T, under their own names.
 type Routines[T view.Number] struct {
 	Dot   func(o *engine.Options, n int, x []T, incX int, y []T, incY int) (T, error)

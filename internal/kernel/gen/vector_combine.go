@@ -18,6 +18,8 @@ const (
 	loShare, notTinyBits = 0x1p-40, 0x78 << 56
 	// liftedTie is half the spacing of the subnormal numbers, raised by closeLift twice.
 	liftedTie = 0x1p-75
+	// tieBits are clear in a float64 that lies midway between two float32s, and in zeros, infinities and the NaNs of float32.
+	tieBits = 1<<28 - 1
 )
 
 // spillBytes is the room on the stack for constants that find no register.
@@ -186,10 +188,18 @@ func (c *combiner) write() {
 	c.op("XORL", "R10", "R10")
 	c.label(whole)
 	c.whilePlaces(len(c.ways)*c.lanes(), "CX", func() {
+		sure := c.newLabel()
+		for _, way := range c.ways {
+			c.loadValues(way)
+		}
+		if c.roundsOnce() {
+			c.roundIfFarFromTies(sure)
+		}
 		c.compute(c.ways)
 		c.doubts(c.ways, "AX")
 		c.op("TESTL", "AX", "AX")
 		c.op("JNE", masked)
+		c.label(sure)
 		for _, way := range c.ways {
 			c.store(way)
 		}
@@ -211,6 +221,7 @@ func (c *combiner) maskedVector(whole, masked, done string) {
 	c.lanesBefore("CX", c.lanes(), "R8")
 	c.op("MOVQ", "R8", "AX")
 	c.setMask()
+	c.loadValues(way)
 	c.compute(c.ways[:1])
 	c.doubts(c.ways[:1], "R9")
 	c.op("ANDQ", "R8", "R9")
@@ -291,10 +302,44 @@ func (c *combiner) isCrossed(term int) bool {
 	return term == 1 && c.xTerms == 2 || term == c.xTerms+1
 }
 
-func (c *combiner) compute(ways []combineWay) {
-	for _, way := range ways {
-		c.loadValues(way)
+// roundIfFarFromTies finds the results and jumps to sure, unless some sum has none of tieBits. It keeps the inputs.
+func (c *combiner) roundIfFarFromTies(sure string) {
+	near, all := c.newLabel(), c.ways[0].outputs[0].doubt
+	if c.isa == zmm {
+		c.op("KXNORB", all, all, all)
+	} else {
+		c.op("VXORPD", all, all, all)
 	}
+	for _, way := range c.ways {
+		for i, out := range way.outputs {
+			c.chainInOneWord(way, i)
+			if c.isa == zmm {
+				c.op("VPTESTMQ", c.pattern(tieBits), out.lo, all, all)
+				continue
+			}
+			c.op("VPAND", c.pattern(tieBits), out.lo, way.before)
+			c.op("VPCMPEQQ", c.floor, way.before, way.before)
+			c.op("VORPD", way.before, all, all)
+		}
+	}
+	if c.isa == zmm {
+		c.op("KORTESTB", all, all)
+		c.op("JCC", near)
+	} else {
+		c.op("VTESTPD", all, all)
+		c.op("JNE", near)
+	}
+	for _, way := range c.ways {
+		for _, out := range way.outputs {
+			c.narrow(out.lo)
+		}
+	}
+	c.op("JMP", sure)
+	c.label(near)
+}
+
+// compute finds the results of some ways, whose values are loaded.
+func (c *combiner) compute(ways []combineWay) {
 	c.ifLifted(ways, c.raise)
 	c.interleave(len(ways), func(way int, aside *writer) {
 		own := c.writer
@@ -489,8 +534,7 @@ func (c *combiner) sumFromOffset(way combineWay, output int) {
 	c.op("VADDPD", out.sum, way.before, way.before)
 }
 
-// sumInOneWord is sumFromOffset for float32s.
-func (c *combiner) sumInOneWord(way combineWay, output int) {
+func (c *combiner) chainInOneWord(way combineWay, output int) {
 	out, start := way.outputs[output], c.floor
 	if c.has(withBase) {
 		start = way.base
@@ -499,6 +543,12 @@ func (c *combiner) sumInOneWord(way combineWay, output int) {
 	for term, value := range way.values {
 		c.op("VFMADD231PD", c.factors[output*len(way.values)+term].hi, value, out.lo)
 	}
+}
+
+// sumInOneWord is sumFromOffset for float32s.
+func (c *combiner) sumInOneWord(way combineWay, output int) {
+	out := way.outputs[output]
+	c.chainInOneWord(way, output)
 	if c.roundsOnce() {
 		c.widenBy(out.lo, out.lo, way.before)
 	} else {
@@ -513,15 +563,19 @@ func (c *combiner) widenBy(size, centre, other string) {
 	c.op("VFMADD231PD", c.width, size, centre)
 }
 
+// narrow rounds a register to float32s, in its half.
+func (v *vectorWriter) narrow(register string) {
+	v.op(map[isa]string{ymm: "VCVTPD2PSY", zmm: "VCVTPD2PS"}[v.isa], register, v.halfOf(register))
+}
+
 // compareEnds rounds two ends to the source's type, and sets doubt where they differ or are NaNs. With AVX2, doubt is a third register.
 func (v *vectorWriter) compareEnds(above, below, doubt string) {
 	if v.source == double {
 		v.op("VCMPPD", notEqual, above, below, doubt)
 		return
 	}
-	narrow := map[isa]string{ymm: "VCVTPD2PSY", zmm: "VCVTPD2PS"}[v.isa]
-	v.op(narrow, above, v.halfOf(above))
-	v.op(narrow, below, v.halfOf(below))
+	v.narrow(above)
+	v.narrow(below)
 	above, below = v.halfOf(above), v.halfOf(below)
 	if v.isa == zmm {
 		v.op("VCMPPS", equal, above, below, doubt)

@@ -35,9 +35,13 @@ func (t *Triangle[R]) Solve(s *Sums, rate float64, count int) (done int) {
 	for ; done < count; done++ {
 		first, i, j := max(done-t.Band, 0), t.First+done*direction, t.At+done*direction
 		index, step, curve := t.walk(done, first)
-		sum := take[R](s.Lane(j), -1, float64(x[i]))
+		sum := Step[R](Products, s.Lane(j), -1, float64(x[i]))
 		for p := t.First + first*direction; p != i; p += direction {
-			sum = take[R](sum, float64(data[index]), float64(x[p]))
+			if isSingle[R]() {
+				sum = sum.AddSingle(float64(data[index]), float64(x[p]))
+			} else {
+				sum = sum.Add(float64(data[index]), float64(x[p]))
+			}
 			index, step = index+step, step+curve
 		}
 		rounded, ok := negated[R](sum, s.Offset[j], rate)
@@ -60,24 +64,19 @@ func (t *Triangle[R]) ComplexSum(s *Sums, rate float64, turn int) (re, im R, ok 
 	}
 	first, i, j := max(turn-t.Band, 0), t.First+turn*direction, t.At+turn*direction
 	index, step, curve := t.walk(turn, first)
-	sumRe, sumIm := take[R](s.Lane(j), -1, float64(x[i])), take[R](s.Lane(j+1), -1, float64(x[i+1]))
+	sumRe, sumIm := Step[R](Products, s.Lane(j), -1, float64(x[i])), Step[R](Products, s.Lane(j+1), -1, float64(x[i+1]))
 	for p := t.First + first*direction; p != i; p += direction {
 		aRe, aIm, xRe, xIm := float64(data[index]), sign*float64(data[index+1]), float64(x[p]), float64(x[p+1])
-		sumRe = take[R](take[R](sumRe, aRe, xRe), -aIm, xIm)
-		sumIm = take[R](take[R](sumIm, aRe, xIm), aIm, xRe)
+		if isSingle[R]() {
+			sumRe, sumIm = sumRe.AddSingle(aRe, xRe).AddSingle(-aIm, xIm), sumIm.AddSingle(aRe, xIm).AddSingle(aIm, xRe)
+		} else {
+			sumRe, sumIm = sumRe.Add(aRe, xRe).Add(-aIm, xIm), sumIm.Add(aRe, xIm).Add(aIm, xRe)
+		}
 		index, step = index+step, step+curve
 	}
 	re, okRe := negated[R](sumRe, s.Offset[j], rate)
 	im, okIm := negated[R](sumIm, s.Offset[j+1], rate)
 	return re, im, okRe && okIm
-}
-
-// take is Step for Products, and short enough to be inlined.
-func take[R kernel.Real](l Lane, a, x float64) Lane {
-	if isSingle[R]() {
-		return l.AddSingle(a, x)
-	}
-	return l.Add(a, x)
 }
 
 // negated returns RN of minus a sum, if its whole interval rounds to one R. The result does not wait for that test.
