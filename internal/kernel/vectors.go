@@ -16,7 +16,7 @@ type VectorLimits struct {
 const MaxPanelLines, MaxSolveWindow = 256, 2048
 
 // usualVectorLimits serve every set.
-var usualVectorLimits = VectorLimits{ThreadEntries: 1 << 17, PanelLines: 16, SolveWindow: 256}
+var usualVectorLimits = VectorLimits{ThreadEntries: 1 << 18, PanelLines: 16, SolveWindow: 256}
 
 // orUsual fills in the limits that are 0.
 func (l VectorLimits) orUsual() VectorLimits {

@@ -10,6 +10,9 @@ import (
 // patience is how long a helper polls for another loop before it exits.
 const patience = 2 * time.Millisecond
 
+// busyWait is how long a caller polls without yielding. One that came from C is locked to its thread, and yields by going to sleep.
+const busyWait = 100 * time.Microsecond
+
 // Team is the calling goroutine, which is worker 0, and helpers that start on
 // demand and exit when idle. One goroutine uses it at a time.
 type Team struct {
@@ -60,12 +63,19 @@ func (t *Team) ForAlongside(lead func(), tasks int, body func(worker, task int))
 		l.guard(lead)
 	}
 	l.work(0)
-	for l.finished.Load() < l.tasks {
-		runtime.Gosched()
-	}
+	l.wait()
 	t.current.Store(nil)
 	if f := l.failure.Load(); f != nil {
 		f.repanic()
+	}
+}
+
+// wait returns once the helpers have finished the tasks that they hold.
+func (l *loop) wait() {
+	for start := time.Now(); l.finished.Load() < l.tasks; {
+		if time.Since(start) > busyWait {
+			runtime.Gosched()
+		}
 	}
 }
 

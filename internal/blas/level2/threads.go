@@ -12,7 +12,11 @@ func (s *Storage[T]) threads(o *engine.Options) int {
 	if o.Threads <= 1 {
 		return 1
 	}
-	return min(o.Threads, s.lines*min(s.length, s.below+s.above+1)/o.Kernels.VectorLimits.ThreadEntries)
+	entries := s.lines * min(s.length, s.below+s.above+1)
+	if s.below == 0 || s.above == 0 {
+		entries = min(entries, s.lines*s.length/2)
+	}
+	return min(o.Threads, entries/o.Kernels.VectorLimits.ThreadEntries)
 }
 
 // teams keeps the helpers of one call awake for the next.
