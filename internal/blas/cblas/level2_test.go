@@ -174,6 +174,7 @@ func TestLevel2OnThreads(t *testing.T) {
 		if v.family.Name != oracle.Normal.Name {
 			return
 		}
+		v.tuning.VectorLimits.ThreadEntries = 1 << 15
 		for _, tA := range []cblas.Transpose{gonum.NoTrans, gonum.Trans} {
 			const m, n = 33, 8500
 			a, x, want := v.draw(m*n), v.draw(n), make([]float64, n)
