@@ -64,7 +64,8 @@ func SwapRows[T view.Number](e engine.Engine[T], m view.View[T], pivots []int, f
 			for column := range strip.T().Lines() {
 				preload(column[min(first, end+1):], (end-first)*direction)
 				for k := first; k != end; k += direction {
-					column[k], column[pivots[k]] = column[pivots[k]], column[k]
+					other := pivots[k]
+					column[k], column[other] = column[other], column[k]
 				}
 			}
 			return

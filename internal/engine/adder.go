@@ -81,7 +81,7 @@ func (d *adder) add(sums matrix, row, rows int) {
 	case d.tier == ThreeWords:
 		d.addThreeWords(sums, &a, offsets)
 	case finite && (d.tier == Magnitudes || d.tier == Magnified || d.isSparse(mostZeros)):
-		d.addTightly(sums, &a, mostZeros > 0)
+		d.addTightly(sums, &a, 8*mostZeros >= a.Cols)
 		if !(quantum*d.panelTexture().Quantum >= kernel.SmallestQuantum) {
 			d.coverUnderflow(sums, offsets)
 		}
@@ -172,9 +172,7 @@ func (d *adder) addThreeWords(sums matrix, a *matrix, offsets []float64) {
 func (d *adder) addTightly(sums matrix, a *matrix, hasZeros bool) {
 	k, width := a.Cols, d.Certified.Cols()
 	d.terms = slices.Grow(d.terms[:0], k)[:k]
-	if hasZeros {
-		*a = d.dropZeros(*a)
-	} else {
+	if !hasZeros || !d.dropZeros(a) {
 		for p := range d.terms {
 			d.terms[p] = p * width
 		}
@@ -200,24 +198,33 @@ func (d *adder) coverUnderflow(sums matrix, offsets []float64) {
 	}
 }
 
-// dropZeros returns the columns of a that are not all zeros, and lists their terms.
-func (d *adder) dropZeros(a matrix) matrix {
-	mask := d.terms
-	clear(mask)
+// dropZeros replaces a by its columns that are not all zeros, and lists their terms. It reports false if too few would go.
+func (d *adder) dropZeros(a *matrix) bool {
+	largest := d.kept.Slice(a.Cols)
+	clear(largest)
 	for i := range a.Rows {
-		for p, x := range a.Row(i) {
-			mask[p] |= int(math.Float64bits(x) << 1 >> 1)
+		d.RaiseColumns(largest, a.Row(i), 1)
+	}
+	terms, count := d.terms, 0
+	for p, size := range largest {
+		terms[count] = p
+		count += int(-math.Float64bits(size) >> 63) // A branch would be hard to predict.
+	}
+	if 8*count > 7*a.Cols {
+		return false
+	}
+	terms = terms[:count]
+	kept := view.Dense(d.kept.Slice(a.Rows*a.Cols), a.Rows, a.Cols)
+	for i := range a.Rows {
+		dst, src := kept.Row(i)[:count], a.Row(i)
+		for n, p := range terms {
+			dst[n] = src[p]
 		}
 	}
-	kept, count := view.Dense(d.kept.Slice(a.Rows*a.Cols), a.Rows, a.Cols), 0
-	for p, nonzero := range mask {
-		if nonzero != 0 {
-			for i := range a.Rows {
-				kept.Set(i, count, a.At(i, p))
-			}
-			d.terms[count] = p * d.Certified.Cols()
-			count++
-		}
+	width := d.Certified.Cols()
+	for n := range terms {
+		terms[n] *= width
 	}
-	return kept.ColRange(0, count)
+	*a = kept.ColRange(0, count)
+	return true
 }

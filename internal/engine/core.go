@@ -4,6 +4,7 @@ import (
 	"github.com/idem/idem/internal/base/team"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/kernel/vector"
 )
 
 // core is what the engines of all element types have in common: threads, workspace,
@@ -73,6 +74,9 @@ func (e *core[T]) Divide(x []T, divisor T) { e.basics.Divide(x, divisor) }
 
 // Pivot implements Engine.
 func (e *core[T]) Pivot(x []T, positions []int) (index int, key uint64) {
+	if index, ok := soleLargest(e.options.Kernels, x); ok && positions[index] >= 0 {
+		return index, kernel.MagnitudeBits(x[index])
+	}
 	index, positions = -1, positions[:len(x)]
 	for i, v := range x {
 		k := kernel.MagnitudeBits(v)
@@ -81,6 +85,12 @@ func (e *core[T]) Pivot(x []T, positions []int) (index int, key uint64) {
 		}
 	}
 	return index, key
+}
+
+// soleLargest finds the number whose magnitude exceeds all others, if there is one.
+func soleLargest[T kernel.Real](set *kernel.Set, x []T) (index int, ok bool) {
+	index, largest := vector.Largest(set, x, 1, 0)
+	return index, index >= 0 && largest > vector.MaxAbs(set, x[index+1:])
 }
 
 // Copy implements Engine.

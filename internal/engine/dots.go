@@ -19,12 +19,24 @@ func NewDots[T view.Number](e Engine[T], a, b view.View[T]) *Dots[T] {
 func (d *Dots[T]) Sum(worker, i, j int) ExactSum[T] {
 	e := d.engine.Serial(worker)
 	sum := e.ExactSum()
+	from, to := d.overlap(worker, i, j)
 	if d.isKnownNotFinite(worker, i, j) {
 		d.addNotFinite(sum, worker, i, j)
-	} else if d.a.Cols > 0 {
-		sum.AddDot(d.rows[worker].get(e, d.a, i), d.cols[worker].get(e, d.bT, j))
+	} else if from < to {
+		sum.AddDot(d.rows[worker].get(e, d.a, i)[from:to], d.cols[worker].get(e, d.bT, j)[from:to])
 	}
 	return sum
+}
+
+// overlap returns terms outside which entry (i, j) has only zeros times finite numbers, unless isKnownNotFinite holds afterwards.
+func (d *Dots[T]) overlap(worker, i, j int) (from, to int) {
+	const fewestTerms = 64
+	last := d.a.Cols - 1
+	if last < fewestTerms || (d.a.At(i, 0) != 0 && d.a.At(i, last) != 0 && d.bT.At(j, 0) != 0 && d.bT.At(j, last) != 0) {
+		return 0, d.a.Cols
+	}
+	row, col := d.rowSurvey(worker, i), d.colSurvey(worker, j)
+	return max(row.from, col.from), min(row.to, col.to)
 }
 
 // Grain returns how many entries make a task worth a thread.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
 )
 
@@ -16,7 +17,7 @@ const (
 	probeWork = 1 << 20
 	// On fewer entries than probeEntries, the tiles of a sample would take much of the time of the whole.
 	probeEntries = 512
-	// directProbeWork is that for package direct, whose later tiers are close at hand.
+	// directProbeWork is that for package direct, unless its own small sample fails.
 	directProbeWork = 1 << 22
 )
 
@@ -56,11 +57,7 @@ func isVectorDots(a, b matrix) bool {
 // A product too small to repay that gets the first tier, and a cost of 0.
 func probe[T view.Number](e exactEngine[T], alpha T, a, b view.View[T], beta T, c view.View[T]) (r route, cost float64) {
 	const sparingly = 7
-	leastWork, entries := probeWork, c.Rows*c.Cols
-	if suitsDirect(e, a, b) {
-		leastWork = directProbeWork
-	}
-	if len(e.FirstTiers()) == 1 || entries*a.Cols < leastWork || entries < probeEntries {
+	if !repaysProbe(e, &direct.Product[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta}) {
 		return route{tier: e.FirstTiers()[0]}, 0
 	}
 	measures := &e.Doubles().rowMeasures
@@ -71,12 +68,25 @@ func probe[T view.Number](e exactEngine[T], alpha T, a, b view.View[T], beta T, 
 		return tryTiers(e, picker, alpha, sampleRows(a, rowSpacing), b, beta, sampleRows(added, rowSpacing))
 	}
 	picker := try(NewTierPicker(e.FirstTiers()), max(sparingly, c.Rows/probeRows), max(sparingly, c.Cols/probeCols))
-	if measures.balanced && (picker.Best() == Norms || picker.Best() == OneWord) && !suitsDirect(e, a, b) {
+	byNorms := picker.Best() == Norms || picker.Best() == OneWord
+	if measures.balanced && byNorms && !suitsDirect(e, a, b) && e.InFloat64(a, b).inPlace == nil {
 		// Weights suit the few rows that they were made for better than they will suit all,
 		// and a few wild columns may hold all the failures.
 		picker = try(TierPicker{candidates: e.FirstTiers(), lastTier: wideLastTierCost}, c.Rows/256, max(sparingly, c.Cols/128))
 	}
 	return route{tier: picker.Best(), fewBits: measures.haveFewBits(scalar.IsSingle[T]())}, picker.Cost()
+}
+
+func repaysProbe[T view.Number](e Engine[T], p *direct.Product[T]) bool {
+	o, _ := directOptions(e)
+	entries := p.C.Rows * p.C.Cols
+	switch {
+	case len(e.FirstTiers()) == 1 || entries < probeEntries:
+		return false
+	case suitsDirect(e, p.A, p.B):
+		return entries*p.A.Cols >= directProbeWork || direct.IsHard(o, p)
+	}
+	return entries*p.A.Cols >= probeWork
 }
 
 // tryTiers tries tiers on a product, until the best is one that has been tried.

@@ -89,3 +89,16 @@ func TestPickerLeavesFailingTiersAndComesBack(t *testing.T) {
 		t.Errorf("where nothing works: %v", picks)
 	}
 }
+
+// The last tier skips the zeros at the ends of a row or column, but not where they meet an infinity.
+func TestDotsOfBandsKeepTheirInfinities(t *testing.T) {
+	const n = 80
+	band := func(i, j int) float64 { return float64(max(0, 9-max(i-j, j-i))) / 3 }
+	p := problem{"bands", 1, 0, oracle.Build(n, n, band).RowRange(30, 36), oracle.Build(n, n, band), oracle.Filled(6, n, 0)}
+	p.a.Set(1, 0, math.Inf(1))
+	p.b.Set(n-1, 40, math.Inf(-1))
+	want := p.want(arith.Exact)
+	for _, e := range enginesOf(t, arith.Exact, engine.Superaccumulator) {
+		checkMultiply(t, e, p, 0, want)
+	}
+}

@@ -164,3 +164,15 @@ func (s *Strip) Settle(parts int, magnify float64, results *[SettledLanes]float6
 	open, nans = settleStripAVX2(s, magnify, n*0x1p-50, results)
 	return open & (1<<parts - 1), nans & (1<<parts - 1)
 }
+
+type fourPointers = [4]unsafe.Pointer
+
+// SquaresOfFour sums squares, lane by lane, for each of four starts: those of n vectors of four numbers
+// that lie step bytes apart, and of one more that lies last bytes on. It needs the strip kernels.
+func SquaresOfFour(single bool, lanes *[4][4]float64, starts *[4]unsafe.Pointer, step, n, last int) {
+	if single {
+		squaresOfFourSingleAVX2(lanes, starts, step, n, last)
+	} else {
+		squaresOfFourAVX2(lanes, starts, step, n, last)
+	}
+}

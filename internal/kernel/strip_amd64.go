@@ -20,6 +20,12 @@ func divideComplexSingleAVX2(x *float32, n int, re float64, im float64, norm flo
 func divideComplexAVX2(x *float64, n int, re float64, im float64, norm float64) (done int)
 
 //go:noescape
+func squaresOfFourSingleAVX2(lanes *[4][4]float64, starts *fourPointers, step int, n int, last int)
+
+//go:noescape
+func squaresOfFourAVX2(lanes *[4][4]float64, starts *fourPointers, step int, n int, last int)
+
+//go:noescape
 func chainStripAVX512(s *Strip)
 
 //go:noescape

@@ -24,6 +24,14 @@ func divideComplexAVX2(x *float64, n int, re float64, im float64, norm float64) 
 	panic("kernel: no assembly in this build")
 }
 
+func squaresOfFourSingleAVX2(lanes *[4][4]float64, starts *fourPointers, step int, n int, last int) {
+	panic("kernel: no assembly in this build")
+}
+
+func squaresOfFourAVX2(lanes *[4][4]float64, starts *fourPointers, step int, n int, last int) {
+	panic("kernel: no assembly in this build")
+}
+
 func chainStripAVX512(s *Strip) {
 	panic("kernel: no assembly in this build")
 }

@@ -32,6 +32,9 @@ func smallProduct[T view.Number](o *engine.Options, p *direct.Product[T]) bool {
 	if p.Alpha == 0 || !o.NeedsNoEngine(realWork[T](rows, cols, terms)) || !direct.SuitsProduct[T](o.Direct(), rows, cols, terms) {
 		return false
 	}
+	if direct.IsHard(o.Direct(), p) {
+		return false
+	}
 	direct.Multiply(o.Direct(), p)
 	return true
 }

@@ -79,7 +79,7 @@ func (g grid) from(i, j int) grid { return grid{g.at(i, j), g.down, g.across} }
 
 // workspace holds the copies of one call. All number types share it.
 type workspace struct {
-	a, b, c                        view.Buffer[float64]
+	a, b, c, corner                view.Buffer[float64]
 	rowNormStorage, colNormStorage view.Buffer[float64]
 }
 

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"testing"
 
@@ -111,7 +110,7 @@ func TestLoopsChangeNoBit(t *testing.T) {
 }
 
 func testLoops[T view.Number](t *testing.T) {
-	sets, shapes := oracle.Sets(t), [][3]int{{50, 45, 7}, {50, 200, 18}, {3, 2100, 35}, {2100, 3, 35}, {3, 5, 1100}, {13, 140, 260}}
+	sets, shapes := oracle.Sets(t), [][3]int{{50, 45, 7}, {41, 38, 27}, {39, 43, 26}, {50, 200, 18}, {3, 2100, 35}, {2100, 3, 35}, {3, 5, 1100}, {13, 140, 260}}
 	next := 0
 	eachTrial(len(shapes), func(r trial[T]) {
 		shape := shapes[next%len(shapes)]
@@ -182,75 +181,57 @@ func applied[T view.Number](arithmetic oracle.Arithmetic, t Triangle[T], alpha T
 	})
 }
 
-// Each row's last terms steer its result to a rounding boundary, or to within 2^-20 to 2^-130 ulps of it.
 func TestSumsBesideARoundingBoundary(t *testing.T) {
 	inEachType(t, testBoundaries[float32], testBoundaries[float64], testBoundaries[complex64], testBoundaries[complex128])
 }
 
 func testBoundaries[T view.Number](t *testing.T) {
-	const rows, steering = 44, 5
+	const rows = 44
 	eachTrial(4, func(r trial[T]) {
 		r.arithmetic = oracle.Exact
-		k, cols := steering+pick(r.Rand, 1, 8, 60), pick(r.Rand, 3, rows)
-		alpha, beta, scale := pick(r.Rand, 1, -1, 0.75, 3), pick(r.Rand, 0, 1, 0.625), 1.0
+		scale := 1.0
 		if !oracle.IsSingle[T]() {
 			scale = pick(r.Rand, 1, 1, 0x1p-445, 0x1p-525)
 		}
-		draw := func(rows, cols int, scale float64) view.View[T] {
-			return oracle.Build(rows, cols, func(int, int) T { return oracle.From[T](scale*r.NormFloat64(), scale*r.NormFloat64()) })
-		}
-		a, y, c := draw(rows, k, scale), draw(1, k, scale).Data, draw(rows, 1, scale*scale).Data
-		want := make([]T, rows)
-		for i := range rows {
-			x := a.Row(i)
-			clear(x[k-steering:])
-			for p := k - steering; p < k; p++ {
-				y[p] = oracle.From[T](scale, 0)
-			}
-			result := func() T {
-				return oracle.Entry(oracle.Exact, oracle.From[T](alpha, 0), x, y, oracle.From[T](beta, 0), c[i])
-			}
-			gap := boundaryNear(r.Rand, result())
-			gap.Sub(gap, realPartOf(alpha, x, y, beta, c[i]))
-			gap.Quo(gap, oracle.Product(alpha, scale))
-			for p := k - steering; p < k; p++ {
-				word, _ := gap.Float64()
-				x[p] = oracle.From[T](word, 0)
-				word, _ = oracle.Parts(x[p])
-				gap.Sub(gap, oracle.Big(word))
-			}
-			want[i] = result()
-		}
-		repeated := func(column []T) view.View[T] {
-			return oracle.Build(len(column), cols, func(i, _ int) T { return column[i] })
-		}
+		cols, terms := pick(r.Rand, 3, rows), oracle.Steering+pick(r.Rand, 1, 8, 60)
+		s := oracle.Steer[T](r.Rand, rows, cols, terms, pick(r.Rand, 1, -1, 0.75, 3), pick(r.Rand, 0, 1, 0.625), scale, scale)
 		for _, set := range oracle.Sets(t) {
-			r.check(t, set, Product[T]{A: a, B: repeated(y), C: repeated(c), Alpha: oracle.From[T](alpha, 0), Beta: oracle.From[T](beta, 0)}, repeated(want))
+			r.check(t, set, Product[T]{A: s.A, B: s.B, C: s.C, Alpha: s.Alpha, Beta: s.Beta}, s.Want)
 		}
 	})
 }
 
-func boundaryNear[T view.Number](r *rand.Rand, x T) *big.Float {
-	re, _ := oracle.Parts(x)
-	ulp, nearest := math.Nextafter(re, math.Inf(1))-re, 130
-	if oracle.IsSingle[T]() {
-		ulp, nearest = float64(math.Nextafter32(float32(re), math.MaxFloat32))-re, 70
+func TestFewTermsBesideARoundingBoundary(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, uint64(*effort)))
+	for _, scale := range []float64{1, 0x1p-490} {
+		s := oracle.Steer[float64](r, 200, 1, oracle.Steering+4, -1, 1, scale, scale)
+		for _, set := range oracle.Sets(t) {
+			var m Multiplier[float64]
+			m.Start(Options{true, set}, kernel.Form{}, -1, 1)
+			got := oracle.Clone(s.C)
+			for i := range got.Rows {
+				m.Row(got.Row(i), s.A.Row(i), 1, s.B.Data, 1, s.A.Cols)
+			}
+			if err := oracle.Diff(got, s.Want); err != nil {
+				t.Errorf("%s, scale %x: %v", set.Name, scale, err)
+			}
+		}
 	}
-	boundary := oracle.Product(ulp, 0.5)
-	boundary.Add(boundary, oracle.Product(ulp, pick(r, -1.0, -1, 0, 1, 1), math.Ldexp(1, -20-r.IntN(nearest-20))))
-	return boundary.Add(boundary, oracle.Big(re))
 }
 
-func realPartOf[T view.Number](alpha float64, x, y []T, beta float64, c T) *big.Float {
-	re, _ := oracle.Parts(c)
-	total := oracle.Product(beta, re)
-	for p := range x {
-		xRe, xIm := oracle.Parts(x[p])
-		yRe, yIm := oracle.Parts(y[p])
-		total.Add(total, oracle.Product(alpha, xRe, yRe))
-		total.Sub(total, oracle.Product(alpha, xIm, yIm))
+func TestASampleShowsCancellation(t *testing.T) {
+	const n = 70
+	a, b, c := oracle.Normal.Matrix(1, n, n), oracle.Normal.Matrix(2, n, n), view.New[float64](n, n)
+	for _, set := range oracle.Sets(t) {
+		o := Options{true, set}
+		Multiply(o, &Product[float64]{A: a, B: b, C: c, Alpha: 1})
+		for _, half := range []Half{Lower, Whole, Upper} {
+			residual, sum := Product[float64]{A: a, B: b, C: c, Alpha: -1, Beta: 1, Half: half}, Product[float64]{A: a, B: b, C: c, Alpha: 1, Beta: 1, Half: half}
+			if IsHard(o, &residual) != set.HasStrips() || IsHard(o, &sum) {
+				t.Errorf("%s, half %d: residual %v, sum %v", set.Name, half, IsHard(o, &residual), IsHard(o, &sum))
+			}
+		}
 	}
-	return total
 }
 
 func TestANaNHidesNoUnderflowBesideIt(t *testing.T) {

@@ -1,6 +1,8 @@
 package direct
 
 import (
+	"unsafe"
+
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/kernel"
 )
@@ -27,8 +29,12 @@ const (
 	blockBytes, cachedBytes = 256 << 10, 512 << 10
 	// streams is how many lines of a matrix the CPU's prefetcher can follow.
 	streams = 16
-	// A copy is repaid by so many uses of each entry, and a norm by so many rows and columns.
-	usesOfCopy, usesOfNorm = 12, 20
+	// A copy is repaid by so many uses of each entry.
+	usesOfCopy = 12
+	// A norm takes as long as the magnitudes of normCost entries would, in sums that are normTerms longer.
+	normCost, normTerms = 4, 40
+	// From cornerTerms on, cornerRows of the rows that the diagonal cuts go together, through a copy.
+	cornerTerms, cornerRows = 24, 4
 )
 
 func (l *loops[T]) start(o Options, p *Product[T]) {
@@ -48,7 +54,7 @@ func (l *loops[T]) planFor(a, b *view.View[T]) (p plan) {
 	rows, cols, terms, size, width := a.Rows, b.Cols, a.Cols, sizeOf[T](), l.width()
 	finishes := l.Exact && l.strip.WordStride == 0
 	stridedTerms := a.ColStride != 1 && a.ColStride != -1
-	p.byNorms = finishes && l.Kernels.HasStrips() && terms > 4 && rows*cols >= usesOfNorm*(rows+cols)
+	p.byNorms = finishes && l.Kernels.HasStrips() && terms > 4 && rows*cols*terms >= normCost*(rows+cols)*(terms+normTerms)
 	p.packsA = l.scaleA != 1 || (stridedTerms && terms > streams && cols >= usesOfCopy/2*width)
 	p.packsB = l.scaleB != 1 || !b.ContiguousRows() || (rows >= usesOfCopy && terms*cols*size > cachedBytes/16 && cols > width)
 	p.height, p.depth = 48, terms
@@ -58,8 +64,10 @@ func (l *loops[T]) planFor(a, b *view.View[T]) (p plan) {
 		p.depth = streams
 	case cols > width:
 		p.depth = 256
-	default:
+	case l.Exact || p.packsA:
 		p.depth = 1024
+	default:
+		p.depth = blockBytes / max(cols*size, 32) // Long runs of A suit the prefetcher.
 	}
 	if cols <= width && !p.packsA {
 		p.height = 4096
@@ -158,34 +166,68 @@ func (l *loops[T]) sweep(r *rowBlock, b *strips) {
 	width := l.width()
 	for number, left := 0, 0; left < b.cols; number, left = number+1, left+width {
 		strip, cols := b.strip(number), min(width, b.cols-left)
-		do := func(top, bottom, from, to int) {
-			if l.strip.RowNorms = nil; l.byNorms {
+		do := func(c grid, top, bottom, from, to int) {
+			l.strip.RowNorms = nil
+			if l.byNorms {
 				l.strip.RowNorms, l.strip.ColNorms = &r.rowNorms[top], &r.colNorms[partsOf[T](left+from)]
 			}
-			l.oneStrip(r.a.from(top, 0), strip.from(0, from), r.c.from(top, left+from), bottom-top, to-from, b.terms)
+			l.oneStrip(r.a.from(top, 0), strip.from(0, from), c, bottom-top, to-from, b.terms)
 		}
 		// The diagonal enters the strip in one row, and leaves it in another.
-		enters := left - r.diagonal
-		top, bottom := min(max(enters, 0), r.rows), min(max(enters+cols, 0), r.rows)
+		cut := corner{r.c.from(0, left), r.half, left - r.diagonal, cols}
+		top, bottom := min(max(cut.enters, 0), r.rows), min(max(cut.enters+cols, 0), r.rows)
 		switch {
 		case r.half == Whole:
-			do(0, r.rows, 0, cols)
-		case r.half == Lower:
-			for i := top; i < bottom; i++ {
-				do(i, i+1, 0, i-enters+1)
+			do(cut.c, 0, r.rows, 0, cols)
+			top = bottom
+		case r.half == Lower && bottom < r.rows:
+			do(cut.c.from(bottom, 0), bottom, r.rows, 0, cols)
+		case r.half == Upper && top > 0:
+			do(cut.c, 0, top, 0, cols)
+		}
+		for ; b.terms >= cornerTerms && top+cornerRows <= bottom; top += cornerRows {
+			from, _ := cut.within(top)
+			_, to := cut.within(top + cornerRows - 1)
+			staged := room[T](&l.corner, cornerRows, width, width)
+			clear(staged.Data)
+			if l.beta != 0 {
+				copyCorner(&cut, &staged, top, false)
 			}
-			if bottom < r.rows {
-				do(bottom, r.rows, 0, cols)
-			}
-		default:
-			if top > 0 {
-				do(0, top, 0, cols)
-			}
-			for i := top; i < bottom; i++ {
-				do(i, i+1, i-enters, cols)
-			}
+			do(gridOf(&staged).from(0, from), top, top+cornerRows, from, to)
+			copyCorner(&cut, &staged, top, true)
+		}
+		for i := top; i < bottom; i++ {
+			from, to := cut.within(i)
+			do(cut.c.from(i, from), i, i+1, from, to)
 		}
 		l.vectors += r.rows * (1 + partsOf[T](cols-1)/l.strip.Lanes())
 		l.byNorms = l.byNorms && l.normsServe()
+	}
+}
+
+// corner is a strip of C where the diagonal crosses it.
+type corner struct {
+	c            grid
+	half         Half
+	enters, cols int
+}
+
+// within returns the columns of the half in a row that the diagonal cuts.
+func (c *corner) within(row int) (from, to int) {
+	if c.half == Lower {
+		return 0, row - c.enters + 1
+	}
+	return row - c.enters, c.cols
+}
+
+// copyCorner copies the half's entries in some rows to staged, or back.
+func copyCorner[T view.Number](c *corner, staged *view.View[T], top int, back bool) {
+	for i := range staged.Rows {
+		from, to := c.within(top + i)
+		dst, src := staged.Row(i)[from:to], unsafe.Slice((*T)(c.c.at(top+i, from)), to-from)
+		if back {
+			dst, src = src, dst
+		}
+		copy(dst, src)
 	}
 }

@@ -35,13 +35,13 @@ func normsOfRows[T view.Number](norms []float64, a *view.View[T], factor float64
 }
 
 func measure[T view.Number](norms []float64, g grid, terms int, factor float64) {
-	clear(norms)
-	for part := range scalar.Width[T]() {
-		if scalar.IsSingle[T]() {
-			addSquares[float32](norms, grid{unsafe.Add(g.first, 4*part), g.down, g.across}, terms)
-		} else {
-			addSquares[float64](norms, grid{unsafe.Add(g.first, 8*part), g.down, g.across}, terms)
-		}
+	switch size := sizeOf[T](); {
+	case (g.across == size || g.across == -size) && partsOf[T](terms) >= squareLanes:
+		squaresAlong[T](norms, g, terms)
+	case g.down == size && partsOf[T](len(norms)) >= squareLanes:
+		squaresAcross[T](norms, g, terms)
+	default:
+		squaresByEntries[T](norms, g, terms)
 	}
 	for i, squares := range norms {
 		if squares != 0 || !isZero[T](g.from(i, 0), terms) {
@@ -50,19 +50,51 @@ func measure[T view.Number](norms []float64, g grid, terms int, factor float64) 
 	}
 }
 
-// addSquares takes four rows at a time, to hide the latency of their sums.
-func addSquares[R kernel.Real](sums []float64, g grid, terms int) {
-	last := len(sums) - 1
-	for i := 0; i <= last; i += 4 {
-		second, third, fourth := min(i+1, last), min(i+2, last), min(i+3, last)
-		rowW, rowX, rowY, rowZ := g.at(i, 0), g.at(second, 0), g.at(third, 0), g.at(fourth, 0)
-		w, x, y, z := sums[i], sums[second], sums[third], sums[fourth]
-		for at, left := 0, terms; left > 0; at, left = at+g.across, left-1 {
-			first, second := float64(*(*R)(unsafe.Add(rowW, at))), float64(*(*R)(unsafe.Add(rowX, at)))
-			third, fourth := float64(*(*R)(unsafe.Add(rowY, at))), float64(*(*R)(unsafe.Add(rowZ, at)))
-			w, x, y, z = w+first*first, x+second*second, y+third*third, z+fourth*fourth
+// squareLanes is the length of the vectors of [kernel.SquaresOfFour].
+const squareLanes = 4
+
+// squaresAlong sums the squares in contiguous rows. The last vector may overlap the one before, which only loosens a bound.
+func squaresAlong[T view.Number](sums []float64, g grid, terms int) {
+	if g.across < 0 {
+		g = g.from(0, terms-1)
+	}
+	parts, partSize, last := partsOf[T](terms), sizeOf[T]()/scalar.Width[T](), len(sums)-1
+	var lanes [4][squareLanes]float64
+	for i := 0; i <= last; i += len(lanes) {
+		starts := [4]unsafe.Pointer{g.at(i, 0), g.at(min(i+1, last), 0), g.at(min(i+2, last), 0), g.at(min(i+3, last), 0)}
+		kernel.SquaresOfFour(scalar.IsSingle[T](), &lanes, &starts, squareLanes*partSize, (parts-1)/squareLanes, (parts-squareLanes)*partSize)
+		for r := range min(len(lanes), len(sums)-i) {
+			sums[i+r] = (lanes[r][0] + lanes[r][1]) + (lanes[r][2] + lanes[r][3])
 		}
-		sums[i], sums[second], sums[third], sums[fourth] = w, x, y, z
+	}
+}
+
+// squaresAcross sums the squares in rows whose columns are contiguous.
+func squaresAcross[T view.Number](sums []float64, g grid, terms int) {
+	perVector := squareLanes / scalar.Width[T]()
+	var lanes [4][squareLanes]float64
+	for i, last := 0, len(sums)-perVector; i < len(sums); i += len(lanes) * perVector {
+		rows := [4]int{min(i, last), min(i+perVector, last), min(i+2*perVector, last), min(i+3*perVector, last)}
+		starts := [4]unsafe.Pointer{g.at(rows[0], 0), g.at(rows[1], 0), g.at(rows[2], 0), g.at(rows[3], 0)}
+		kernel.SquaresOfFour(scalar.IsSingle[T](), &lanes, &starts, g.across, terms-1, (terms-1)*g.across)
+		for v, row := range rows {
+			if scalar.IsComplex[T]() {
+				sums[row], sums[row+1] = lanes[v][0]+lanes[v][1], lanes[v][2]+lanes[v][3]
+			} else {
+				*(*[squareLanes]float64)(sums[row:]) = lanes[v]
+			}
+		}
+	}
+}
+
+func squaresByEntries[T view.Number](sums []float64, g grid, terms int) {
+	for i := range sums {
+		var sum float64
+		for p := range terms {
+			re, im := scalar.Parts(*(*T)(g.at(i, p)))
+			sum += re*re + im*im
+		}
+		sums[i] = sum
 	}
 }
 

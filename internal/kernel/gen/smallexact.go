@@ -15,8 +15,8 @@ type exactTile struct {
 	sums, lows []string
 	a, old     string
 	b          []string
-	// olds is an old for each entry, in AVX-512.
-	olds []string
+	// In AVX-512, olds has an old for each entry, and column an a for each row of a tile of two vectors.
+	olds, column []string
 }
 
 func (w *writer) eachExactTile(hasLedger bool, body func(t exactTile)) {
@@ -26,13 +26,13 @@ func (w *writer) eachExactTile(hasLedger bool, body func(t exactTile)) {
 	}
 	entries := 2 * mostRows[1]
 	sums, lows, b, a, old := w.vectors(entries), w.vectors(entries), w.vectors(2), w.vector(), w.vector()
-	olds := []string{old}
+	olds, column := []string{old}, []string{a}
 	if w.isa == zmm {
-		olds = append(olds, w.vectors(entries-1)...)
+		olds, column = append(olds, w.vectors(entries-1)...), append(column, w.vectors(mostRows[1]-1)...)
 	}
 	w.eachSmallTile(w.smallShapes(mostRows...), hasLedger, func(t smallTile) {
 		n := t.entries()
-		body(exactTile{t, sums[:n], lows[:n], a, old, b, olds})
+		body(exactTile{t, sums[:n], lows[:n], a, old, b, olds, column})
 	})
 }
 
@@ -69,7 +69,11 @@ func (t exactTile) addProducts(prefetches int) {
 			}
 			return
 		}
-		t.addAll(func(i int, sum string) { t.multiplierAt(column[i/across], t.a)(t.b[i%across], sum) })
+		var byRow []multiplier
+		for row, address := range column {
+			byRow = append(byRow, t.multiplierAt(address, t.column[row%len(t.column)]))
+		}
+		t.addAll(func(i int, sum string) { byRow[i/across](t.b[i%across], sum) })
 	})
 }
 

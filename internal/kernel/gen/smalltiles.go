@@ -304,9 +304,9 @@ func (t smallTile) eachEntry(body func(entry int, address string)) {
 // multiplier adds an entry of A times a vector to a sum.
 type multiplier func(b, sum string)
 
-// multiplierAt broadcasts the entry into a, unless the instructions can do that themselves at no cost.
+// multiplierAt broadcasts the entry into a, unless one instruction uses it, and can do that itself.
 func (t smallTile) multiplierAt(address, a string) multiplier {
-	if t.isa == zmm && t.shape.vectors <= 2 {
+	if t.isa == zmm && t.shape.vectors == 1 {
 		return func(b, sum string) { t.exactly(t.mnemonic("VFMADD231PD")+".BCST", address, b, sum) }
 	}
 	t.op("VBROADCASTSD", address, a)

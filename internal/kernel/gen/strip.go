@@ -46,6 +46,8 @@ type stripTile struct {
 	numberKind
 	shape
 	slots map[string]int
+	// abs holds the mask that clears signs, for factors that are loaded as magnitudes.
+	abs string
 }
 
 func arg(name string) string { return field(stripArgs, "Strip_"+name) }
@@ -302,7 +304,7 @@ func (t stripTile) factorsOfB(half int, b []string, absolute bool) {
 			t.shuffle([]string{"real", "imaginary"}[half], b[v], b[v])
 		}
 		if absolute {
-			t.op("VANDPD", t.slot("abs"), b[v], b[v])
+			t.op("VANDPD", t.abs, b[v], b[v])
 		}
 	}
 }
@@ -331,7 +333,7 @@ func (t stripTile) factorOfA(row, half int, a string, absolute bool) {
 		t.swapParts(a, a)
 	}
 	if absolute {
-		t.op("VANDPD", t.slot("abs"), a, a)
+		t.op("VANDPD", t.abs, a, a)
 	} else if t.complex {
 		t.op("VXORPD", t.slot(signSlots[half]), a, a)
 	}
@@ -384,6 +386,7 @@ func (w *writer) strips() {
 	if !w.hasMasks() {
 		w.settleStrip()
 		w.divideComplex()
+		w.squaresOfFour()
 	}
 }
 

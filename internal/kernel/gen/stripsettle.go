@@ -17,7 +17,7 @@ func (w *writer) settleStrip() {
 	w.element = double
 	w.stripFunction("settleStrip", []string{"magnify float64", "midRate float64", "results *[4]float64"}, "open int", "nans int")
 	w.choose(arg("kind"), 0, 4, func(kind int) {
-		t := stripTile{w, numberKinds[kind], shape{1, 1}, map[string]int{}}
+		t := stripTile{writer: w, numberKind: numberKinds[kind], shape: shape{1, 1}, slots: map[string]int{}}
 		t.beginExactly()
 		w.taken = 0
 		r := w.vectors(12)

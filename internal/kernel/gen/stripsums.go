@@ -163,7 +163,11 @@ func (t sumTile) chainsWithMagnitudes() {
 
 // chains sets each sum to the plain sum of its products, or of their magnitudes.
 func (t sumTile) chains(absolute bool) {
-	a, b, _ := t.factors()
+	a, b, rest := t.factors()
+	if absolute {
+		t.abs = rest[0]
+		t.op("VMOVUPD", t.slot("abs"), t.abs)
+	}
 	t.clearAll(t.sums)
 	t.eachProduct(t.sums, a, b, absolute, t.multiplyAdd)
 	t.joinWays("VADDPD", t.sums)
@@ -204,6 +208,7 @@ func (t sumTile) offsetsFromMagnitudes() {
 	t.op("JMP", done)
 	t.label(tiny)
 	t.clearAll(t.lows)
+	t.abs = t.slot("abs")
 	t.eachProduct(t.lows, a, b, true, func(a, b, nonzero string) {
 		t.op("VMINPD", a, b, rest[0])
 		t.op("VORPD", rest[0], nonzero, nonzero)

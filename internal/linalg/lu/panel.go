@@ -62,13 +62,22 @@ func (p *panel[T]) eliminate(j int) {
 		p.live--
 		// Zeros stay zeros, which cost no tier anything.
 		gone := p.Sums.ColRange(slot, slot+1)
-		gone.Values.Clear()
-		gone.Words.Clear()
+		clearColumns(gone.Values)
+		clearColumns(gone.RowRange(j+1, p.step.Len()).Words)
 	}
 	if pivot := p.top.At(j, j); pivot != 0 {
 		p.e.Divide(p.Sums.Values.Row(j), pivot)
 	} else {
 		p.firstZero = min(p.firstZero, k)
+	}
+}
+
+// clearColumns is Clear for a tall view with contiguous rows.
+func clearColumns[T view.Number](v view.View[T]) {
+	for col := range v.Cols {
+		for i, at := 0, v.Offset+col; i < v.Rows; i, at = i+1, at+v.RowStride {
+			v.Data[at] = 0
+		}
 	}
 }
 

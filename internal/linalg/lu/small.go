@@ -13,9 +13,9 @@ func FactorInCache[T view.Number](o *engine.Options, tiers *engine.Tiers, a view
 	if !crout.Fits[T](options, a.Rows, a.Cols) || (options.Exact && !o.AllowsSmall()) {
 		return -1, false
 	}
-	zeroPivot, later := crout.Factor(options, a, pivots)
-	if options.Exact {
+	zeroPivot, later, done := crout.Factor(options, a, pivots)
+	if options.Exact && done {
 		tiers.AddCounts(a.Rows*a.Cols, later)
 	}
-	return zeroPivot, true
+	return zeroPivot, done
 }

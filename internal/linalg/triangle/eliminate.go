@@ -4,6 +4,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/direct"
 )
 
 // An Eliminator takes the steps of an ordered substitution, and keeps its storage. Its user calls Finish last.
@@ -11,6 +12,9 @@ type Eliminator[T view.Number] struct {
 	down   dist.Relay[T]
 	byRows view.Buffer[T] // holds a column-major block while it is solved for
 }
+
+// manyColumns are solved for in pieces that stay in the cache, and not in one copy.
+const manyColumns = 256
 
 // Step solves for one step's rows of x and sends them down the grid. column is the triangle's block
 // column; it and x hold the caller's rows from the step on. The results are the operands of the update that remains.
@@ -20,9 +24,12 @@ func (el *Eliminator[T]) Step(e engine.Engine[T], rows dist.Axis, step dist.Span
 	own, others := shape.split(rows.Places(step).Len(), x.Rows)
 	diagonal := asLower(shape, column.RowRange(own.From, own.To))
 	solved = inOrder(shape, x.RowRange(own.From, own.To))
-	if solved.ContiguousRows() {
+	switch {
+	case solved.Empty():
+	case solved.ContiguousRows():
 		dist.SubstituteLocal(e, solved, diagonal, shape.Unit)
-	} else {
+	case solved.Cols >= manyColumns && e.ApplyTriangle(direct.Triangle[T]{View: diagonal, Unit: shape.Unit, Inverse: true}, 1, solved):
+	default:
 		byRows := el.byRows.Matrix(solved.Rows, solved.Cols)
 		e.Copy(byRows, solved)
 		dist.SubstituteLocal(e, byRows, diagonal, shape.Unit)

@@ -3,7 +3,6 @@
 package crout
 
 import (
-	"math"
 	"sync"
 
 	"github.com/idem/idem/internal/arith/scalar"
@@ -21,6 +20,9 @@ func Fits[T view.Number](o direct.Options, rows, cols int) bool {
 // leastByNorms is the order from which keeping norms costs less than a pass over the magnitudes of each sum.
 const leastByNorms = 96
 
+// From the order leastToGiveUp on, an engine's later tiers are faster, if a quarter of the entries in the trialSteps need them.
+const leastToGiveUp, trialSteps = 192, 32
+
 type workspace struct {
 	factors, norms view.Buffer[float64]
 	rows           []int
@@ -29,8 +31,9 @@ type workspace struct {
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // Factor overwrites a matrix, which is not empty, with its L and U. Step k swapped row k with
-// row pivots[k]. It returns the first column whose pivot is zero, or −1.
-func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zeroPivot int, counts direct.Counts) {
+// row pivots[k]. It returns the first column whose pivot is zero, or −1. It gives up, and leaves
+// the matrix as it was, if the first steps show that the sums of a large one cancel.
+func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zeroPivot int, counts direct.Counts, done bool) {
 	space := workspaces.Get().(*workspace)
 	order := min(a.Rows, a.Cols)
 	lT, u := factor[T]{cols: a.Rows, stride: strideFor[T](a.Rows)}, factor[T]{cols: a.Cols, stride: strideFor[T](a.Cols)}
@@ -56,7 +59,8 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 			column[i] = a.Data[rows[i]+at]
 		}
 		lT.finishRow(k, k, &u)
-		best := k + largest(column[k:])
+		best, _ := direct.Largest(o.Kernels, column[k:], -1)
+		best += k
 		pivots[k], rows[k], rows[best] = best, rows[best], rows[k]
 		if best != k {
 			lT.swapColumns(k, best, k+1)
@@ -75,6 +79,10 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 		u.finishRow(k, k+1, &lT)
 		row[k] = pivot
 		u.raiseNorms(k, true)
+		if k == trialSteps && order >= leastToGiveUp && 4*(u.sums.ThreeWord+lT.sums.ThreeWord) > k*(a.Rows+a.Cols) {
+			workspaces.Put(space)
+			return -1, counts, false
+		}
 	}
 	if a.Rows*a.Cols <= fewEntries {
 		storeEntries(&a, &u, &lT)
@@ -86,7 +94,7 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 	workspaces.Put(space)
 	counts.ThreeWord = lT.sums.ThreeWord + u.sums.ThreeWord
 	counts.Superaccumulator = lT.sums.Superaccumulator + u.sums.Superaccumulator
-	return zeroPivot, counts
+	return zeroPivot, counts, true
 }
 
 // fewEntries are stored sooner one by one than by rows.
@@ -118,19 +126,4 @@ func store[T view.Number](set *kernel.Set, a view.View[T], byRows, transposed *f
 			a.Set(k, j, row[j])
 		}
 	}
-}
-
-// largest returns the first index of greatest magnitude. A canonical NaN exceeds all others.
-func largest[T view.Number](x []T) (index int) {
-	var key uint64
-	for i, v := range x {
-		magnitude, _ := scalar.Parts(v)
-		if scalar.IsComplex[T]() {
-			magnitude = scalar.Magnitude(v)
-		}
-		if k := math.Float64bits(magnitude) << 1; k > key {
-			index, key = i, k
-		}
-	}
-	return index
 }

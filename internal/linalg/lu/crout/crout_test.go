@@ -1,6 +1,7 @@
 package crout_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -22,7 +23,7 @@ func check[T view.Number](t *testing.T, arith oracle.Arithmetic, a view.View[T])
 	for _, set := range oracle.Sets(t) {
 		for _, layout := range []oracle.Layout{oracle.Layouts[0], oracle.Layouts[1], oracle.Layouts[a.Rows%len(oracle.Layouts)]} {
 			lu, pivots := oracle.Place(layout, a), make([]int, len(wantPivots))
-			zero, counts := crout.Factor(direct.Options{Exact: arith == oracle.Exact, Kernels: set}, lu, pivots)
+			zero, counts, _ := crout.Factor(direct.Options{Exact: arith == oracle.Exact, Kernels: set}, lu, pivots)
 			lastTier += counts.Superaccumulator
 			if zero != wantZero || !slices.Equal(pivots, wantPivots) {
 				t.Fatalf("%s, %v: pivots %v, zero at %d; want %v, %d", set.Name, layout, pivots, zero, wantPivots, wantZero)
@@ -78,6 +79,45 @@ func testNorms[T view.Number](t *testing.T) {
 			} else if err := oracle.Diff(got, want); err != nil {
 				t.Errorf("%s, %s: %v", set.Name, family.Name, err)
 			}
+		}
+	}
+}
+
+// The factors of [I B; A C] hold A, B, and C − A·B over its pivot, which is 1.
+func TestNormsBesideARoundingBoundary(t *testing.T) {
+	const terms, rows = 100, 60
+	s := oracle.Steer[float64](rand.New(rand.NewPCG(1, 2)), rows, 1, terms, -1, 1, 0x1p-8, 1)
+	whole := view.New[float64](terms+rows+1, terms+1)
+	for k := range terms {
+		whole.Set(k, k, 1)
+		whole.Set(k, terms, s.B.At(k, 0))
+	}
+	whole.Set(terms, terms, 1)
+	for i := range rows {
+		copy(whole.Row(terms+1+i), append(slices.Clone(s.A.Row(i)), s.C.At(i, 0)))
+	}
+	for _, set := range oracle.Sets(t) {
+		got := oracle.Clone(whole)
+		crout.Factor(direct.Options{Exact: true, Kernels: set}, got, make([]int, got.Cols))
+		if err := oracle.Diff(got.Sub(terms+1, terms, rows, 1), s.Want); err != nil {
+			t.Errorf("%s: %v", set.Name, err)
+		}
+	}
+}
+
+func TestGivingUpLeavesTheMatrix(t *testing.T) {
+	const n = 200
+	smooth := oracle.Build(n, n, func(i, j int) float64 { return 1 / (1 + float64((i-j)*(i-j))/16384) })
+	for _, set := range oracle.Sets(t) {
+		got := oracle.Clone(smooth)
+		if !set.HasStrips() {
+			continue
+		}
+		if _, _, done := crout.Factor(direct.Options{Exact: true, Kernels: set}, got, make([]int, n)); done {
+			t.Errorf("%s: it went on", set.Name)
+		}
+		if err := oracle.Diff(got, smooth); err != nil {
+			t.Errorf("%s: %v", set.Name, err)
 		}
 	}
 }
