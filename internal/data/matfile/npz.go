@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -61,7 +62,9 @@ func findArray(archive *zip.Reader, wanted string) (*zip.File, error) {
 	}
 	switch list := strings.Join(names, ", "); {
 	case len(names) == 0:
-		return nil, errors.New("the archive has no .npy array; save a spreadsheet as CSV")
+		return nil, errors.New("the archive has no .npy array; unpack it, or save a spreadsheet as CSV")
+	case wanted == "" && slices.Contains(names, "format") && slices.Contains(names, "shape") && slices.Contains(names, "data"):
+		return nil, errors.New("the file is from scipy.sparse.save_npz; save a sparse matrix with scipy.io.mmwrite")
 	case found == nil:
 		return nil, fmt.Errorf("there is no such array, only %.200q", list)
 	case wanted == "" && len(names) > 1:

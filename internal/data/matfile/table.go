@@ -2,12 +2,10 @@ package matfile
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 
 	"github.com/idem/idem/internal/base/safefile"
 )
@@ -17,7 +15,7 @@ type table struct {
 	text      func() (io.Reader, error) // from the start
 	firstLine int                       // of numbers
 	separator separator
-	labelled  bool // whether each row starts with its name
+	naming    naming
 	shape     Shape
 	doubt     error
 	run       [maxRun]float64
@@ -31,10 +29,11 @@ func openTable(text func() (io.Reader, error)) (Shape, body, error) {
 	if err != nil {
 		return Shape{}, nil, err
 	}
-	if err := t.findFirstRow(lines); err != nil {
+	shortHeader, err := t.findFirstRow(lines)
+	if err != nil {
 		return Shape{}, nil, err
 	}
-	if err := t.measure(lines); err != nil {
+	if err := t.measure(shortHeader); err != nil {
 		return Shape{}, nil, err
 	}
 	return t.shape, t, t.shape.Validate()
@@ -46,6 +45,21 @@ func (t *table) lines() (*lineScanner, error) {
 		return nil, err
 	}
 	return newLineScanner(in), nil
+}
+
+// fromFirstRow starts again, at that row.
+func (t *table) fromFirstRow() (*lineScanner, error) {
+	lines, err := t.lines()
+	for err == nil && lines.line < t.firstLine {
+		err = lines.next()
+	}
+	if err == io.EOF {
+		return nil, safefile.ErrChanged
+	}
+	if err == nil {
+		lines.dropComment(tableComments)
+	}
+	return lines, err
 }
 
 func (t *table) warning() error { return t.doubt }
@@ -92,75 +106,15 @@ func (t *table) checkComment(comment []byte) error {
 	return nil
 }
 
-// findFirstRow skips titles and the names of the columns.
-func (t *table) findFirstRow(lines *lineScanner) error {
-	var title sighting // the last
-	for {
-		err := t.nextRow(lines)
-		switch {
-		case err == io.EOF:
-			return cmp.Or(t.checkTitle(title, 0), errors.New("the file has no row of numbers"))
-		case err != nil:
-			return err
-		case bytes.ContainsAny(lines.rest, "\x00\x1a"):
-			return errors.New("unknown format: the file is neither text, .npy, .npz nor gzip")
-		}
-		t.separator = separatorOf(lines.rest)
-		first, width, numbers := t.survey(lines.rest)
-		switch {
-		case t.labelled && numbers > 0:
-		case len(first) == 0 && (numbers == 0 || t.countsFromZero(lines.rest[1:])):
-			t.labelled = true // as pandas and R write their rows
-			continue
-		case len(first) > 0 && !isNumber(first) && !meantAsNumber.Match(first):
-			title = sighting{lines.line, string(lines.rest)}
-			continue
-		}
-		t.firstLine = lines.line
-		return t.checkTitle(title, width)
-	}
-}
-
-// checkTitle refuses one that may be a row of the given width, or of any if that is 0, with a bad first cell.
-func (t *table) checkTitle(title sighting, rowWidth int) error {
-	first, width, numbers := t.survey([]byte(title.text))
-	if t.labelled || numbers == 0 || 2*numbers < width-1 || rowWidth > 0 && width != rowWidth {
-		return nil
-	}
-	return sighting{title.line, string(first)}.fault("is not a number; start a title with #, and save no names of rows")
-}
-
-// survey returns a row's first cell, how many it has, and how many of the others are numbers.
-func (t *table) survey(row []byte) (first []byte, width, numbers int) {
-	for cell := range t.separator.cells(row) {
-		if width == 0 {
-			first = cell
-		} else if isNumber(cell) {
-			numbers++
-		}
-		width++
-	}
-	return first, width, numbers
-}
-
-// countsFromZero reports whether a row is 0, 1, 2 and so on, which is how pandas names columns.
-func (t *table) countsFromZero(row []byte) bool {
-	next := 0
-	for cell := range t.separator.cells(row) {
-		if string(cell) != strconv.Itoa(next) {
-			return false
-		}
-		next++
-	}
-	return true
-}
-
 // eachNumber shows the numbers of the current row to use.
 func (t *table) eachNumber(lines *lineScanner, use func(number) error) error {
+	if t.naming == namedInQuotes && lines.rest[0] != '"' {
+		return lines.fault(fmt.Errorf("line %d starts with a name in quotes, and this row does not", t.firstLine))
+	}
 	column := 0
 	for cell := range t.separator.cells(lines.rest) {
 		column++
-		if t.labelled && column == 1 {
+		if t.naming != unnamed && column == 1 {
 			continue
 		}
 		n, err := splitNumber(cell)
@@ -174,14 +128,20 @@ func (t *table) eachNumber(lines *lineScanner, use func(number) error) error {
 	return nil
 }
 
-// measure reads on from the first row, for the shape.
-func (t *table) measure(lines *lineScanner) (err error) {
-	spelling := spelling{
-		countingRow:  !t.labelled && (t.separator != ' ' || bytes.IndexByte(lines.rest, '\t') >= 0) && t.countsFromZero(lines.rest),
-		commaNumbers: t.separator == ',' && !t.labelled,
+// measure finds the shape.
+func (t *table) measure(shortHeader bool) error {
+	// A table in an unknown form shows in its first rows, and is better refused for a cell than for its shape.
+	const checkedRows = 2
+	lines, err := t.fromFirstRow()
+	if err != nil {
+		return err
+	}
+	spelling := spelling{shortHeader: shortHeader}
+	if t.naming == unnamed {
+		spelling.noteFirstRow(lines.rest, t.separator)
 	}
 	for ; err == nil; err = t.nextRow(lines) {
-		spelling.noteRow(lines)
+		spelling.noteRow(lines, t.separator)
 		width := 0
 		err = t.eachNumber(lines, func(n number) error {
 			width = min(width+n.count, maxEntries+1)
@@ -192,6 +152,9 @@ func (t *table) measure(lines *lineScanner) (err error) {
 			spelling.notePart(n.im, lines.line)
 			return nil
 		})
+		if err == nil && t.shape.Rows < checkedRows {
+			err = t.checkCells(lines)
+		}
 		if err != nil {
 			return err
 		}
@@ -211,12 +174,16 @@ func (t *table) measure(lines *lineScanner) (err error) {
 	return err
 }
 
-// explainWidth prefers a cell that is no number, as in a footer.
-func (t *table) explainWidth(lines *lineScanner, width int) error {
-	err := t.eachNumber(lines, func(n number) error {
+func (t *table) checkCells(lines *lineScanner) error {
+	return t.eachNumber(lines, func(n number) error {
 		_, _, err := n.parse()
 		return err
 	})
+}
+
+// explainWidth prefers a cell that is no number, as in a footer.
+func (t *table) explainWidth(lines *lineScanner, width int) error {
+	err := t.checkCells(lines)
 	if err != nil {
 		return err
 	}
@@ -231,13 +198,7 @@ func (t *table) explainWidth(lines *lineScanner, width int) error {
 }
 
 func (t *table) readInto(s Sink) error {
-	lines, err := t.lines()
-	for err == nil && lines.line < t.firstLine {
-		err = lines.next()
-	}
-	if err == nil {
-		lines.dropComment(tableComments)
-	}
+	lines, err := t.fromFirstRow()
 	for i := 0; err == nil && i < t.shape.Rows; i++ {
 		err = t.readRow(lines, s, i)
 		if err == nil && i+1 < t.shape.Rows {

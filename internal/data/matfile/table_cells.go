@@ -148,11 +148,9 @@ func isNumber(cell []byte) bool {
 }
 
 var (
-	// meantAsNumber matches a cell that is no word of a title, if it is no number either.
-	meantAsNumber = regexp.MustCompile(`^[(\[]*\s*[-+−]?[.,]?\d`)
 	// thousands matches what may be a whole number with a comma in it.
 	thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
 	// commaNumber matches a row that may be one number with a decimal comma, and paddedFraction one that can hardly be two.
 	commaNumber    = regexp.MustCompile(`^[-+]?\d+,\d+([eEdD][-+]?\d+)?$`)
-	paddedFraction = regexp.MustCompile(`,(0\d|\d{17})`)
+	paddedFraction = regexp.MustCompile(`,(0\d|\d{12})`)
 )

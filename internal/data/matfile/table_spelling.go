@@ -4,14 +4,19 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/idem/idem/internal/base/safefile"
 )
 
 // spelling gathers what tells two readings of a table apart.
 type spelling struct {
-	countingRow  bool // whether the first row may be pandas' names of columns
-	commaNumbers bool // whether each row so far may be one number with a decimal comma
+	countingRow    bool // whether the first row may be pandas' names of columns
+	spaced         bool // whether only spaces separate its cells
+	countingColumn bool // whether the first column so far may number the rows, from 0 or 1
+	nextCount      int
+	shortHeader    bool // whether that column has no name, and the others may have
+	commaNumbers   bool // whether each row so far may be one number with a decimal comma
 
 	// The first number with a point, with a comma, and with a comma that is surely decimal; and the first padded row.
 	point, comma, decimalComma, padded sighting
@@ -32,7 +37,21 @@ func (s sighting) fault(cause string) error {
 	return safefile.OnLine(s.line, fmt.Errorf("%.40q %s", s.text, cause))
 }
 
-func (s *spelling) noteRow(lines *lineScanner) {
+// noteFirstRow is for a table whose rows are not known to have names.
+func (s *spelling) noteFirstRow(row []byte, between separator) {
+	s.countingRow, s.spaced = between.countsFromZero(row), between == ' ' && bytes.IndexByte(row, '\t') < 0
+	s.countingColumn, s.commaNumbers = true, between == ','
+	if first, _, _ := between.cut(row); string(first) == "1" {
+		s.nextCount = 1
+	}
+}
+
+func (s *spelling) noteRow(lines *lineScanner, between separator) {
+	if s.countingColumn {
+		first, _, _ := between.cut(lines.rest)
+		s.countingColumn = string(first) == strconv.Itoa(s.nextCount)
+		s.nextCount++
+	}
 	s.commaNumbers = s.commaNumbers && commaNumber.Match(lines.rest)
 	if s.commaNumbers && paddedFraction.Match(lines.rest) {
 		s.padded.note(lines.rest, lines.line)
@@ -54,6 +73,9 @@ func (s *spelling) notePart(text []byte, line int) {
 // judge refuses a table that is ambiguous, and doubts one whose other reading is only unlikely.
 func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
 	counting := safefile.OnLine(firstLine, errors.New("the row 0, 1, … may name the columns, as pandas does; save with header=False, or write 0.0 if it is data"))
+	numbering := safefile.OnLine(firstLine, errors.New("the first column may number the rows; save with index=False or row.names=FALSE, or write 1.0 for 1 if it is data"))
+	fractions, oblong := s.point.line+s.comma.line > 0, shape.Rows != shape.Cols
+	countingRow, countingColumn := s.countingRow && shape.Cols > 1, s.countingColumn && min(shape.Rows, shape.Cols) > 1
 	switch {
 	case s.comma.line > 0 && s.point.line > 0:
 		return nil, s.comma.fault(fmt.Sprintf("has a comma, and %.40q on line %d a point; write decimal points, and no separator of thousands", s.point.text, s.point.line))
@@ -61,11 +83,15 @@ func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
 		return nil, s.comma.fault("may have a decimal comma or a separator of thousands; write a decimal point, or no comma")
 	case s.commaNumbers && s.padded.line > 0:
 		return nil, s.padded.fault("looks like one number with a decimal comma, but a comma also separates columns; write a decimal point")
-	case s.countingRow && shape.Cols > 1 && s.point.line+s.comma.line > 0:
+	case countingRow && !s.spaced && fractions:
 		return nil, counting
-	case s.countingRow && shape.Cols > 1:
+	case countingColumn && s.shortHeader:
+		return nil, numbering
+	case countingRow && (!s.spaced || fractions && oblong):
 		return counting, nil
-	case s.commaNumbers && shape.Rows != shape.Cols:
+	case countingColumn && fractions && oblong && shape.Rows > 2:
+		return numbering, nil
+	case s.commaNumbers && oblong:
 		return errors.New("each line is read as two numbers; if its comma is a decimal one, write a point"), nil
 	}
 	return nil, nil

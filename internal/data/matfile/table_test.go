@@ -29,6 +29,18 @@ var goodTables = []struct {
 	{"quoted commas", "4,\"1,5\",-2E-05\n1,1,\"0,25\"\n", realTable},
 	{"pandas", ",0,1,2\n0,4.0,1.5,-2e-05\n1,1.0,1.0,0.25\n", realTable},
 	{"R", "\"\",\"V1\",\"V2\",\"V3\"\n\"a\",4,1.5,-2e-05\n\"b\",1,1,0.25\n", realTable},
+	{"pandas with tabs", "\t0\t1\t2\n0\t4.0\t1.5\t-2e-05\n1\t1.0\t1.0\t0.25\n", realTable},
+	{"pandas with spaces", "     0    1      2\n7  4.0  1.5 -2e-05\n9  1.0  1.0   0.25\n", realTable},
+	{"pandas with quotes", `"","0","1","2"` + "\n" + `"0","4","1.5","-2e-5"` + "\n" + `"1","1","1","0.25"` + "\n", realTable},
+	{"pandas column with tabs", "\t0\n0\t1.0\n1\t2.5\n2\t3.0\n", columnTable},
+	{"names with tabs", "\tx 1\ty\tz\n5\t4\t1.5\t-2e-05\nb\t1\t1\t0.25\n", realTable},
+	{"indented title", "\tMatrix A\n4\t1.5\t-2e-05\n1\t1\t0.25\n", realTable},
+	{"write.table", "\"V1\" \"V2\" \"V3\"\n\"1\" 4 1.5 -2e-05\n\"2\" 1 1 0.25\n", realTable},
+	{"write.table of a vector", "\"x\"\n\"1\" 1\n\"2\" 2.5\n\"3\" 3\n", columnTable},
+	{"write.table with no header", "\"a b\",4,1.5,-2e-05\n\"c\",1,1,0.25\n", realTable},
+	{"R's numbered columns", "\"1\",\"2\",\"3\"\n4,1.5,-2e-05\n1,1,0.25\n", realTable},
+	{"R's numbered rows and columns", "\"\",\"1\",\"2\",\"3\"\n\"1\",4,1.5,-2e-05\n\"2\",1,1,0.25\n", realTable},
+	{"a first comma in quotes", "\"0,5\",2\n3,4\n", matrix(2, 2, 0.5, 2, 3, 4)},
 	{"Fortran", "  0.4D+01  1.5 -2.0E-005\n  2*1.00  0.25 \n", realTable},
 	{"Octave", "# Created by Octave\n# name: A\n# type: matrix\n# rows: 2\n 4 1.5 -2e-05\n 1 1 0.25\n\n\n", realTable},
 	{"complex savetxt", " (4e+00+1e+00j)  (1.5e+00+-2e-05j)\n (0e+00+3e+00j)  (-1e+00+0e+00j)\n", complexTable},
@@ -62,6 +74,12 @@ var badTables = []struct{ text, want string }{
 	{"1.234;5\n2,5;1\n", `:2: "2,5" has a comma, and "1.234" on line 1 a point`},
 	{"1.234,5;1\n", "no separator of thousands"},
 	{"0,1\n0.5,2\n", ":1: the row 0, 1, … may name the columns"},
+	{"  1,3750000000000000\n -2,5000000000000000\n", "looks like one number"},
+	{"0\n1,5\n2,5\n", "write a decimal point"},
+	{"V1\tV2\n1\t0.5\t2\n2\t3\t4\n", ":2: the first column may number the rows"},
+	{"\"N/A\",2\n3,4\n", ":2: line 1 starts with a name in quotes, and this row does not"},
+	{"[[ 0.5 -2. ]\n [ 3.   4. ]]\n", ":1: an array in brackets"},
+	{"     [,1] [,2]\n[1,]  0.5   -2\n", ":2: an array in brackets"},
 	{"1,,3\n", ":1: column 2: the cell is empty"},
 	{",2,3\n1,2,3\n", ":1: column 1: the cell is empty"},
 	{"1.O 2\n3 4\n", `:1: column 1: "1.O" is not a number`},
@@ -86,11 +104,27 @@ func TestTablesRefused(t *testing.T) {
 	}
 }
 
+// The shape of such a table would be wrong, and a command that checks it first would blame that.
+func TestUnknownSeparatorsAreRefusedAtOnce(t *testing.T) {
+	for text, want := range map[string]string{"1:2\n3:4\n": `"1:2" is not`, "1 & 2\n3 & 4\n": `"&" is not`, "2\n1 2\n3 4\n": "if that one holds sizes"} {
+		_, err := OpenAny(save(t, "a", text))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
 func TestDoubtsAreWarnings(t *testing.T) {
 	for text, want := range map[string]string{
 		"1 2\n3 4.5":                             ":2: the last line has no end",
 		"1 2\n3 4.5 # end":                       "",
 		"0,1\n2,3\n":                             ":1: the row 0, 1",
+		"0 1\n0.5 2\n3 4\n":                      ":1: the row 0, 1",
+		"0 1\n0.5 2\n":                           "",
+		"0,0.5\n1,2.0\n2,3.0\n":                  ":1: the first column may number the rows",
+		"i b\n1 0.5\n2 2\n3 3\n":                 ":2: the first column may number the rows",
+		"1 0.5\n2 2\n4 3\n":                      "",
+		"1 0.5 1\n2 2 1\n3 3 1\n":                "",
 		"1,5\n2,5\n3,5\n":                        "read as two numbers",
 		market("array real general|2 2|1 2|3 4"): ":3: the line looks like a row",
 		market("array real general|2 2|1 2 3 4"): "",
@@ -134,6 +168,7 @@ func TestNpz(t *testing.T) {
 	wantRefusal(t, "a.npz", strings.Replace(whole, "\x07\x09", "\x07\x08", 1), "checksum")
 	wantRefusal(t, "a.npz", whole[:len(whole)-9], "not a whole .npz file")
 	wantRefusal(t, "a.xlsx", npz(t, zip.Store, "xl/workbook.xml", "<"), "save a spreadsheet as CSV")
+	wantRefusal(t, "a.npz", npz(t, zip.Store, "row.npy", a, "format.npy", a, "shape.npy", a, "data.npy", a), "scipy.io.mmwrite")
 	wantMatrix(t, save(t, "a.npy.gz", compress(t, a)), matrix(1, 2, 7, 9))
 }
 
