@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -79,6 +81,22 @@ func checkBatches[T view.Number](t *testing.T, alphaText string, alpha T) {
 	}
 }
 
+func TestBatchSharesAMatrixInText(t *testing.T) {
+	inFolder(t, map[string]string{
+		"stack.npy": npy("3, 2, 2", 1, 0, 0, 1, 2, 0, 0, 4, 0, 1, 1, 0), "row.txt": "2 8\n",
+		"a.csv": "1,2\n3,4\n5,6\n", "z.mtx": market("coordinate complex general|2 1 1|2 1 3 4"),
+		"z.npy": npyFile("<c16", "False", "2, 1, 2", littleEndian[complex128](7, 1, 7, 1i)),
+	})
+	for _, layout := range []string{"", " --ranks 4"} {
+		idem("batch solve stack.npy row.txt -o x.npy"+layout).want(t, exitDone)
+		wantFile(t, "x.npy", npy("3, 2, 1", 2, 8, 1, 2, 8, 2))
+		idem("batch gemm a.csv stack.npy -o x.npy"+layout).want(t, exitDone)
+		wantFile(t, "x.npy", npy("3, 3, 2", 1, 2, 3, 4, 5, 6, 2, 8, 6, 16, 10, 24, 2, 1, 4, 3, 6, 5))
+		idem("batch gemm z.npy z.mtx -o x.npy"+layout).want(t, exitDone)
+		wantFile(t, "x.npy", npyFile("<c16", "False", "2, 1, 1", littleEndian[complex128](3+4i, -4+3i)))
+	}
+}
+
 func TestBatchNamesSingularMembers(t *testing.T) {
 	const tiny = 0x1p-1030
 	regular, zeroPivot, hidden := []float64{2, 0, 0, 0, 4, 0, 0, 0, 8}, []float64{1, 2, 0, 2, 4, 0, 0, 0, 1}, []float64{1, 2, 3, 4, 5, 6, 7, 8, 9}
@@ -152,7 +170,11 @@ func TestBatchOfEmptyThings(t *testing.T) {
 
 func TestBatchRefusesBadInput(t *testing.T) {
 	whole := npy("2, 1, 1", 1, math.Inf(1))
-	inFolder(t, map[string]string{"out.npy": "old", "inf.npy": whole, "cut.npy": whole[:len(whole)-1], "a.mtx": market("array real general|1 1|1")})
+	var packed strings.Builder
+	stream := gzip.NewWriter(&packed)
+	_, err := stream.Write([]byte(whole))
+	must(t, errors.Join(err, stream.Close()))
+	inFolder(t, map[string]string{"out.npy": "old", "inf.npy": whole, "cut.npy": whole[:len(whole)-1], "a.npy.gz": packed.String()})
 	for line, cause := range map[string]string{
 		"gemm gen:normal:2x3x4 gen:normal:2x3x4":               "must match the rows",
 		"gemm gen:normal:2x3x3 gen:normal:4x3x3":               "has 2 members and gen:normal:4x3x3 has 4",
@@ -162,7 +184,8 @@ func TestBatchRefusesBadInput(t *testing.T) {
 		"gemm inf.npy inf.npy --alpha 1+2i":                    "the matrices are real",
 		"gemm inf.npy inf.npy --method ozaki":                  "not batch gemm",
 		"gemm inf.npy cut.npy":                                 "declares 2 entries, but the file has 1",
-		"gemm inf.npy a.mtx":                                   "a.mtx: this needs a .npy file",
+		"gemm inf.npy a.npy.gz":                                "a.npy.gz: a stack is read in place",
+		"solve gen:normal:5x3x3 gen:normal:5x3":                "b[:, :, None]",
 		"gemm inf.npy absent.npy":                              "no such file",
 		"solve gen:normal:2x3x4":                               "must be square",
 		"solve inf.npy --ranks 2":                              "member 2, row 1, column 1 is +Inf",

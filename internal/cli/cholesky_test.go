@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/idem/idem/internal/data/record"
@@ -41,6 +43,29 @@ func TestSPDGivesTheSolutionOfLU(t *testing.T) {
 		if got.Digest != want.Digest || !got.Settings.SPD {
 			t.Errorf("%s: got %+v", flags, got)
 		}
+	}
+}
+
+func TestFactorsThatAreNotFinite(t *testing.T) {
+	inFolder(t, map[string]string{
+		"nan.txt": "1 NA\nNA 1\n", "inf.npy": npyFile("<f4", "False", "1, 1", littleEndian(float32(math.Inf(1)))), "large.txt": "1e308 1e308\n-1e308 1e308\n",
+	})
+	for _, layout := range []string{"", " --ranks 4 --block 1"} {
+		idem("cholesky nan.txt --no-output"+layout).wantRefusal(t, "nan.txt: A has a NaN or an infinity in row 1, column 2")
+		idem("cholesky inf.npy --no-output"+layout).wantRefusal(t, "a NaN or an infinity")
+		got := idem("lu large.txt --no-output"+layout).want(t, exitDone, "warning: LU has a NaN or an infinity in row 2, column 2")
+		if strings.Count(got.Stderr, "\n") != 1 {
+			t.Errorf("want one warning, got %q", got.Stderr)
+		}
+	}
+}
+
+func TestAnExtraRowOrColumnIsExplained(t *testing.T) {
+	inFolder(t, map[string]string{"a.csv": "2,1\n1,2\n", "b.csv": "0\n0.5\n1.5\n", "years.csv": "2001,2002\n2,1\n1,2\n", "index.csv": "0,2,1\n1,1,2\n"})
+	for line, cause := range map[string]string{
+		"solve a.csv b.csv": "numbers as names of columns", "cholesky years.csv": "numbers as names of columns", "solve index.csv": "no column that numbers the rows",
+	} {
+		idem(line, "--no-output").wantRefusal(t, cause)
 	}
 }
 

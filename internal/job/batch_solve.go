@@ -27,6 +27,7 @@ func (s BatchSolve) Run(r *Rank) *record.Record {
 	defer b.close()
 	right := matfile.Shape{Rows: b.inputs[0].Shape.Rows, Cols: 1}
 	if s.B != "" {
+		b.inputs[1].RowAsColumn(right.Rows)
 		right = b.inputs[1].Shape
 	}
 	b.requireSystem(right.Rows, "rows")

@@ -7,6 +7,7 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/batch"
 	"github.com/idem/idem/internal/blas/cblas"
+	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/data/record"
 )
 
@@ -42,9 +43,15 @@ func (b *batchRun) requireSystem(order int, lines string) {
 	switch a := b.inputs[0]; {
 	case a.Shape.Rows != a.Shape.Cols:
 		refuse(fmt.Errorf("%s is %v, and its matrices must be square", a.Name, a.Shape))
+	case a.Shape.Rows != order && hasRowForEachMember(b.inputs[1].Shape, a.Shape):
+		refuse(fmt.Errorf("%s is one %v matrix; for a vector in each member, save it in 3 dimensions, as b[:, :, None]", b.inputs[1].Name, b.inputs[1].Shape))
 	case a.Shape.Rows != order:
 		refuse(fmt.Errorf("%s is %v and %s is %v: each matrix of the second must have %d %s", a.Name, a.Shape, b.inputs[1].Name, b.inputs[1].Shape, a.Shape.Rows, lines))
 	}
+}
+
+func hasRowForEachMember(b, a matfile.Shape) bool {
+	return a.Stack && !b.Stack && b.Rows == a.Members && b.Cols == a.Rows
 }
 
 func substituteStacks[T view.Number](b *batchRun, t BatchTRSM) *record.Record {

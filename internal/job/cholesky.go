@@ -8,6 +8,7 @@ import (
 	"github.com/idem/idem/internal/data/distio"
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/linalg/certify"
 	"github.com/idem/idem/internal/linalg/cholesky"
 )
 
@@ -21,7 +22,7 @@ func (f Cholesky) Run(r *Rank) *record.Record {
 	defer in.Close()
 	r.requireGPUTakes(in.Shape.Type)
 	if in.Shape.Rows != in.Shape.Cols {
-		refuse(fmt.Errorf("%s is %v, but Cholesky's factorization needs a square matrix", f.A, in.Shape))
+		refuse(fmt.Errorf("%s is %v, but Cholesky's factorization needs a square matrix%s", f.A, in.Shape, whyNotSquare(in.Shape)))
 	}
 	r.probe(f.Output, in.Shape)
 	if r.Block == 0 {
@@ -36,7 +37,10 @@ func choleskyIn[T view.Number](f Cholesky, l log, in *distio.Input) *record.Reco
 	var failed int
 	n := float64(a.Rows.Len)
 	computeIn(l, n*n*n/6, func(e engine.Engine[T]) {
-		err := cholesky.CheckHermitian(e, a)
+		err := certify.CheckFinite("A", a)
+		if err == nil {
+			err = cholesky.CheckHermitian(e, a)
+		}
 		if err != nil {
 			refuse(fmt.Errorf("%s: %w", f.A, err))
 		}

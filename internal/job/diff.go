@@ -104,7 +104,7 @@ func compareMatrices[T float64 | complex128](r *Rank, inX, inY *distio.Input) (d
 
 // compareSlabs takes inputs of type T, whose parts are of type R.
 func compareSlabs[T view.Number, R kernel.Real](r *Rank, inX, inY *distio.Input) (d Difference) {
-	requireSlabs(inX, inY)
+	requireStacksInPlace(inX, inY)
 	shape := inX.Shape
 	r.reserveWindows(fmt.Sprintf("comparing two %v arrays", shape), shape, 2)
 	_, size := shape.Slabs()

@@ -12,6 +12,7 @@ import (
 	"github.com/idem/idem/internal/data/record"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/linalg"
+	"github.com/idem/idem/internal/linalg/certify"
 	"github.com/idem/idem/internal/linalg/lu"
 )
 
@@ -48,6 +49,10 @@ func luIn[T view.Number](f LU, l log, in *distio.Input) *record.Record {
 	})
 	if short == long {
 		l.noteDeterminant(lu.Determinant(a, pivots))
+	}
+	notFinite := certify.CheckFinite("LU", a)
+	if notFinite != nil && l.rank.io.Warn != nil && l.rank.all().Rank() == 0 {
+		l.rank.io.Warn(notFinite.Error() + ": A has one, or the factors overflow")
 	}
 	if zeroPivot >= 0 {
 		l.Status, l.Message = record.Singular, (&linalg.ZeroPivotError{Column: zeroPivot}).Error()

@@ -15,10 +15,10 @@ func byType[F any](t matfile.Type, forFloat64, forFloat32, forComplex128, forCom
 	return map[matfile.Type]F{matfile.Float64: forFloat64, matfile.Float32: forFloat32, matfile.Complex128: forComplex128, matfile.Complex64: forComplex64}[t]
 }
 
-func requireSlabs(inputs ...*distio.Input) {
+func requireStacksInPlace(inputs ...*distio.Input) {
 	for _, in := range inputs {
-		if !in.HasSlabs() {
-			refuse(fmt.Errorf("%s: this needs a .npy file that is no pipe, or a stack in a .npz file that is not compressed", in.Name))
+		if in.Shape.Stack && !in.HasSlabs() {
+			refuse(fmt.Errorf("%s: a stack is read in place, so it cannot be compressed or come through a pipe", in.Name))
 		}
 	}
 }

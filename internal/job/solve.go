@@ -129,16 +129,32 @@ func (s Solve) checkInputs(r *Rank, inA, inB *distio.Input) matfile.Shape {
 	inA.RequireMatrix(x.Type)
 	inB.RequireMatrix(x.Type)
 	r.requireGPUTakes(x.Type)
-	if a.Rows != a.Cols && min(a.Rows, a.Cols) == 1 {
-		refuse(fmt.Errorf("%s is %v, but a system to solve must be square; text needs one row on each line", s.A, a))
-	}
 	if a.Rows != a.Cols {
-		refuse(fmt.Errorf("%s is %v, but a system to solve must be square", s.A, a))
+		refuse(fmt.Errorf("%s is %v, but a system to solve must be square%s", s.A, a, whyNotSquare(a)))
 	}
 	if b.Rows != a.Rows {
-		refuse(fmt.Errorf("%s is %v, but %s is %v: they need equally many rows", s.A, a, s.B, b))
+		var hint string
+		if b.Rows == a.Rows+1 {
+			hint = extraRowHint
+		}
+		refuse(fmt.Errorf("%s is %v, but %s is %v: they need equally many rows%s", s.A, a, s.B, b, hint))
 	}
 	return x
+}
+
+const extraRowHint = "; in text, a first line with a size, or with numbers as names of columns, must start with #"
+
+// whyNotSquare returns the end of a message: how a square matrix in text comes to have such a shape.
+func whyNotSquare(a matfile.Shape) string {
+	switch {
+	case min(a.Rows, a.Cols) == 1:
+		return "; text needs one row on each line"
+	case a.Rows == a.Cols+1:
+		return extraRowHint
+	case a.Cols == a.Rows+1:
+		return "; save it with no column that numbers the rows, and with B in a file of its own"
+	}
+	return ""
 }
 
 func (s Solve) openRightSide(r *Rank, rows int) *distio.Input {

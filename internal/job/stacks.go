@@ -49,7 +49,7 @@ func isShared(in *distio.Input) bool { return !in.Shape.Stack || in.Shape.Member
 // plan checks that the inputs make one batch, with results of the given size, which it can write and hold.
 // The first few inputs are only read, and the others overwritten. The result is the last, or an array of its own.
 func (b *batchRun) plan(rows, cols, onlyRead int, resultIsInput bool) {
-	requireSlabs(b.inputs...)
+	requireStacksInPlace(b.inputs...)
 	first := slices.IndexFunc(b.inputs, func(in *distio.Input) bool { return !isShared(in) })
 	if first < 0 {
 		first = slices.IndexFunc(b.inputs, func(in *distio.Input) bool { return in.Shape.Stack })
@@ -74,6 +74,9 @@ func (b *batchRun) plan(rows, cols, onlyRead int, resultIsInput bool) {
 		copies := b.share.Len()
 		if isShared(in) && k < onlyRead {
 			copies = 1
+		}
+		if !in.HasSlabs() {
+			copies++
 		}
 		entries += float64(copies) * float64(in.Shape.Rows*in.Shape.Cols)
 	}
@@ -135,7 +138,11 @@ func loadStack[T view.Number](b *batchRun, k int, role string) stack[T] {
 	if s.stride = 0; !isShared(in) {
 		s, first = newStack[T](b.share.Len(), s.rows, s.cols), b.share.From
 	}
-	agree.On(b.rank.all(), distio.ReadSlabs(in, s.data, first, b.rank.engine.Team()))
+	if in.HasSlabs() {
+		agree.On(b.rank.all(), distio.ReadSlabs(in, s.data, first, b.rank.engine.Team()))
+	} else {
+		distio.ReadWhole(in, s.data, b.rank.engine.Team())
+	}
 	noteInput(b, described(role, in.Name, in.Shape, ""), s)
 	return s
 }

@@ -4,7 +4,9 @@ import (
 	"iter"
 
 	"github.com/idem/idem/internal/arith/scalar"
+	"github.com/idem/idem/internal/base/team"
 	"github.com/idem/idem/internal/base/view"
+	"github.com/idem/idem/internal/collective"
 	"github.com/idem/idem/internal/data/matfile"
 	"github.com/idem/idem/internal/dist"
 )
@@ -29,6 +31,18 @@ func Gather[T float64 | complex128](io IO, m dist.Matrix[T]) (whole view.View[T]
 		}
 	})
 	return whole
+}
+
+// ReadWhole fills dst on every rank with a matrix, whose type T is, in row order. Meanwhile rank 0 holds it twice.
+func ReadWhole[T view.Number](in *Input, dst []T, threads *team.Team) {
+	rows, cols := in.Shape.Rows, in.Shape.Cols
+	oneBlock := Load[T](in, max(rows, cols, 1), threads)
+	if in.io.isRoot() && cols > 0 {
+		for i := range rows {
+			copy(dst[i*cols:], oneBlock.Local.Row(i))
+		}
+	}
+	collective.Broadcast(in.io.Grid.All, dst, root)
 }
 
 // rowPieces cuts the rows into pieces whose parts fit a window.

@@ -33,7 +33,7 @@ func (e *NotFiniteError) Error() string {
 }
 
 // CheckFinite returns a [NotFiniteError] if m has such an entry.
-func CheckFinite[T Double](name string, m dist.Matrix[T]) error {
+func CheckFinite[T view.Number](name string, m dist.Matrix[T]) error {
 	first := []int{m.Rows.Len, 0}
 	for i := 0; i < m.Local.Rows && first[0] == m.Rows.Len; i++ {
 		for j := range m.Local.Cols {
