@@ -295,6 +295,21 @@ func TestResumes(t *testing.T) {
 	}
 }
 
+func TestSourcesMayBePatterns(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"src/a.c": "", "src/b.c": "", "src/._a.c": "", "src/a.h": "", "tune.yaml": "version: 1\nsources: [src/b.c, src/*.c]\nrun: x\nmax-error: 0\n",
+	} {
+		if err := write(filepath.Join(dir, name), []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	config, err := LoadConfig(filepath.Join(dir, "tune.yaml"))
+	if err != nil || !slices.Equal(config.Sources, []string{filepath.Join("src", "b.c"), filepath.Join("src", "a.c")}) {
+		t.Errorf("got %+v, %v", config, err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	p := newProject(t, threeVariables())
 	good := baseConfig + "max-error: 1e-5\n"
@@ -319,6 +334,7 @@ func TestRefusals(t *testing.T) {
 		good + "compare: echo fine\n":                "must print a finite error",
 
 		strings.Replace(good, "src/my", "../my", 1):                 "not a path from the root",
+		strings.Replace(good, "src/my", "src/*.c my", 1):            "matches no file",
 		strings.Replace(good, "sh -n", "false", 1):                  "tune.yaml:3: build: with the original source, the build failed",
 		strings.Replace(good, "x = $x", "done", 1):                  "the results hold no number",
 		strings.Replace(good, "x = $x", "$(echo >>n; wc -l <n)", 1): "the original itself",

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -206,6 +208,9 @@ func (c *Config) checkNames() error {
 			return c.fault("sources", fmt.Errorf("%.80q is there twice", name))
 		}
 	}
+	if err := c.expandSources(); err != nil {
+		return c.fault("sources", err)
+	}
 	if c.Results != "" && !filepath.IsLocal(c.Results) {
 		return c.fault("results", fmt.Errorf("%.80q is not a path from the root and within it", c.Results))
 	}
@@ -214,6 +219,28 @@ func (c *Config) checkNames() error {
 			return c.fault("sizes", fmt.Errorf("want different words such as 100 or 64x64, since they name files, not %.40q", size))
 		}
 	}
+	return nil
+}
+
+// expandSources replaces each pattern, such as src/*.c, by the files that it matches and that are not yet named.
+func (c *Config) expandSources() error {
+	var names []string
+	for _, pattern := range c.Sources {
+		matches := []string{pattern}
+		if strings.ContainsAny(pattern, "*?") {
+			matches, _ = fs.Glob(os.DirFS(c.Root), filepath.ToSlash(pattern)) // A bad pattern matches nothing.
+			matches = slices.DeleteFunc(matches, func(name string) bool { return filepath.Base(name)[0] == '.' })
+		}
+		if len(matches) == 0 {
+			return fmt.Errorf("%.80q matches no file in %s", pattern, c.Root)
+		}
+		for _, name := range matches {
+			if name = filepath.Clean(name); !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	c.Sources = names
 	return nil
 }
 
