@@ -24,7 +24,7 @@ var (
 	// overloaded are a library's functions of scalars that keep their names for floats.
 	overloaded = regexp.MustCompile(`^(abs|min|max|clamp|__shfl\w*)$`)
 	// algorithms are a library's templates that take storage of either precision.
-	algorithms = regexp.MustCompile(`^(fill|fill_n|copy|copy_n|swap|move|sort|reverse|begin|end|(min|max)_element|(lower|upper)_bound|accumulate|distance|atomicAdd|__ldg)$`)
+	algorithms = regexp.MustCompile(`^(fill|fill_n|iota|copy|copy_n|swap|move|sort|reverse|begin|end|(min|max)_element|(lower|upper)_bound|accumulate|distance|atomicAdd|__ldg)$`)
 )
 
 // A callSite is a call, taken apart.

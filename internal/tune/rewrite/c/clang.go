@@ -8,8 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/idem/idem/internal/tune/rewrite"
 )
 
 // The versions that are looked for under names such as clang-16. The oldest is the first that gives offsets.
@@ -34,8 +38,33 @@ func findClang() (string, error) {
 // lenient accepts what other compilers do, such as old C and their narrowing in braces.
 var lenient = []string{"-Wno-everything", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics"}
 
-// parse returns the declarations that a translation unit has in the user's files, and notes its macros.
-func (p *program) parse(clang, name string, flags []string) ([]*node, error) {
+// A reading is what clang makes of a translation unit: its declarations in the user's files, and its macros.
+type reading struct {
+	rewrite.File
+	isTuned      bool
+	flags        []string
+	declarations []*node
+	definitions  []byte
+	err          error
+}
+
+// mostClangs bounds the memory of a reading. Each takes about 100 MB.
+const mostClangs = 4
+
+func (l *loader) parseAll(clang string, readings []*reading) {
+	turns := make(chan struct{}, min(mostClangs, runtime.GOMAXPROCS(0)))
+	var parsers sync.WaitGroup
+	for _, r := range readings {
+		turns <- struct{}{}
+		parsers.Go(func() {
+			r.declarations, r.definitions, r.err = l.parse(clang, r.Name, r.flags)
+			<-turns
+		})
+	}
+	parsers.Wait()
+}
+
+func (l *loader) parse(clang, name string, flags []string) (declarations []*node, definitions []byte, err error) {
 	isC := hasExtension(name, ".c")
 	flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
 		return strings.HasPrefix(flag, "-std=") && strings.Contains(flag, "++") == isC
@@ -54,20 +83,19 @@ func (p *program) parse(clang, name string, flags []string) ([]*node, error) {
 		err = dump.Start()
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	declarations, err := (&dumpReader{open: p.open}).read(tree)
+	declarations, err = (&dumpReader{open: l.open}).read(tree)
 	if err != nil {
 		_ = dump.Process.Kill() // It may have ended.
 		_ = dump.Wait()
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if err := dump.Wait(); err != nil {
-		return nil, refusal(name, messages.String(), err)
+		return nil, nil, refusal(name, messages.String(), err)
 	}
-	definitions, err := command("-E", "-dM").Output()
-	p.readMacros(string(definitions))
-	return declarations, err
+	definitions, err = command("-E", "-dM").Output()
+	return declarations, definitions, err
 }
 
 var firstError = regexp.MustCompile(`(?m)^.*\berror: .*$`)

@@ -31,6 +31,7 @@ type function struct {
 	generic        *slot
 	typeParameters []string
 	inTemplate     bool
+	specializes    bool
 
 	declarations []*node
 	// strict says that it has overloads, among which the arguments' types choose. A twin is one that takes floats for its doubles.
@@ -262,6 +263,9 @@ func (p *program) declareVariable(n *node, in scope) {
 	if n.is("FieldDecl") {
 		e.record = in.record
 	}
+	if n.parent.is("CXXCatchStmt") {
+		in.frozen = "its type chooses what is caught"
+	}
 	p.giveSlot(e, n, n.Type, in)
 	isDynamicShared := in.function != nil && slices.ContainsFunc(p.wordsBefore(n), func(t token) bool { return t.text == "__shared__" })
 	if n.StorageClass != "extern" || n.initializer() != nil || isDynamicShared {
@@ -385,6 +389,7 @@ func (p *program) declareFunction(n *node, in scope) {
 	switch {
 	case in.typeParameters != nil:
 	case n.child("TemplateArgument") != nil:
+		f.specializes = true
 		p.fixSignature(f, n, "its function specializes a template")
 	case n.PreviousDecl != "" && in.entities[n.PreviousDecl] == nil && !in.isImplicit(n.PreviousDecl):
 		p.fixSignature(f, n, "its function is declared in a header that is not being tuned")

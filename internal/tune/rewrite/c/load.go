@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/idem/idem/internal/tune/rewrite"
 )
@@ -46,9 +47,12 @@ type loader struct {
 	files   map[string]*file // by clang's names and by absolute ones, with nil for a library's
 	tuned   []*file
 	err     error
+	opening sync.Mutex
 }
 
 func (l *loader) open(name string) *file {
+	l.opening.Lock()
+	defer l.opening.Unlock()
 	f, known := l.files[name]
 	if known {
 		return f
@@ -117,6 +121,7 @@ func Load(tuned, context []rewrite.File, o Options) (rewrite.Program, error) {
 		return nil, err
 	}
 	included := includedBy(all)
+	var readings []*reading
 	for k, f := range all {
 		if !isUnit(f.Name) || included[absolute(f.Name)] {
 			continue
@@ -126,14 +131,18 @@ func Load(tuned, context []rewrite.File, o Options) (rewrite.Program, error) {
 		if hasExtension(f.Name, ".cu") {
 			flags = append(flags, cuda...)
 		}
-		declarations, err := p.parse(clang, f.Name, flags)
+		readings = append(readings, &reading{File: f, isTuned: k < len(tuned), flags: flags})
+	}
+	p.parseAll(clang, readings)
+	for _, r := range readings {
 		switch {
-		case err == nil:
-			p.units = append(p.units, &unit{declarations: declarations, isC: hasExtension(f.Name, ".c"), entities: map[string]*entity{}, keys: map[string]string{}})
-		case k < len(tuned):
-			return nil, err
+		case r.err == nil:
+			p.readMacros(string(r.definitions))
+			p.units = append(p.units, &unit{declarations: r.declarations, isC: hasExtension(r.Name, ".c"), entities: map[string]*entity{}, keys: map[string]string{}})
+		case r.isTuned:
+			return nil, r.err
 		default:
-			p.unread = append(p.unread, f)
+			p.unread = append(p.unread, r.File)
 		}
 	}
 	if p.err == nil && p.units == nil {

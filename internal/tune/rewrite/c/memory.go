@@ -50,17 +50,21 @@ func (w *walker) handleBytes(c callSite) bool {
 	case releasers.MatchString(c.name) && takesBytes && len(c.arguments) == 1:
 		w.expr(w.buffer(c.arguments[0]))
 	case allocators.MatchString(c.name) && w.shapeOf(c.Type) == unrelated && (takesBytes && isLibrary || strings.HasPrefix(c.name, "cuda")):
-		w.allocate(c.arguments, w.newSlot())
+		w.allocate(c.arguments, w.newSlot(), slices.ContainsFunc(c.arguments, func(n *node) bool { return w.stars(w.buffer(n).Type) > 2 }))
 	default:
 		return false
 	}
 	return true
 }
 
+func (w *walker) stars(t typeName) int { return strings.Count(w.expand(t.String()), "*") }
+
 // allocate ties the buffers and sizes among some arguments to a slot. A size that stays as it was is only too large.
-func (w *walker) allocate(arguments []*node, s *slot) {
+// Programs often size a table of pointers by a double, which is as large as one, so that size must stay.
+func (w *walker) allocate(arguments []*node, s *slot, isTable bool) {
+	countsElements := func(n *node) bool { return w.isSizeOfDoubles(n) && w.stars(measured(n)) == 0 }
 	for _, argument := range arguments {
-		if w.followSize(argument, s) {
+		if !(isTable && slices.ContainsFunc(factors(argument), countsElements)) && w.followSize(argument, s) {
 			continue
 		}
 		if v := w.expr(w.buffer(argument)); v != nil && w.shapeOf(v.node.Type) != scalar {
@@ -79,7 +83,7 @@ func (w *walker) moveBytes(c callSite, count int) {
 		buffer := w.buffer(argument)
 		if v := w.expr(buffer); v != nil {
 			tie(common, v.slot)
-			isTable = isTable || strings.Count(w.expand(buffer.Type.String()), "*") > 1
+			isTable = isTable || w.stars(buffer.Type) > 1
 		}
 		if k < count && strings.ContainsAny(w.expand(buffer.Type.String()), "*[") {
 			types = append(types, buffer.Type)
@@ -121,15 +125,18 @@ func factors(n *node) []*node {
 	return []*node{n}
 }
 
-func (w *walker) isSizeOfDoubles(n *node) bool {
-	if !n.is("UnaryExprOrTypeTraitExpr") || n.Name != "sizeof" {
-		return false
+// measured returns the type whose size an expression is, or none.
+func measured(n *node) typeName {
+	switch {
+	case !n.is("UnaryExprOrTypeTraitExpr") || n.Name != "sizeof":
+		return typeName{}
+	case n.ArgType.QualType != "":
+		return n.ArgType
 	}
-	if n.ArgType.QualType != "" {
-		return w.shapeOf(n.ArgType) != unrelated
-	}
-	return w.shapeOf(n.Inner[0].Type) != unrelated
+	return n.Inner[0].Type
 }
+
+func (w *walker) isSizeOfDoubles(n *node) bool { return w.shapeOf(measured(n)) != unrelated }
 
 // followSize walks a product with one sizeof of doubles, which it ties to a slot. It reports whether it is one, and can follow.
 func (w *walker) followSize(n *node, s *slot) bool {
@@ -233,7 +240,14 @@ func (w *walker) allocation(cast, call *node) *value {
 	if e := w.target(call.Inner[0].bare()); e != nil && e.function != nil {
 		e.function.referenced = true
 	}
-	w.allocate(call.Inner[1:], s)
+	if w.shapeOf(cast.Type) == holder {
+		for n := range call.all() {
+			for _, field := range w.fieldsUnder(measured(n), false) {
+				tie(s, field) // Its record's size is that of some of the doubles.
+			}
+		}
+	}
+	w.allocate(call.Inner[1:], s, w.stars(cast.Type) > 1)
 	return &value{slot: s}
 }
 

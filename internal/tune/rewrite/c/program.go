@@ -7,6 +7,7 @@ package c
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,6 +80,7 @@ func (p *program) analyze() {
 	p.walkAll()
 	p.checkConstructors()
 	p.fixUnread()
+	p.fixTypeSources()
 	p.settleExposures(p.unread == nil && p.entities["main"] != nil)
 	p.fixClocks()
 	p.buildGraph()
@@ -100,6 +102,29 @@ func (p *program) fixUnread() {
 				p.fixSignature(e.function, e.function.declarations[0], why)
 			case e.slot != nil && e.slot.fixed == "" && !e.isLocal:
 				e.slot.fixed = why
+			}
+		}
+	}
+}
+
+var typeOfExpression = regexp.MustCompile(`\b(?:typeof|decltype) ?\((.*)\)`)
+
+// fixTypeSources fixes the variables from which typeof or decltype gives a declaration its type, unless that is a local copy.
+func (p *program) fixTypeSources() {
+	for _, u := range p.units {
+		for n := range under(u.declarations) {
+			if !strings.HasSuffix(n.Kind, "Decl") || n.is("VarDecl") && n.Type.String() == "double" && n.initializer() != nil {
+				continue
+			}
+			match := typeOfExpression.FindStringSubmatch(n.Type.QualType)
+			if match == nil {
+				continue
+			}
+			names := typeWord.FindAllString(match[1], -1)
+			for _, e := range u.entities {
+				if slices.Contains(names, e.name) {
+					p.fix(e.slot, n, "a declaration takes its type from one of this name")
+				}
 			}
 		}
 	}

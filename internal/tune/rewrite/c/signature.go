@@ -54,6 +54,8 @@ func (p *program) checkSignatures() {
 		}
 		overrides := p.compare(f, byName[f.entity.name])
 		switch {
+		case f.inTemplate && slices.ContainsFunc(byName[f.entity.name], func(g *function) bool { return g.specializes }):
+			p.fixSignature(f, first, "its template has a specialization")
 		case first.parent != nil && first.parent.parent.is("LambdaExpr"):
 			p.checkLambda(f, first)
 		case first.child("OverrideAttr") != nil && !overrides:

@@ -90,6 +90,10 @@ func (w *walker) move(to *value, isCopy bool, from *value, strict bool) {
 		w.escape(from, "it goes into a type that is not understood")
 	case !isCopy && from.slot != nil:
 		tie(to.slot, from.slot)
+	case !isCopy && from.node.bare().ValueCategory == "lvalue": // A cast in std::max would leave the reference dangling.
+		for _, s := range from.slots() {
+			tie(to.slot, s)
+		}
 	case from.follows && from.known && !rewrite.FitsSingle(from.number):
 		w.fix(to.slot, from.node, "it is given a constant that is out of the range of single precision")
 	default:

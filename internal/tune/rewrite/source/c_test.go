@@ -128,6 +128,15 @@ func TestSmallCasesOfC(t *testing.T) {
 			"a.cpp": "void lib(double *);\ntemplate <class T> void f(T *p) { lib(p); }\nvoid g() { double kept_a[2]; f(kept_a); }",
 		},
 		"an implicit copy": {"a.cpp": "struct V { double e[3]; };\nstruct W { V v; double f[2]; W() {} W(const W &) = default; };\nvoid g(W a) { W b = a; a = b; }"},
+		"a template with a specialization": {
+			"a.cpp": "template <int N> void f(double kept_x) { f<N - 1>(kept_x); }\ntemplate <> void f<0>(double kept_y) {}\nvoid g(double z) { f<1>(z); }",
+		},
+		"typeof":    {"a.c": "void f(double y) { double kept_x, kept_a[2]; __typeof__(kept_x) *p = kept_a; }"},
+		"decltype":  {"a.cpp": "double kept_x, y;\ntypedef decltype(kept_x) T;"},
+		"a handler": {"a.cpp": "void f(double x) { try { throw x; } catch (double kept_e) {} }"},
+		"a reference to one of two": {
+			"a.cpp": "const double &max(const double &, const double &);\nvoid f(double kept_a) { double kept_b = 1e-300; const double &kept_c = max(kept_a, kept_b); }",
+		},
 		"a specialization": {"a.cpp": "template <class T> void f(T *);\ntemplate <> void f(double *kept_p) {}\nvoid g() { double kept_a[2]; f(kept_a); }"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -150,6 +159,20 @@ func TestSmallCasesOfC(t *testing.T) {
 func TestDeadCodeHoldsNothingBack(t *testing.T) {
 	dir := inFolder(t, map[string]string{"a.c": "#include <stdio.h>\ndouble x[2];\nvoid save(FILE *f) { fwrite(x, 8, 2, f); }\nint main() { return x[0]; }"})
 	wantText(t, allSingle(t, load(t, filepath.Join(dir, "a.c")))[0], "float x[2]", "{ __builtin_trap();")
+}
+
+func TestAllocationsStayLargeEnough(t *testing.T) {
+	dir := inFolder(t, map[string]string{"a.c": `#include <stdlib.h>
+struct P { double x, y; };
+void f(int n) {
+	double **rows = malloc(n * sizeof(double)), **more;
+	posix_memalign((void **)&more, 64, 2 * n * sizeof(double));
+	rows[0] = malloc(3 * sizeof(double));
+	double *pairs = malloc(n * sizeof(struct P));
+}`})
+	program := load(t, filepath.Join(dir, "a.c"))
+	wantText(t, allSingle(t, program)[0], "float **rows = malloc(n * sizeof(double))", "2 * n * sizeof(double)", "3 * sizeof(float)")
+	wantTied(t, program.Graph(), true, "f.pairs", "P.y")
 }
 
 func TestRefusalsOfC(t *testing.T) {
