@@ -23,6 +23,8 @@ var mathKinds = func() map[string]rewrite.OpKind {
 var (
 	// overloaded are a library's functions of scalars that keep their names for floats.
 	overloaded = regexp.MustCompile(`^(abs|min|max|clamp|__shfl\w*)$`)
+	// forwarders are a library's templates that hand their arguments to a constructor.
+	forwarders = regexp.MustCompile(`^(make_|allocate_|construct|emplace|try_emplace)`)
 	// algorithms are a library's templates that take storage of either precision.
 	algorithms = regexp.MustCompile(`^(fill|fill_n|iota|copy|copy_n|swap|move|sort|reverse|begin|end|(min|max)_element|(lower|upper)_bound|accumulate|distance|atomicAdd|__ldg)$`)
 )
@@ -35,6 +37,7 @@ type callSite struct {
 	function  *function // nil for a library's, and through a pointer
 	arguments []*node
 	object    *value // of a method
+	through   *callback
 }
 
 func (w *walker) takeApart(n *node) callSite {
@@ -49,7 +52,7 @@ func (w *walker) takeApart(n *node) callSite {
 	e := w.target(c.callee)
 	switch {
 	case e != nil && e.function == nil || !c.callee.is("DeclRefExpr", "MemberExpr"):
-		c.name = "a function through a pointer"
+		c.name, c.through = "a function through a pointer", w.callbackOf(n.Inner[0].Type)
 		w.expr(n.Inner[0])
 		return c
 	case c.callee.is("MemberExpr"):
@@ -70,6 +73,9 @@ func (w *walker) call(n *node) *value {
 	_, isMath := mathKinds[c.name]
 	hasBody := f != nil && (f.definition != nil || f.declarations[0].Virtual)
 	switch {
+	case c.through != nil:
+		c.through.callers = append(c.through.callers, call{w.function, w.loops})
+		return w.enter(c.through.function, c.arguments)
 	case w.handleBytes(c):
 		return nil
 	case hasBody && f.generic != nil:
@@ -110,7 +116,12 @@ func (w *walker) knownCall(c callSite) *value {
 		w.fixValueParameters(f, c.node)
 	}
 	w.calls = append(w.calls, c)
-	w.pass(f, c.arguments)
+	return w.enter(f, c.arguments)
+}
+
+// enter passes the arguments, and returns the result.
+func (w *walker) enter(f *function, arguments []*node) *value {
+	w.pass(f, arguments)
 	if f.slot == nil {
 		return nil
 	}
@@ -245,6 +256,12 @@ func (w *walker) unknownCall(c callSite) {
 	takesBoth := isStream("<<") || isStream(">>") || w.isC || strings.HasSuffix(c.name, "printf")
 	formats := w.scanFormats(c)
 	w.escape(c.object, why)
+	if forwarders.MatchString(c.name) {
+		w.noteForwarded(c.Type, c.arguments)
+		if c.callee.is("MemberExpr") {
+			w.noteForwarded(c.callee.Inner[0].Type, c.arguments)
+		}
+	}
 	for k, argument := range c.arguments {
 		if rewrite.IsClock(c.name) {
 			w.noteSet(argument, cell{})
@@ -305,12 +322,13 @@ func (w *walker) construct(n *node) *value {
 	class = class[strings.LastIndexAny(class, ": ")+1:]
 	for _, f := range w.constructors[class] {
 		if slices.ContainsFunc(f.declarations, func(d *node) bool { return d.Type.QualType == n.CtorType.QualType }) {
-			w.constructed[f], f.callers = true, append(f.callers, call{w.function, w.loops})
+			f.callers = append(f.callers, call{w.function, w.loops})
 			f.strict = f.strict || w.lastToken(n) == "}"
 			w.pass(f, n.Inner)
 			return nil
 		}
 	}
+	w.noteForwarded(n.Type, n.Inner)
 	w.escapeAll(n, "it is passed to a constructor of "+class)
 	return nil
 }
@@ -323,13 +341,31 @@ func (w *walker) lastToken(n *node) string {
 	return last.String()
 }
 
-// checkConstructors fixes the parameters that a library's template may be given storage for, as by make_unique.
+// noteForwarded notes the classes in a type, and their bases, if the arguments have doubles.
+func (w *walker) noteForwarded(t typeName, arguments []*node) {
+	if !slices.ContainsFunc(arguments, func(n *node) bool { return w.shapeOf(n.Type) != unrelated }) {
+		return
+	}
+	text := w.expand(t.String())
+	for _, r := range w.recordsIn(t) {
+		for k, field := range r.fields {
+			if field == nil {
+				text += " " + r.parts[k].String()
+			}
+		}
+	}
+	for _, word := range typeWord.FindAllString(text, -1) {
+		w.forwardedTo[word] = true
+	}
+}
+
+// checkConstructors fixes the parameters that a library's template may be given storage for.
 func (p *program) checkConstructors() {
 	for _, f := range p.functions {
-		if f.definition.is("CXXConstructorDecl") && !p.constructed[f] {
+		if f.definition.is("CXXConstructorDecl") && p.forwardedTo[f.entity.name] {
 			for _, parameter := range f.parameters {
 				if p.shapeOf(parameter.typ) != scalar || parameter.shared {
-					p.fix(parameter.slot, f.definition, "only a library calls its constructor")
+					p.fix(parameter.slot, f.definition, "a library calls its constructor")
 				}
 			}
 		}

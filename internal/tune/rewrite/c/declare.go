@@ -229,6 +229,9 @@ func (p *program) namesOfRecord(n *node) []string {
 }
 
 func (p *program) declareTypedef(n *node, in scope) {
+	if c := p.callbackOf(n.Type); c != nil {
+		p.declareCallback(c, n, n.Type, in)
+	}
 	if p.shapeOf(n.Type) == unrelated || p.shapeOf(n.Type) == opaque || p.isScalarName(n.Name) || in.typeParameters != nil {
 		return
 	}
@@ -300,6 +303,11 @@ func (p *program) giveSlot(e *entity, n *node, t typeName, in scope) {
 		return
 	}
 	e.typ = t
+	if c := p.callbackOf(t); c != nil {
+		e.slot = c.anchor
+		p.declareCallback(c, n, t, in)
+		return
+	}
 	e.shared = kind == scalar && strings.HasSuffix(p.expand(t.String()), "&") && (!n.is("ParmVarDecl") || p.isWritableReference(t))
 	if n.IsImplicit || (kind == holder || e.shared) && n.is("VarDecl") && p.isDeduced(n) {
 		e.slot = cmp.Or(e.slot, p.newSlot()) // Its type is that of what it is given.

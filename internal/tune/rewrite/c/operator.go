@@ -67,7 +67,7 @@ func (w *walker) binary(n *node) *value {
 		return right
 	case n.Opcode == "&&" || n.Opcode == "||" || left == nil && right == nil:
 		return nil
-	case w.shapeOf(n.Type) == opaque || strings.HasSuffix(n.Opcode, "*") && n.Opcode != "*":
+	case w.shapeOf(n.Type) == opaque && w.callbackOf(n.Type) == nil || strings.HasSuffix(n.Opcode, "*") && n.Opcode != "*":
 		w.escape(left, "it meets a type that is not understood")
 		w.escape(right, "it meets a type that is not understood")
 		return nil
@@ -178,7 +178,7 @@ func (w *walker) cast(n *node) *value {
 	switch {
 	case to == unrelated:
 		return nil
-	case to == opaque:
+	case to == opaque && (n.CastKind != "NullToPointer" || w.callbackOf(n.Type) == nil):
 		if from != opaque {
 			w.escape(v, "it becomes a type that is not understood")
 		}

@@ -31,7 +31,9 @@ type program struct {
 	externs      map[*entity]*node
 	functions    []*function
 	constructors map[string][]*function
-	constructed  map[*function]bool
+	callbacks    map[string]*callback
+	// forwardedTo has the classes that a library may construct from the user's doubles, as make_unique does.
+	forwardedTo map[string]bool
 
 	slots, variables []*slot
 	sites            []*site
@@ -55,7 +57,7 @@ func newProgram() *program {
 		macros: map[string]macro{}, typedefs: map[string]string{}, expansions: map[string]string{}, shapes: map[string]shape{},
 		holderTypedefs: map[string]*slot{}, records: map[string][]*record{},
 		entities: map[string]*entity{}, defined: map[*entity]bool{}, externs: map[*entity]*node{},
-		constructors: map[string][]*function{}, constructed: map[*function]bool{},
+		constructors: map[string][]*function{}, callbacks: map[string]*callback{}, forwardedTo: map[string]bool{},
 		sitesAt: map[stretch]*site{}, flows: rewrite.Flows[cell]{},
 	}
 }
@@ -83,6 +85,7 @@ func (p *program) analyze() {
 	p.fixTypeSources()
 	p.settleExposures(p.unread == nil && p.entities["main"] != nil)
 	p.fixClocks()
+	p.settleCallbacks()
 	p.buildGraph()
 	p.addHeaders()
 }

@@ -12,6 +12,13 @@ func (p *program) fixSignature(f *function, at *node, why string) {
 	}
 }
 
+func tieSignatures(f, g *function) {
+	tie(f.slot, g.slot)
+	for k, parameter := range f.parameters {
+		tie(parameter.slot, g.parameters[k].slot)
+	}
+}
+
 // fixValueParameters is for calls that promote a float to a double, where the function would not expect one, or the reverse.
 func (p *program) fixValueParameters(f *function, at *node) {
 	for _, parameter := range f.parameters {
@@ -100,10 +107,7 @@ func (p *program) compare(f *function, namesakes []*function) (overrides bool) {
 		same := p.signature(f, "double") == p.signature(g, "double")
 		if same && g.declarations[0].Virtual {
 			overrides = true
-			tie(f.slot, g.slot)
-			for k, parameter := range f.parameters {
-				tie(parameter.slot, g.parameters[k].slot)
-			}
+			tieSignatures(f, g)
 		}
 		if same || f.name != g.name {
 			continue

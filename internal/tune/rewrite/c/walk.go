@@ -178,6 +178,12 @@ func (w *walker) expr(n *node) *value {
 		v.slot = w.newSlot()
 		w.fix(v.slot, n, "it shares its storage with something that is not being tuned")
 	}
+	if c := w.callbackOf(n.Type); c != nil {
+		tie(c.anchor, v.slot)
+		if n.isExplicitCast() || n.is("CXXMemberCallExpr") { // such as a lambda's conversion
+			w.fix(c.anchor, n, "it is made by a conversion")
+		}
+	}
 	placed := *v
 	placed.node, placed.text = n, stretch{}
 	if text, editable := w.editable(n); editable && !w.function.inTemplate {
@@ -260,8 +266,7 @@ func (w *walker) name(n *node) *value {
 	case e == nil:
 		w.escape(object, "a member of it is used")
 	case e.function != nil:
-		e.function.referenced = true
-		w.fixSignature(e.function, n, "the address of its function is taken")
+		return w.address(e.function, n)
 	case e.slot != nil:
 		return &value{slot: e.slot}
 	}
@@ -304,7 +309,7 @@ func (w *walker) fresh(n *node) *value {
 
 // list handles braces, in which C++ refuses to narrow a double.
 func (w *walker) list(n *node) *value {
-	if w.shapeOf(n.Type) == holder {
+	if w.shapeOf(n.Type) == holder || w.callbackOf(n.Type) != nil {
 		to := &value{slot: w.newSlot()}
 		for _, c := range n.Inner {
 			from := w.expr(c)

@@ -17,6 +17,8 @@ import (
 
 const ledger, beam, loops, kernel = "testdata/ledger/ledger.c", "testdata/beam/beam.cpp", "testdata/loops/loops.c", "testdata/kernel/kernel.cu"
 
+const orbit = "testdata/orbit/orbit.c"
+
 // wantKept checks that just the variables whose names begin with kept_, and some others, are fixed.
 func wantKept(t *testing.T, g *rewrite.Graph, others ...string) {
 	t.Helper()
@@ -137,7 +139,17 @@ func TestSmallCasesOfC(t *testing.T) {
 		"a reference to one of two": {
 			"a.cpp": "const double &max(const double &, const double &);\nvoid f(double kept_a) { double kept_b = 1e-300; const double &kept_c = max(kept_a, kept_b); }",
 		},
-		"a specialization": {"a.cpp": "template <class T> void f(T *);\ntemplate <> void f(double *kept_p) {}\nvoid g() { double kept_a[2]; f(kept_a); }"},
+		"a constructor that nothing calls": {"a.cpp": "struct A { double *p; A(double *q) : p(q) {} };"},
+		"a constructor that a library calls too": {
+			"a.cpp": "template <class T, class... A> T *make_unique(A &&...);\nstruct B { B(double *kept_p, double x) {} };\n" +
+				"void f(double *kept_a, double *kept_b) { B b(kept_a, 1); make_unique<B>(kept_b, 1); }",
+		},
+		"a callback for a library":    {"a.c": "void lib(void (*)(double));\nvoid f(double kept_x) {}\nvoid g(void) { lib(f); }"},
+		"a callback from a library":   {"a.c": "void lib(double *);\nvoid f(double *kept_p) {}\nvoid g(int k, double *kept_a) { void (*h)(double *) = k ? f : lib; h(kept_a); }"},
+		"a callback that is cast":     {"a.c": "void f(double kept_x) {}\nvoid *g(void) { return (void *)f; }"},
+		"a callback of no prototype":  {"a.c": "void f(double *kept_p) {}\nvoid g(double *kept_a) { void (*h)(); h = f; h(kept_a); }"},
+		"a callback that is a lambda": {"a.cpp": "void f(double *kept_p) {}\nvoid g() { void (*h)(double *) = f; h = [](double *kept_q) {}; }"},
+		"a specialization":            {"a.cpp": "template <class T> void f(T *);\ntemplate <> void f(double *kept_p) {}\nvoid g() { double kept_a[2]; f(kept_a); }"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -173,6 +185,16 @@ void f(int n) {
 	program := load(t, filepath.Join(dir, "a.c"))
 	wantText(t, allSingle(t, program)[0], "float **rows = malloc(n * sizeof(double))", "2 * n * sizeof(double)", "3 * sizeof(float)")
 	wantTied(t, program.Graph(), true, "f.pairs", "P.y")
+}
+
+func TestCallbacksChangeTogether(t *testing.T) {
+	t.Parallel()
+	g := load(t, orbit).Graph()
+	wantKept(t, g)
+	wantTied(t, g, true, "spring.y", "drag.y")
+	wantTied(t, g, true, "spring.y", "main.state")
+	wantTied(t, g, true, "square.result", "cube.result")
+	wantTied(t, g, false, "square.x", "square.result")
 }
 
 func TestRefusalsOfC(t *testing.T) {

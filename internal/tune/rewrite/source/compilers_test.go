@@ -46,6 +46,7 @@ var projects = []project{
 	{examples + "backprop/backprop.go", goRun + "11", 1e-2, 6},
 	{ledger, gcc + "ledger.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5, 4},
 	{loops, gcc + "loops.c -lm && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5, 4},
+	{orbit, gcc + "orbit.c && ASAN_OPTIONS=detect_leaks=0 ./program", 1e-5, 3},
 	{beam, cxx + "beam.cpp && ./program", 1e-5, 4},
 }
 
