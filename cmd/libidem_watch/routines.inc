@@ -10,7 +10,7 @@ OF_TYPES sdcz, dbsv, dbtrf, dbtrs, dbtrsv, dtsv, dttrf, dttrs, dttrsv, gbsv, gbt
 OF_TYPES sdcz, pbsv, pbtrf, pbtrs, pbtrsv, ptsv, pttrf, pttrs, pttrsv
 
 // Inverses, condition numbers, refinement, and unblocked factorizations
-OF_TYPES sdcz, getri, potri, trtri, trti2, lauum, lauu2, gecon, pocon, trcon, lacon, latrs
+OF_TYPES sdcz, getri, potri, trtri, trti2, lauum, lauu2, gecon, pocon, trcon, latrs
 OF_TYPES sdcz, gerfs, porfs, gesvx, posvx, getf2, potf2
 OF_TYPES cz, lattrs
 
