@@ -64,7 +64,8 @@ func (w *walker) stars(t typeName) int { return strings.Count(w.expand(t.String(
 func (w *walker) allocate(arguments []*node, s *slot, isTable bool) {
 	countsElements := func(n *node) bool { return w.isSizeOfDoubles(n) && w.stars(measured(n)) == 0 }
 	for _, argument := range arguments {
-		if !(isTable && slices.ContainsFunc(factors(argument), countsElements)) && w.followSize(argument, s) {
+		mustStay := isTable && slices.ContainsFunc(factors(argument), countsElements)
+		if !mustStay && w.followSize(argument, s) {
 			continue
 		}
 		if v := w.expr(w.buffer(argument)); v != nil && w.shapeOf(v.node.Type) != scalar {
