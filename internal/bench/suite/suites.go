@@ -41,12 +41,13 @@ var (
 	byDefault = variant{name: "default", byDefault: true}
 	proved    = variant{name: "prove", byDefault: true, prove: true}
 
-	arithmetics = []variant{exact, ordered}
-	methods     = []variant{ordered, byMethod(engine.Certified), byMethod(engine.Expansions), byMethod(engine.Superaccumulator)}
+	arithmetics  = []variant{exact, ordered}
+	exactMethods = []variant{byMethod(engine.Certified), byMethod(engine.Expansions), byMethod(engine.Superaccumulator)}
+	methods      = append([]variant{ordered}, exactMethods...)
 
 	suites = map[string][]problem{
 		"node":       {{gemm, 2048, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {dot, 10_000_000, []variant{exact}}},
-		"paper":      {{gemm, 384, methods}, {unblockedLU, 512, methods}, {trsv, 4096, methods}},
+		"paper":      {{gemm, 384, methods}, {unblockedLU, 512, methods}, {trsv, 4096, exactMethods}},
 		"solve":      {{linearSolve, 4096, []variant{byDefault, proved}}, {illConditionedSolve, 4096, []variant{byDefault}}, {complexSolve, 2048, []variant{byDefault}}},
 		"definite":   {{choleskyFactor, 4096, arithmetics}, {definiteSolve, 4096, []variant{byDefault}}},
 		"blas":       blasSuite(),
