@@ -17,7 +17,7 @@ type exactEngine[T view.Number] interface {
 func (e *Float64) Doubles() *Float64 { return e }
 
 // InFloat64 implements exactEngine.
-func (e *Float64) InFloat64(a, b matrix) *product[float64] {
+func (e *Float64) InFloat64(a, b matrix) *product[float64] { //nolint:revive // Only this package calls it.
 	return &product[float64]{a: a, b: b, inPlace: inPlace(e.Kernels(), a, b)}
 }
 

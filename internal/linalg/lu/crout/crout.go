@@ -84,11 +84,12 @@ func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zero
 			return -1, counts, false
 		}
 	}
-	if a.Rows*a.Cols <= fewEntries {
+	switch {
+	case a.Rows*a.Cols <= fewEntries:
 		storeEntries(&a, &u, &lT)
-	} else if a.ContiguousRows() {
+	case a.ContiguousRows():
 		store(o.Kernels, a, &u, &lT, order, 0)
-	} else {
+	default:
 		store(o.Kernels, a.T(), &lT, &u, order, 1)
 	}
 	workspaces.Put(space)
