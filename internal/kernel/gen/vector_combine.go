@@ -305,16 +305,16 @@ func (c *combiner) isCrossed(term int) bool {
 // roundIfFarFromTies finds the results and jumps to sure, unless some sum has none of tieBits. It keeps the inputs.
 func (c *combiner) roundIfFarFromTies(sure string) {
 	near, all := c.newLabel(), c.ways[0].outputs[0].doubt
-	if c.isa == zmm {
-		c.op("KXNORB", all, all, all)
-	} else {
+	into := []string{all} // The first test takes no mask, so that it does not wait for the round before.
+	if c.isa == ymm {
 		c.op("VXORPD", all, all, all)
 	}
 	for _, way := range c.ways {
 		for i, out := range way.outputs {
 			c.chainInOneWord(way, i)
 			if c.isa == zmm {
-				c.op("VPTESTMQ", c.pattern(tieBits), out.lo, all, all)
+				c.op("VPTESTMQ", append([]string{c.pattern(tieBits), out.lo}, into...)...)
+				into = []string{all, all}
 				continue
 			}
 			c.op("VPAND", c.pattern(tieBits), out.lo, way.before)
