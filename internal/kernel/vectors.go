@@ -12,8 +12,12 @@ type VectorLimits struct {
 	SolveWindow int `yaml:"solve-window,omitempty"`
 }
 
-// MaxPanelLines is as many as the proof of package vector's sums allows, and MaxSolveWindow as many complex sums as it holds.
-const MaxPanelLines, MaxSolveWindow = 256, 2048
+const (
+	// MaxPanelLines is as many as the proof of package vector's sums allows.
+	MaxPanelLines = 256
+	// MaxSolveWindow is as many complex sums as that package holds.
+	MaxSolveWindow = 2048
+)
 
 // usualVectorLimits serve every set.
 var usualVectorLimits = VectorLimits{ThreadEntries: 1 << 18, PanelLines: 16, SolveWindow: 256}

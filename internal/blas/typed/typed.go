@@ -14,10 +14,8 @@ import (
 	"github.com/idem/idem/internal/blas/lapack"
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
-)
 
-// The compiler inlines into an instance of a generic function only from packages that are imported directly.
-import (
+	// The compiler inlines into an instance of a generic function only from packages that are imported directly.
 	_ "github.com/idem/idem/internal/arith/scalar"
 	_ "github.com/idem/idem/internal/arith/sums"
 	_ "github.com/idem/idem/internal/blas/level1"

@@ -13,14 +13,18 @@ import (
 const (
 	// Capacity is how many sums a Sums holds.
 	Capacity = 2 * kernel.MaxSolveWindow
-	// MostPlaces is the longest line that Along takes, and MostLines the most that Across does.
-	MostPlaces, MostLines = 2048, kernel.MaxPanelLines
+	// MostPlaces is the longest line that Along takes.
+	MostPlaces = 2048
+	// MostLines is the most that Across takes.
+	MostLines = kernel.MaxPanelLines
 	// longestRun exceeds the steps that any lane takes before it settles.
 	longestRun = 600
 	// driftShift leaves the bits of a sum that must stay those of its offset.
 	driftShift = 48
-	// LeastReach and MostReach bound the sums for which there is an Offset.
-	LeastReach, MostReach = 0x1p-900, 0x1p1000
+	// LeastReach is the smallest sum for which there is an Offset of its own.
+	LeastReach = 0x1p-900
+	// MostReach is the largest.
+	MostReach = 0x1p1000
 )
 
 func isSingle[R kernel.Real]() bool { return unsafe.Sizeof(R(0)) == 4 }
