@@ -81,12 +81,6 @@ func (t text) tokens() []token {
 	return tokens
 }
 
-func tokenize(source string, start int) []token {
-	var t text
-	t.addSource(source, start)
-	return t.tokens()
-}
-
 func firstToken(text []byte) (tokenKind, int) {
 	switch c := text[0]; {
 	case isDigit(c) || c == '.' && len(text) > 1 && isDigit(text[1]):

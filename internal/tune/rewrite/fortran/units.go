@@ -14,11 +14,12 @@ func (r *reader) procedure(st *statement, tokens []token) bool {
 		d, afterType := cutType(st, tokens)
 		if prefix != "" {
 			prefixes[prefix], tokens = true, rest
-		} else if d != nil {
-			typed, tokens = d, afterType
-		} else {
+			continue
+		}
+		if d == nil {
 			break
 		}
+		typed, tokens = d, afterType
 	}
 	k := slices.IndexFunc(tokens, func(t token) bool { return t.text == "subroutine" || t.text == "function" })
 	if k < 0 || !startsWithName(tokens[k+1:]) || k > 0 && (!r.scope.expectsProcedure() || st.conditional) {
