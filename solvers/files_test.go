@@ -96,7 +96,7 @@ func TestMatricesTravelUnchanged(t *testing.T) {
 			}
 			wholeA, wholeZ := succeeds(a.Gather()), succeeds(z.Gather())
 			if rank > 0 && (wholeA != nil || wholeZ != nil) ||
-				rank == 0 && !(slices.Equal(wholeA.RawMatrix().Data, reals) && slices.Equal(wholeZ.RawCMatrix().Data, complexes)) {
+				rank == 0 && (!slices.Equal(wholeA.RawMatrix().Data, reals) || !slices.Equal(wholeZ.RawCMatrix().Data, complexes)) {
 				t.Errorf("%v: rank %d gathered other matrices", size, rank)
 			}
 		})

@@ -52,7 +52,7 @@ func smallSyrk[T view.Number](o *engine.Options, alpha T, a *Operand[T], beta T,
 	if c.Upper {
 		p.Half = direct.Upper
 	}
-	if !(c.ContiguousRows() || c.T().ContiguousRows()) || !smallProduct(o, &p) {
+	if (!c.ContiguousRows() && !c.T().ContiguousRows()) || !smallProduct(o, &p) {
 		return false
 	}
 	c.makeDiagonalReal()

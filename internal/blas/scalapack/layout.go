@@ -86,7 +86,7 @@ func (l line) below(i int) int {
 }
 
 // places returns where the caller holds its indices of the submatrix.
-func (l line) places() dist.Span { return dist.Span{l.below(l.offset), l.below(l.end())} }
+func (l line) places() dist.Span { return dist.Span{From: l.below(l.offset), To: l.below(l.end())} }
 
 // coordinate returns what a rank of the grid is in its own group of l's direction.
 func (l line) coordinate(rank int) int { return rank / l.weight % l.group.Size() }

@@ -87,12 +87,12 @@ func (s *state) run(cols dist.Axis, advance func(columns dist.Span)) {
 	defer s.end()
 	s.timed(s.begin)
 	s.Interrupt.factoring.Add(1)
-	steps, count := cols.StepsIn(dist.Span{s.Column, s.order()}), 1
+	steps, count := cols.StepsIn(dist.Span{From: s.Column, To: s.order()}), 1
 	interval, lastSave := s.intervalAfter(0), time.Now()
 	for !s.isFinished() {
 		start := time.Now()
 		count = min(count, len(steps))
-		advance(dist.Span{s.Column, steps[count-1].To})
+		advance(dist.Span{From: s.Column, To: steps[count-1].To})
 		steps = steps[count:]
 
 		// Clocks and signals differ from rank to rank.

@@ -41,7 +41,7 @@ type factorization[T view.Number] struct {
 // clearFrom stores +0 after a pivot that failed, where what is left would depend on the block size.
 func (f *factorization[T]) clearFrom(failed int) {
 	for i := failed + 1; i < f.a.Rows.Len; i++ {
-		f.a.Part(dist.Span{i, i + 1}, dist.Span{failed, i + 1}).Clear()
+		f.a.Part(dist.Span{From: i, To: i + 1}, dist.Span{From: failed, To: i + 1}).Clear()
 	}
 }
 
@@ -60,7 +60,7 @@ func (f *factorization[T]) conjugate(e engine.Engine[T], m view.View[T]) view.Vi
 func (f *factorization[T]) leftLooking(e engine.Engine[T]) (failed int) {
 	a := f.a
 	for step := range f.below.Adapt(e, a.Grid, f.steps) {
-		known, later := dist.Span{0, step.From}, a.Rows.From(step.To)
+		known, later := dist.Span{To: step.From}, a.Rows.From(step.To)
 		rowOwner, colOwner := a.Rows.Owner(step.From), a.Cols.Owner(step.From)
 		earlier := f.rows.Down(e, a, step, known).Wait()
 		conjugates := f.conjugate(e, earlier)
@@ -147,7 +147,7 @@ func (f *factorization[T]) factorPanel(e engine.Engine[T], step dist.Span) (done
 	}
 	triangle = f.relays.AlongCols.Start(e, a.Grid.Down, a.Rows.Owner(step.From), triangle, step.Len(), step.Len()).Wait()
 	done = positivePivots(triangle)
-	f.below.OpenAlone(e, a.Part(a.Rows.From(step.To), dist.Span{step.From, step.From + done}).T())
+	f.below.OpenAlone(e, a.Part(a.Rows.From(step.To), dist.Span{From: step.From, To: step.From + done}).T())
 	f.below.Transposed = true
 	f.below.Substitute(triangle.Sub(0, 0, done, done), false)
 	f.below.Close()

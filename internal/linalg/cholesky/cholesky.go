@@ -54,7 +54,7 @@ func Determinant[T view.Number](factor dist.Matrix[T]) linalg.Determinant {
 func ClearUpper[T view.Number](a dist.Matrix[T]) {
 	for place := range a.Local.Rows {
 		i := a.Rows.Global(place)
-		a.Part(dist.Span{i, i + 1}, a.Cols.From(i+1)).Clear()
+		a.Part(dist.Span{From: i, To: i + 1}, a.Cols.From(i+1)).Clear()
 	}
 }
 

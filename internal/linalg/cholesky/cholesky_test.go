@@ -156,8 +156,8 @@ func TestLargeFactorsMatchTheUnblockedOneInAnyParts(t *testing.T) {
 		} {
 			setup.Run(t, arith, func(r disttest.Rank) error {
 				factor := disttest.DealAs(r, layouts[i%2], a)
-				cholesky.FactorColumns(r.Engine, factor, dist.Span{0, 37 * i})
-				cholesky.FactorColumns(r.Engine, factor, dist.Span{37 * i, n})
+				cholesky.FactorColumns(r.Engine, factor, dist.Span{To: 37 * i})
+				cholesky.FactorColumns(r.Engine, factor, dist.Span{From: 37 * i, To: n})
 				return disttest.Diff("factor", factor, want)
 			})
 		}

@@ -38,7 +38,7 @@ func (d *diagonal[T]) factor(e engine.Engine[T], g *collective.Group, owner int,
 	d.stripe.OpenUpper(e, g, owner, lines, conjugates, earlier.T())
 	d.stripe.Transposed = true
 	positive := true
-	d.stripe.Sweep(triangle, dist.Span{0, n}, func(k int) {
+	d.stripe.Sweep(triangle, dist.Span{To: n}, func(k int) {
 		positive = positive && d.finishColumn(e, k, triangle)
 		if scalar.IsComplex[T]() {
 			engine.CopyConjugate(e, triangle.Sub(k, k, n-k, 1).T(), lines.Sub(k, k, 1, n-k))
@@ -99,7 +99,7 @@ func positivePivots[T view.Number](triangle view.View[T]) int {
 // copyLower copies the lower triangle of a square.
 func copyLower[T view.Number](e engine.Engine[T], dst, src view.View[T]) {
 	const width = 8
-	for strip := range dist.Batches(dist.Span{0, src.Rows}, width) {
+	for strip := range dist.Batches(dist.Span{To: src.Rows}, width) {
 		below := src.Rows - strip.To
 		e.Copy(dst.Sub(strip.To, strip.From, below, strip.Len()), src.Sub(strip.To, strip.From, below, strip.Len()))
 		for i := strip.From; i < strip.To; i++ {

@@ -44,7 +44,7 @@ func (u *update[T]) triangle(s dist.Span) {
 		u.leaf(s, own)
 		return
 	}
-	before, after := dist.Span{s.From, middle}, dist.Span{middle, s.To}
+	before, after := dist.Span{From: s.From, To: middle}, dist.Span{From: middle, To: s.To}
 	u.rectangle(after, before)
 	u.triangle(before)
 	u.triangle(after)

@@ -53,7 +53,7 @@ type factorization[T view.Number] struct {
 func (f *factorization[T]) crout(e engine.Engine[T]) {
 	a, transposed := f.a, f.a.T()
 	for step := range f.stripe.Adapt(e, a.Grid, f.steps) {
-		known := dist.Span{0, step.From}
+		known := dist.Span{To: step.From}
 		f.stripe.OpenRows(e, transposed, transposed, transposed, step, known, a.Rows.From(step.From))
 		f.panel.factor(e, &f.stripe.StripeShare, a.Grid.All, a.Rows, step)
 		f.stripe.Close()
@@ -94,7 +94,7 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 		}
 		pivotsOf[max(i-1, 0)].Wait()
 		if !swapsLast {
-			f.swapper.Swap(e, a, pivots, step, dist.Span{0, step.From})
+			f.swapper.Swap(e, a, pivots, step, dist.Span{To: step.From})
 		}
 		f.swapper.Swap(e, a, pivots, step, a.Cols.From(step.To))
 		right := a.Part(a.Rows.From(step.From), a.Cols.From(step.To))
@@ -125,7 +125,7 @@ func (f *factorization[T]) rightLooking(e engine.Engine[T]) {
 // swapFinishedColumns gives the columns before each step its swaps, on a grid of one row.
 func (f *factorization[T]) swapFinishedColumns(e engine.Engine[T]) {
 	first, end := f.steps[0].From, f.steps[len(f.steps)-1].To
-	f.swapper.Swap(e, f.a, f.panel.pivots, dist.Span{first, end}, dist.Span{0, first})
+	f.swapper.Swap(e, f.a, f.panel.pivots, dist.Span{From: first, To: end}, dist.Span{To: first})
 	e.Team().For(len(f.steps)-1, func(worker, i int) {
 		dist.SwapRows(e.Serial(worker), f.a.Part(f.a.Rows.All(), f.steps[i]), f.panel.pivots, f.steps[i].To, end)
 	})

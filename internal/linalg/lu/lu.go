@@ -13,7 +13,7 @@ import (
 // pivot is zero, or −1.
 func Factor[T view.Number](e engine.Engine[T], a dist.Matrix[T]) (pivots []int, zeroPivot int) {
 	pivots = make([]int, min(a.Rows.Len, a.Cols.Len))
-	return pivots, FactorColumns(e, a, pivots, dist.Span{0, len(pivots)})
+	return pivots, FactorColumns(e, a, pivots, dist.Span{To: len(pivots)})
 }
 
 // FactorColumns takes some steps of Factor, after those before them, and sets their pivots.

@@ -82,8 +82,8 @@ func TestLargeFactorsMatchTheUnblockedOne(t *testing.T) {
 		} {
 			setup.Run(t, arith, func(r disttest.Rank) error {
 				factors, pivots := r.Deal(a), make([]int, rows)
-				lu.FactorColumns(r.Engine, factors, pivots, dist.Span{0, 37 * i})
-				lu.FactorColumns(r.Engine, factors, pivots, dist.Span{37 * i, rows})
+				lu.FactorColumns(r.Engine, factors, pivots, dist.Span{To: 37 * i})
+				lu.FactorColumns(r.Engine, factors, pivots, dist.Span{From: 37 * i, To: rows})
 				return disttest.Diff("LU", factors, want)
 			})
 		}

@@ -45,7 +45,7 @@ func (p *panel[T]) factor(e engine.Engine[T], l *dist.StripeShare[T], voters *co
 	for place := rows.Local(step.From) + l.First; len(p.positions) < p.live; place++ {
 		p.positions = append(p.positions, rows.Global(place))
 	}
-	l.Sweep(p.top.T(), dist.Span{0, step.Len()}, p.eliminate)
+	l.Sweep(p.top.T(), dist.Span{To: step.Len()}, p.eliminate)
 }
 
 // eliminate finishes column j of L and row j of U, as far as the panel reaches.
@@ -154,7 +154,7 @@ func (p *panel[T]) finishPivotRow(j, slot int, row view.View[T]) {
 			words[col] = p.Sums.Words.At(col/parts*per+word, parts*slot+col%parts)
 		}
 	}
-	dist.Behind(dist.Span{0, row.Cols}, j, func(run dist.Span, known int) {
+	dist.Behind(dist.Span{To: row.Cols}, j, func(run dist.Span, known int) {
 		if run.Len() > 0 && known < j {
 			p.e.Update(sums.ColRange(run.From, run.To), row.ColRange(known, j), p.top.Sub(known, run.From, j-known, run.Len()), nil)
 		}

@@ -73,7 +73,7 @@ func (r *run) solve(b [][]float64) [][]float64 {
 		r.unknown = r.unknown || !s.Rounded
 		// x may be exact. A residual can also round to zero.
 		bound := r.goal.format().RoundingError(x[k])
-		if bound > r.ForwardError && !(isZero(residual) && r.Satisfies(b[k], x[k])) {
+		if bound > r.ForwardError && (!isZero(residual) || !r.Satisfies(b[k], x[k])) {
 			r.ForwardError = bound
 		}
 	}
@@ -118,7 +118,8 @@ func (r *run) errorBounds(b, x [][]float64) []float64 {
 // note includes one right-hand side in the report.
 func (r *run) note(b, x, residual []float64, steps int, converged bool) {
 	r.Steps, r.Converged = max(r.Steps, steps), r.Converged && converged
-	r.Report.BackwardError = max(r.Report.BackwardError, r.Checker.BackwardError(b, x, residual))
+	report := &r.Report
+	report.BackwardError = max(report.BackwardError, r.Checker.BackwardError(b, x, residual))
 	r.notFinite = r.notFinite || !isFinite(x)
 }
 

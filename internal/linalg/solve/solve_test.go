@@ -36,7 +36,7 @@ func solveOn[T certify.Double](t *testing.T, setups []disttest.Setup, arithmetic
 			got.x = oracle.Rows(dist.Columns(x, x.Cols.All())...).T()
 			once.Do(func() { first = got })
 			if got.Report != first.Report || fmt.Sprint(got.err) != fmt.Sprint(first.err) {
-				return fmt.Errorf("%+v, %v here, but %+v, %v before", got.Report, got.err, first.Report, first.err)
+				return fmt.Errorf("%+v, %s here, but %+v, %s before", got.Report, fmt.Sprint(got.err), first.Report, fmt.Sprint(first.err))
 			}
 			return errors.Join(disttest.Diff("x", x, first.x), disttest.Diff("a", matrix, a))
 		})
@@ -199,7 +199,7 @@ func TestNothingIsClaimedOfSingularSystems(t *testing.T) {
 		for _, b := range []oracle.Matrix{oracle.Filled(5, 1, 1), oracle.Filled(5, 1, 0), oracle.Clone(hidden.ColRange(1, 2))} {
 			got := solveOn(t, some(turn), oracle.Exact, hidden, b, o)
 			_, zeroPivot := errors.AsType[*linalg.ZeroPivotError](got.err)
-			if got.Certificate != solve.None || !(zeroPivot || errors.Is(got.err, solve.ErrIllConditioned)) {
+			if got.Certificate != solve.None || (!zeroPivot && !errors.Is(got.err, solve.ErrIllConditioned)) {
 				t.Errorf("%+v gave %+v: %v", o, got.Report, got.err)
 			}
 		}

@@ -17,17 +17,17 @@ type Shape struct {
 // split returns the places of a step's own rows, and of the others, among those from the step on.
 func (shape Shape) split(held, rows int) (own, others dist.Span) {
 	if shape.Upper {
-		return dist.Span{rows - held, rows}, dist.Span{0, rows - held}
+		return dist.Span{From: rows - held, To: rows}, dist.Span{To: rows - held}
 	}
-	return dist.Span{0, held}, dist.Span{held, rows}
+	return dist.Span{To: held}, dist.Span{From: held, To: rows}
 }
 
 // around returns the indices below n that are solved for before a step, and those from it on.
 func (shape Shape) around(step dist.Span, n int) (known, active dist.Span) {
 	if shape.Upper {
-		return dist.Span{step.To, n}, dist.Span{0, step.To}
+		return dist.Span{From: step.To, To: n}, dist.Span{To: step.To}
 	}
-	return dist.Span{0, step.From}, dist.Span{step.From, n}
+	return dist.Span{To: step.From}, dist.Span{From: step.From, To: n}
 }
 
 // inOrder returns the rows of m in the order in which they are solved for.

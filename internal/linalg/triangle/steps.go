@@ -61,16 +61,16 @@ func (s *triangularSolve[T]) entries(block view.View[T], diagonal dist.Span, sto
 		part := func(m view.View[T]) view.View[T] { return m.Sub(rows.From, cols.From, rows.Len(), cols.Len()) }
 		engine.CopyConjugate(s.e, part(copied), part(block))
 	}
-	take(dist.Span{0, diagonal.From}, dist.Span{0, block.Cols})
+	take(dist.Span{To: diagonal.From}, dist.Span{To: block.Cols})
 	for i := range diagonal.Len() {
-		row, own := dist.Span{diagonal.From + i, diagonal.From + i + 1}, dist.Span{i, i + 1}
+		row, own := dist.Span{From: diagonal.From + i, To: diagonal.From + i + 1}, dist.Span{From: i, To: i + 1}
 		known, _ := s.shape.around(own, block.Cols)
 		take(row, known)
 		if !s.shape.Unit {
 			take(row, own)
 		}
 	}
-	take(dist.Span{diagonal.To, block.Rows}, dist.Span{0, block.Cols})
+	take(dist.Span{From: diagonal.To, To: block.Rows}, dist.Span{To: block.Cols})
 	return copied
 }
 
@@ -85,7 +85,7 @@ func (s *triangularSolve[T]) exact() {
 
 // solveStripe solves for one step's rows, whose earlier terms t·x are spread over a group.
 func (s *triangularSolve[T]) solveStripe(step dist.Span, g *collective.Group, owner int, diagonal, t, x view.View[T]) {
-	diagonal, t = s.entries(diagonal, dist.Span{0, diagonal.Rows}, &s.conjugates[0]), s.entries(t, dist.Span{}, &s.conjugates[1])
+	diagonal, t = s.entries(diagonal, dist.Span{To: diagonal.Rows}, &s.conjugates[0]), s.entries(t, dist.Span{}, &s.conjugates[1])
 	s.stripe.Open(s.e, g, owner, inOrder(s.shape, s.b.Part(step, s.b.Cols.All())), inOrder(s.shape, t), x)
 	s.stripe.ScaleValues(s.alpha)
 	s.stripe.Substitute(asLower(s.shape, diagonal), s.shape.Unit)

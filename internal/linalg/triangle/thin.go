@@ -47,7 +47,7 @@ func (s *triangularSolve[T]) orderedThin() {
 	}
 	for _, lap := range laps {
 		from := min(lap.From+ring.Rank()*block, lap.To)
-		s.runLap(x, lap, dist.Span{from, min(from+block, lap.To)})
+		s.runLap(x, lap, dist.Span{From: from, To: min(from+block, lap.To)})
 	}
 	collective.Broadcast(ring, x.Data, first)
 	s.e.Copy(s.b.Local, x.ColRange(0, s.b.Local.Cols))
@@ -73,7 +73,7 @@ func (s *triangularSolve[T]) runLap(x view.View[T], lap, column dist.Span) {
 		case column.Len() == 0 || k < 0 || k >= len(pieces):
 		case k == 0:
 			_, active := s.shape.around(column, t.Rows.Len)
-			active = dist.Span{max(active.From, lap.From), min(active.To, lap.To)}
+			active = dist.Span{From: max(active.From, lap.From), To: min(active.To, lap.To)}
 			rows := t.Rows.Places(active)
 			solved = s.eliminate(column, t.Part(active, column), x.RowRange(rows.From, rows.To))
 		default:
@@ -91,7 +91,7 @@ func (s *triangularSolve[T]) piecesOf(lap dist.Span) []dist.Span {
 	const piecesPerRank, unit = 4, 64
 	rows, later := s.t.Rows, s.t.Rows.From(lap.To)
 	if s.shape.Upper {
-		later = dist.Span{0, lap.From}
+		later = dist.Span{To: lap.From}
 	}
 	later = rows.Places(later)
 	height := (later.Len()/(piecesPerRank*s.t.Grid.Across.Size()*unit) + 1) * unit

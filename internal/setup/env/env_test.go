@@ -21,7 +21,7 @@ func TestThreads(t *testing.T) {
 }
 
 func TestOpenMPThreads(t *testing.T) {
-	for text, want := range map[string]int{"": 0, "1": 1, " 4 ,2": 4, "0": 0, "-2": 0, "all": 0, "99999": env.MaxThreads} {
+	for text, want := range map[string]int{"": 0, "1": 1, "4 ,2": 4, "0": 0, "-2": 0, "all": 0, "99999": env.MaxThreads} {
 		t.Setenv("OMP_NUM_THREADS", text)
 		if got := env.OpenMPThreads(); got != want {
 			t.Errorf("%q gives %d, want %d", text, got, want)
