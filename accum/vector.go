@@ -91,7 +91,8 @@ func (a *Accumulator) addBinned(set *kernel.Set, x, y []float64, mask uint64) {
 	for len(x) > 0 {
 		if guess == 0 {
 			done := a.addSparse(set, x, y, mask)
-			if x, y = x[done:], y[done:]; len(x) == 0 {
+			x, y = x[done:], y[done:]
+			if len(x) == 0 {
 				return
 			}
 			guess = 8 * math.Abs(x[0]*y[0])
@@ -116,7 +117,8 @@ func (a *Accumulator) addBinned(set *kernel.Set, x, y []float64, mask uint64) {
 func (a *Accumulator) addSparse(set *kernel.Set, x, y []float64, mask uint64) (done int) {
 	const grace, zerosPerTerm = 24, 8
 	for added := 0; ; added++ {
-		if done += set.SkipZeros(x[done:], y[done:]); done == len(x) || added > grace+done/zerosPerTerm {
+		done += set.SkipZeros(x[done:], y[done:])
+		if done == len(x) || added > grace+done/zerosPerTerm {
 			return done
 		}
 		a.AddProduct(kernel.Masked(x[done], mask), y[done])
@@ -136,7 +138,8 @@ func (a *Accumulator) addExpanded(set *kernel.Set, x, y []float64, mask uint64, 
 	var lanes kernel.Expansions
 	for i, run := 0, 0; i < len(x); {
 		taken := set.ExpansionDot(&lanes, x[i:], y[i:], mask)
-		if run *= 2; taken >= run {
+		run *= 2
+		if taken >= run {
 			run = len(lanes[0])
 		}
 		i += taken

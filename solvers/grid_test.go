@@ -118,7 +118,8 @@ func TestAnotherRanksVerdictPromisesNoSolution(t *testing.T) {
 		a := deal(g, oracle.Normal.Matrix(1, 4, 4))
 		factors, err := g.Factor(ctx, a)
 		factored.Done()
-		if factored.Wait(); err != nil {
+		factored.Wait()
+		if err != nil {
 			t.Error(err)
 			return err
 		}
@@ -139,7 +140,8 @@ func TestGlobalReductionsIgnoreThePartition(t *testing.T) {
 		want := []float64{oracle.Dot(x, slices.Repeat([]float64{1}, n)), oracle.Dot(x, y), accum.Nrm2(x)}
 		for _, ranks := range []int{1, 2, 3, 7} {
 			cuts := append([]int{0, n}, rand.New(rand.NewPCG(1, uint64(ranks))).Perm(n)[:ranks-1]...)
-			if slices.Sort(cuts); ranks > 2 {
+			slices.Sort(cuts)
+			if ranks > 2 {
 				cuts[1] = 0
 			}
 			err := local.Run(t.Context(), ranks, func(ctx context.Context, c comm.Comm) error {

@@ -95,7 +95,8 @@ func run(ctx context.Context, o options, names []string) (finished bool, err err
 			if o.step != "build" && err == nil {
 				err = s.time(ctx, deadline)
 			}
-			if err = errors.Join(err, s.save()); err != nil {
+			err = errors.Join(err, s.save())
+			if err != nil {
 				return false, fmt.Errorf("%s: %w", s.name, err)
 			}
 			finished = finished && s.Finished

@@ -65,17 +65,20 @@ func openStudy(e example, o options) (*study, error) {
 	}
 	s := &study{example: e, options: o, Workshop: config.Workshop(scratch)}
 	s.state = state{Asked: map[string][]string{}, Over: map[string]bool{}, Measured: map[string]ampt.Run{}, Fresh: map[string]ampt.Run{}, NeighborsKept: map[string][3]int{}}
-	if s.program, err = config.Read(); err != nil {
+	s.program, err = config.Read()
+	if err != nil {
 		return nil, err
 	}
-	if s.retyping, err = config.Retyping(s.program.Graph()); err != nil {
+	s.retyping, err = config.Retyping(s.program.Graph())
+	if err != nil {
 		return nil, err
 	}
 	text, err := os.ReadFile(s.statePath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
-	if err = errors.Join(err, json.Unmarshal(text, &s.state)); err != nil || s.Version != stateVersion {
+	err = errors.Join(err, json.Unmarshal(text, &s.state))
+	if err != nil || s.Version != stateVersion {
 		return nil, errors.Join(fmt.Errorf("%s is not of this study; remove its folder", s.statePath()), err)
 	}
 	return s, nil
@@ -206,7 +209,8 @@ func (s *study) results() map[string]ampt.Run {
 func (s *study) build(ctx context.Context) error {
 	if s.Version == 0 {
 		original, err := s.program.Apply(nil)
-		if err = errors.Join(err, os.RemoveAll(s.Harness.Dir)); err == nil {
+		err = errors.Join(err, os.RemoveAll(s.Harness.Dir))
+		if err == nil {
 			err = s.Open(ctx, original)
 		}
 		if err != nil {
@@ -231,7 +235,8 @@ func (s *study) build(ctx context.Context) error {
 			<-turns
 		})
 	}
-	if builders.Wait(); ctx.Err() != nil {
+	builders.Wait()
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	for k, key := range wave {

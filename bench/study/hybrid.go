@@ -93,7 +93,8 @@ func (s hybridStudy) report(results []string, out io.Writer) error {
 	seconds := make([]float64, len(results))
 	for i, result := range results {
 		var err error
-		if seconds[i], err = strconv.ParseFloat(result, 64); err != nil || !(seconds[i] > 0) {
+		seconds[i], err = strconv.ParseFloat(result, 64)
+		if err != nil || !(seconds[i] > 0) {
 			return fmt.Errorf("line %d: %.40q is not a time", i+1, result)
 		}
 	}

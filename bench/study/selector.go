@@ -53,7 +53,8 @@ func (s selectorStudy) report(results []string, out io.Writer) error {
 	samples := make([]selector.Sample, len(results))
 	for i, result := range results {
 		var err error
-		if samples[i], err = selector.ParseSample(result, selector.Candidates); err != nil {
+		samples[i], err = selector.ParseSample(result, selector.Candidates)
+		if err != nil {
 			return fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}

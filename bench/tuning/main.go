@@ -33,7 +33,8 @@ func main() {
 // run takes an empty argument for an absent one.
 func run(args []string) (err error) {
 	job := node.Job{CPUs: runtime.GOMAXPROCS(0), Tell: func(line string) { fmt.Println(line) }}
-	if job.Kernels, err = kernel.Default(); err != nil {
+	job.Kernels, err = kernel.Default()
+	if err != nil {
 		return err
 	}
 	switch {
@@ -48,7 +49,8 @@ func run(args []string) (err error) {
 }
 
 func guided(job node.Job, config string) (err error) {
-	if job.Config, err = node.LoadConfig(config); err != nil {
+	job.Config, err = node.LoadConfig(config)
+	if err != nil {
 		return err
 	}
 	if config == "" {
@@ -62,7 +64,8 @@ func guided(job node.Job, config string) (err error) {
 }
 
 func retime(job node.Job, path, config string) (err error) {
-	if job.Config, err = node.LoadConfig(config); err != nil {
+	job.Config, err = node.LoadConfig(config)
+	if err != nil {
 		return err
 	}
 	tuned, err := profile.Open(path, job.Kernels)
@@ -77,7 +80,8 @@ func retime(job node.Job, path, config string) (err error) {
 }
 
 func draw(job node.Job, seed, place string) (err error) {
-	if job.Seed, err = strconv.ParseUint(seed, 10, 64); err != nil {
+	job.Seed, err = strconv.ParseUint(seed, 10, 64)
+	if err != nil {
 		return err
 	}
 	job.GEMMSizes, job.LUSizes = []int{16, 50, 150, 450}, []int{22, 45, 90, 181, 362}

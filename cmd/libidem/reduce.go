@@ -182,7 +182,8 @@ func goEncode(storage C.input, bytes unsafe.Pointer, capacity C.int, length *C.i
 	return withAccumulator(storage, func(sum *accum.Accumulator) error {
 		wire, _ := sum.MarshalBinary() // It cannot fail.
 		room := cabi.Slice[byte](bytes, int(capacity))
-		if put(length, C.int(len(wire))); len(room) < len(wire) {
+		put(length, C.int(len(wire)))
+		if len(room) < len(wire) {
 			return fmt.Errorf("the encoding takes %d bytes, and there is room for %d", len(wire), len(room))
 		}
 		copy(room, wire)

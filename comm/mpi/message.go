@@ -27,7 +27,8 @@ func (c *communicator) SendRecv(send []byte, to int, recv []byte, from int) ([]b
 	}
 	recv = recv[:0]
 	if from != comm.NoRank {
-		if recv, err = c.receiveMessage(recv, from); err != nil {
+		recv, err = c.receiveMessage(recv, from)
+		if err != nil {
 			return nil, err
 		}
 	}

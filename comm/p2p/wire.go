@@ -38,7 +38,8 @@ func (w wire) write(l letter) error {
 		if err := w.transport.Send(packet{l.channel, len(rest), rest[:n]}, w.peer, tag); err != nil {
 			return fmt.Errorf("p2p: sending to rank %d of the transport: %w", w.peer, err)
 		}
-		if rest = rest[n:]; len(rest) == 0 {
+		rest = rest[n:]
+		if len(rest) == 0 {
 			return nil
 		}
 	}
@@ -52,7 +53,8 @@ func (w wire) read() (letter, error) {
 	}
 	l := letter{p.Channel, collective.AlignedBytes(p.Remaining)}
 	for filled := copy(l.message, p.Payload); filled < len(l.message); filled += copy(l.message[filled:], p.Payload) {
-		if p, err = w.readPacket(); err != nil {
+		p, err = w.readPacket()
+		if err != nil {
 			return letter{}, err
 		}
 	}

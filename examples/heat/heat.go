@@ -68,7 +68,8 @@ func simulate(ctx context.Context, c comm.Comm) error {
 	}
 	temperature.Fill(func(int, int) float64 { return 100 })
 	for step := 1; step <= steps && err == nil; step++ {
-		if temperature, _, err = factors.Solve(ctx, temperature); err == nil && step%10 == 0 {
+		temperature, _, err = factors.Solve(ctx, temperature)
+		if err == nil && step%10 == 0 {
 			err = describe(ctx, c, step, temperature)
 		}
 	}

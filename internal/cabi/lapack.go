@@ -24,7 +24,8 @@ func PivotError(r signatures.Routine, info int) error {
 // Getrf is [lapack.Getrf] with LAPACK's pivots, which count from 1.
 func Getrf[T view.Number](o *engine.Options, layout cblas.Layout, m, n int, a []T, lda int, ipiv []int32) (info int, err error) {
 	pivots := make([]int, pivotCount(m, n, lda, ipiv))
-	if info, err = typed.For[T]().Getrf(o, layout, m, n, a, lda, pivots); err == nil {
+	info, err = typed.For[T]().Getrf(o, layout, m, n, a, lda, pivots)
+	if err == nil {
 		storePivots(ipiv, pivots)
 	}
 	return info, err
@@ -40,7 +41,8 @@ func Getrs[T view.Number](o *engine.Options, layout cblas.Layout, t cblas.Transp
 // Gesv is [lapack.Gesv] with LAPACK's pivots.
 func Gesv[T view.Number](o *engine.Options, layout cblas.Layout, n, nrhs int, a []T, lda int, ipiv []int32, b []T, ldb int) (info int, err error) {
 	pivots := make([]int, pivotCount(n, n, lda, ipiv))
-	if info, err = typed.For[T]().Gesv(o, layout, n, nrhs, a, lda, pivots, b, ldb); err == nil {
+	info, err = typed.For[T]().Gesv(o, layout, n, nrhs, a, lda, pivots, b, ldb)
+	if err == nil {
 		storePivots(ipiv, pivots)
 	}
 	return info, err

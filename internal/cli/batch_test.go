@@ -24,7 +24,8 @@ func stackFile[T view.Number](fortran bool, members ...view.View[T]) string {
 	rows, cols := members[0].Rows, members[0].Cols
 	values := make([]T, len(members)*rows*cols)
 	for k := range values {
-		if values[k] = members[k/(rows*cols)].At(k/cols%rows, k%cols); fortran {
+		values[k] = members[k/(rows*cols)].At(k/cols%rows, k%cols)
+		if fortran {
 			values[k] = members[k%len(members)].At(k/len(members)%rows, k/len(members)/rows)
 		}
 	}

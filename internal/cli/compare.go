@@ -11,7 +11,8 @@ func (s *session) compareRecords(paths []string) (outcome error) {
 	runs := make([]*record.Record, len(paths))
 	for k, path := range paths {
 		var err error
-		if runs[k], err = record.Load(path); err != nil {
+		runs[k], err = record.Load(path)
+		if err != nil {
 			return err
 		}
 	}

@@ -13,7 +13,8 @@ import (
 const deviceOption, cpuDevice, gpuDevice = "device", "cpu", "gpu"
 
 func parseDevice(s *settings, text string) error {
-	if s.GPU = text == gpuDevice; !s.GPU && text != cpuDevice {
+	s.GPU = text == gpuDevice
+	if !s.GPU && text != cpuDevice {
 		return fmt.Errorf("want cpu or gpu, not %.40q", text)
 	}
 	return nil

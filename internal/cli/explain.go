@@ -48,7 +48,8 @@ func (s *session) explainCommand() *cobra.Command {
 			forest = p.Selector
 		}
 		if *budget > 0 && !choice.Narrow {
-			if forest, err = training.Train(context.Background(), o, *budget, nil, nil); err != nil {
+			forest, err = training.Train(context.Background(), o, *budget, nil, nil)
+			if err != nil {
 				return err
 			}
 			origin = "trained just now, which is not saved"

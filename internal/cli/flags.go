@@ -22,7 +22,8 @@ func (f *fileName) String() string { return string(*f) }
 func (f *fileName) Type() string   { return "file" }
 
 func (f *fileName) Set(text string) error {
-	if *f = fileName(text); text == "" {
+	*f = fileName(text)
+	if text == "" {
 		return errEmptyName
 	}
 	return nil

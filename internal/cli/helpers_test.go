@@ -50,7 +50,8 @@ func (o outcome) want(t *testing.T, code int, texts ...string) outcome {
 // wantRefusal checks for exit 2 with one line that names the cause.
 func (o outcome) wantRefusal(t *testing.T, cause string) {
 	t.Helper()
-	if o.want(t, exitBadInput, cause); o.Stdout != "" || !strings.HasPrefix(o.Stderr, "idem: ") || strings.Count(o.Stderr, "\n") != 1 {
+	o.want(t, exitBadInput, cause)
+	if o.Stdout != "" || !strings.HasPrefix(o.Stderr, "idem: ") || strings.Count(o.Stderr, "\n") != 1 {
 		t.Errorf("want one line on stderr, got %q and %q", o.Stdout, o.Stderr)
 	}
 }

@@ -23,7 +23,8 @@ func solveArguments(cmd *cobra.Command, solve job.Solve, l layout) []string {
 	for _, name := range reproOptions {
 		args = append(args, fmt.Sprintf("--%s=%s", name, cmd.Flag(name).Value))
 	}
-	if args = append(args, "--", solve.A); solve.B != "" {
+	args = append(args, "--", solve.A)
+	if solve.B != "" {
 		args = append(args, solve.B)
 	}
 	return args

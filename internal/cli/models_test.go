@@ -25,7 +25,8 @@ func withModels(t *testing.T, files map[string]string) {
 		s := selector.Sample{Features: ozaki.Features{Size: 70, Sparsity: float64(i) / 40}}
 		s.Seconds = make([]float64, selector.Candidates)
 		for place := range s.Seconds {
-			if s.Seconds[place] = 2; selector.Candidate(place) == map[bool]ozaki.Variant{true: ozaki.ELLOuter, false: ozaki.Dense}[i > 20] {
+			s.Seconds[place] = 2
+			if selector.Candidate(place) == map[bool]ozaki.Variant{true: ozaki.ELLOuter, false: ozaki.Dense}[i > 20] {
 				s.Seconds[place] = 1
 			}
 		}

@@ -65,7 +65,8 @@ func (s *session) windingDown(ctx context.Context, work func(context.Context)) {
 	done := make(chan struct{})
 	s.windDown.Store(new(func() { cancel(); <-done }))
 	work(ctx)
-	if close(done); s.windDown.Swap(nil) == nil {
+	close(done)
+	if s.windDown.Swap(nil) == nil {
 		select {} // The signal sets the exit code.
 	}
 }

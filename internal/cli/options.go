@@ -127,7 +127,8 @@ func parseGrid(s *settings, text string) (err error) {
 }
 
 func parseTolerance(into **record.Number, text string) error {
-	if *into = nil; text == none {
+	*into = nil
+	if text == none {
 		return nil
 	}
 	value, err := parse.Real([]byte(text))

@@ -19,7 +19,8 @@ const (
 )
 
 func parseSlices(s *settings, text string) error {
-	if s.Accuracy.Slices = 0; text == allSlices {
+	s.Accuracy.Slices = 0
+	if text == allSlices {
 		return nil
 	}
 	return parseWhole(&s.Accuracy.Slices, text, 1, ozaki.MaxSlices)

@@ -31,7 +31,8 @@ func (s *session) followPlan(cmd *cobra.Command, settled *settings) (err error) 
 	case none:
 		return nil
 	case tunedPlan:
-		if from.text, err = s.sharePlan(cmd, settled); err != nil {
+		from.text, err = s.sharePlan(cmd, settled)
+		if err != nil {
 			return err
 		}
 	}

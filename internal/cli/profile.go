@@ -16,7 +16,8 @@ func (s *session) inForce() (profile.InForce, error) {
 		return profile.InForce{}, err
 	}
 	f := profile.Resolve(set)
-	if s.warning = f.Warning; s.tasks() == 1 {
+	s.warning = f.Warning
+	if s.tasks() == 1 {
 		s.shareWarning(collective.Self())
 	}
 	return f, nil

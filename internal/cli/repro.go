@@ -113,7 +113,8 @@ func (s *session) repro(cmd *cobra.Command, args []string, rankCounts, launcher 
 	var trials []trial
 	for _, l := range layouts(counts, order) {
 		t, err := try(l)
-		if err = cmp.Or(checkUnchanged(), err); err != nil {
+		err = cmp.Or(checkUnchanged(), err)
+		if err != nil {
 			return err
 		}
 		if t.run.Status == record.Singular {

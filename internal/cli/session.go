@@ -104,7 +104,8 @@ func (s *session) run(cmd *cobra.Command, settings job.Settings, body func(r *jo
 		return err
 	}
 	settings.Progress, settings.Warn = s.progress, s.warn
-	if settings.NodeRanks = settings.Grid.Ranks(); s.tasks() > 1 {
+	settings.NodeRanks = settings.Grid.Ranks()
+	if s.tasks() > 1 {
 		settings.NodeRanks, settings.NodeRank = s.nodeTasks(), s.world.NodeRank
 	}
 	cpus := max(1, s.cpus()*s.tasks()/settings.Grid.Ranks())

@@ -76,7 +76,8 @@ func (s *session) settle(cmd *cobra.Command) (*settings, error) {
 	if err := settled.settleOzaki(cmd); err != nil {
 		return nil, err
 	}
-	if settled.tuned, err = s.inForce(); err != nil {
+	settled.tuned, err = s.inForce()
+	if err != nil {
 		return nil, err
 	}
 	settled.Kernels, settled.Selector, settled.Profile = settled.tuned.Options.Kernels, settled.tuned.Options.Selector, settled.tuned.Path

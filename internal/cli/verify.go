@@ -125,7 +125,8 @@ func (s *session) presentRatios(report *accuracy.Report) error {
 		row := routine.Name + "\t" + accuracy.TestOf(routine.Function)
 		for subject, series := range report.Series[k] {
 			worst := series.Worst()
-			if row += fmt.Sprintf("\t%.3g", worst.Ratio); !worst.Passes() {
+			row += fmt.Sprintf("\t%.3g", worst.Ratio)
+			if !worst.Passes() {
 				row += " FAILS"
 				failures = append(failures, fmt.Sprintf("%s %s at size %d with %s", report.Subjects[subject], routine.Name, worst.Size, worst.Flags))
 			}

@@ -53,7 +53,8 @@ func (d *adder) addFrom(sums matrix, row, rows, col int) {
 // total returns the sum of some norms, which is not finite if any is not, and the largest.
 func total(norms []float64) (sum, largest float64) {
 	for _, norm := range norms {
-		if sum += norm; norm > largest {
+		sum += norm
+		if norm > largest {
 			largest = norm
 		}
 	}

@@ -39,7 +39,8 @@ func (e *byParts[T, R]) complexChains(alpha T, a, b view.View[T], beta T, c view
 func (e *byParts[T, R]) scale(dst view.View[R], factor T, src view.View[T]) {
 	if !src.ContiguousRows() {
 		e.copySerially(numbersOf[T](dst), src)
-		if src = numbersOf[T](dst); factor == 1 {
+		src = numbersOf[T](dst)
+		if factor == 1 {
 			return
 		}
 	}

@@ -71,7 +71,8 @@ func (t *certifier) Measure(c *chunk[float64], slice, piece, from int, rows matr
 	largest := t.largest.Row(piece)[slice*c.depth:]
 	for i := range rows.Rows {
 		row, line := rows.Row(i), slice*c.rows+from+i
-		if t.offsets[line] = t.RowOffset(row, nil); t.offsets[line] == 0 {
+		t.offsets[line] = t.RowOffset(row, nil)
+		if t.offsets[line] == 0 {
 			t.textures[line] = kernel.Texture{Quantum: math.Inf(1), Zeros: len(row)}
 			continue
 		}

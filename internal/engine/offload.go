@@ -48,13 +48,15 @@ func (e *Float64) multiplyOnGPU(alpha float64, a, b matrix, beta float64, c matr
 }
 
 func (e *Float64) selectWithGPU(p gpu.Product) gpu.Product {
-	if p.Variant = ozaki.GPURule; e.options.GPUSelector == nil {
+	p.Variant = ozaki.GPURule
+	if e.options.GPUSelector == nil {
 		return p
 	}
 	slicer := e.Slicer()
 	slicer.Selector = e.options.GPUSelector
 	choice := slicer.Choose(p.A, p.B)
-	if p.Variant = choice.Variant; choice.Transposed {
+	p.Variant = choice.Variant
+	if choice.Transposed {
 		p.A, p.B, p.C = p.B.T(), p.A.T(), p.C.T()
 	}
 	return p

@@ -48,7 +48,8 @@ func (e *core[T]) uncounted() *core[T] {
 
 // MultiplyBySlices does p, for which it supplies Exact. The engine needs a GPU if the variant does.
 func (e *Float64) MultiplyBySlices(p ozaki.Product) {
-	if p = e.withLastTier(p); p.Variant.OnGPU() {
+	p = e.withLastTier(p)
+	if p.Variant.OnGPU() {
 		e.tiers.Slices += e.options.GPU.Slice(e.host(nil), p)
 	} else {
 		e.tiers.Slices += e.Slicer().Multiply(p)

@@ -22,7 +22,8 @@ type pool[E any] struct {
 // borrow returns a closed engine, or else builds one.
 func (p *pool[E]) borrow(threads int, build func(threads int) *E) (*E, loan[E]) {
 	l := loan[E]{home: p, threads: max(threads, 1)}
-	if l.engine = p.take(l.threads); l.engine == nil {
+	l.engine = p.take(l.threads)
+	if l.engine == nil {
 		l.engine = build(l.threads)
 	}
 	return l.engine, l
@@ -33,7 +34,8 @@ func (p *pool[E]) take(threads int) *E {
 	defer p.mutex.Unlock()
 	for i, l := range slices.Backward(p.idle) {
 		if l.threads == threads {
-			if p.idle = slices.Delete(p.idle, i, i+1); i < p.stale {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			if i < p.stale {
 				p.stale--
 			}
 			return l.engine
@@ -45,7 +47,8 @@ func (p *pool[E]) take(threads int) *E {
 func (p *pool[E]) put(l loan[E]) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.idle = append(p.idle, l); !p.sweeping {
+	p.idle = append(p.idle, l)
+	if !p.sweeping {
 		p.sweeping = true
 		time.AfterFunc(linger, p.sweep)
 	}
@@ -56,7 +59,8 @@ func (p *pool[E]) sweep() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.idle = slices.Delete(p.idle, 0, p.stale)
-	if p.stale, p.sweeping = len(p.idle), len(p.idle) > 0; p.sweeping {
+	p.stale, p.sweeping = len(p.idle), len(p.idle) > 0
+	if p.sweeping {
 		time.AfterFunc(linger, p.sweep)
 	}
 }

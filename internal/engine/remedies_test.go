@@ -72,7 +72,8 @@ func TestPickerLeavesFailingTiersAndComesBack(t *testing.T) {
 		picks := map[engine.Tier]int{}
 		for range steps {
 			tier, outcome := picker.Best(), engine.Tiers{Superaccumulator: 1}
-			if picks[tier]++; works(tier) {
+			picks[tier]++
+			if works(tier) {
 				outcome = engine.Tiers{Certified: 1}
 			}
 			picker.Observe(tier, outcome, 0)
@@ -82,7 +83,8 @@ func TestPickerLeavesFailingTiersAndComesBack(t *testing.T) {
 	if picks := run(50, func(r engine.Tier) bool { return r == engine.ThreeWords }); picks[engine.ThreeWords] != 48 {
 		t.Errorf("with heavy cancellation: %v", picks)
 	}
-	if run(100, func(engine.Tier) bool { return true }); picker.Best() != engine.Norms {
+	run(100, func(engine.Tier) bool { return true })
+	if picker.Best() != engine.Norms {
 		t.Errorf("after easy steps the best tier is %v", picker.Best())
 	}
 	if picks := run(100, func(engine.Tier) bool { return false }); picks[engine.NoWords] < 50 {

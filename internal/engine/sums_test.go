@@ -65,7 +65,8 @@ func TestUpdatesInPieces(t *testing.T) {
 			for done < k {
 				next, leads := done+r.IntN(k-done+1), 0
 				e.Update(s, p.a.ColRange(done, next), p.b.RowRange(done, next), func() { leads++ })
-				if done = next; leads != 1 {
+				done = next
+				if leads != 1 {
 					t.Fatalf("%v; %s: lead ran %d times", p, e.name, leads)
 				}
 			}

@@ -21,7 +21,8 @@ type memberList record.MemberList
 
 // add takes a member that counts from 0, in rising order.
 func (l *memberList) add(member int) {
-	if l.Count++; len(l.First) < listedMembers {
+	l.Count++
+	if len(l.First) < listedMembers {
 		l.First = append(l.First, member+1)
 	}
 }

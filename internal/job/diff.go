@@ -73,7 +73,8 @@ func Diff(r *Rank, nameX, nameY string) Difference {
 		t := x.Type.Common(matfile.Float64)
 		inX.RequireMatrix(t)
 		inY.RequireMatrix(t)
-		if compare = compareMatrices[float64]; t.IsComplex() {
+		compare = compareMatrices[float64]
+		if t.IsComplex() {
 			compare = compareMatrices[complex128]
 		}
 	}
@@ -112,7 +113,8 @@ func compareSlabs[T view.Number, R kernel.Real](r *Rank, inX, inY *distio.Input)
 	var err error
 	for window := range r.windows(shape) {
 		x, y = resized(x, window.Len()*size), resized(y, window.Len()*size)
-		if err = cmp.Or(distio.ReadSlabs(inX, x, window.From, r.engine.Team()), distio.ReadSlabs(inY, y, window.From, r.engine.Team())); err != nil {
+		err = cmp.Or(distio.ReadSlabs(inX, x, window.From, r.engine.Team()), distio.ReadSlabs(inY, y, window.From, r.engine.Team()))
+		if err != nil {
 			break
 		}
 		others, first, cols := scalar.Reals[R](y), window.From*size*scalar.Width[T](), shape.Cols*scalar.Width[T]()

@@ -109,7 +109,8 @@ func (l log) finish(results ...result) *record.Record {
 	l.Settings.Arith, l.Settings.Precision = s.Arithmetic.String(), cmp.Or(l.Settings.Precision, "double")
 	l.Settings.Method, l.Settings.ISA, l.Settings.Threads = s.Method.String(), s.Kernels.Name, s.Threads
 	l.Settings.Ranks, l.Settings.Grid, l.Settings.Block = s.Grid.Ranks(), s.Grid.String(), s.Block
-	if l.Settings.Profile = s.Profile; s.Plan != nil {
+	l.Settings.Profile = s.Profile
+	if s.Plan != nil {
 		l.Settings.Plan = s.Plan.String()
 	}
 	l.Seconds.Total = time.Since(l.Started).Seconds()

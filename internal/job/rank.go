@@ -105,7 +105,8 @@ func Run(ctx context.Context, c comm.Comm, s Settings, body func(*Rank)) (err er
 	var device *gpu.Device
 	if s.GPU {
 		var failure error
-		if device, failure = selftest.OpenFor(s.NodeRank, s.NodeRanks); failure == nil {
+		device, failure = selftest.OpenFor(s.NodeRank, s.NodeRanks)
+		if failure == nil {
 			defer func() { err = cmp.Or(err, device.Close()) }()
 		}
 		agree.On(grid.All, failure)

@@ -135,7 +135,8 @@ func (s stack[T]) separate(members int) stack[T] {
 func loadStack[T view.Number](b *batchRun, k int, role string) stack[T] {
 	in := b.inputs[k]
 	s, first := newStack[T](1, in.Shape.Rows, in.Shape.Cols), 0
-	if s.stride = 0; !isShared(in) {
+	s.stride = 0
+	if !isShared(in) {
 		s, first = newStack[T](b.share.Len(), s.rows, s.cols), b.share.From
 	}
 	if in.HasSlabs() {

@@ -53,7 +53,8 @@ func (s *Set) magnitude(x, weights []float64) (m magnitude) {
 	done := 0
 	if groups := len(x) / normLanes; s.simd && groups > 1 {
 		var lanes [2][normLanes]float64
-		if done = groups * normLanes; weights == nil {
+		done = groups * normLanes
+		if weights == nil {
 			magnitudesSIMD(&lanes, &x[0], normLanes, groups, nil)
 		} else {
 			weightedRowSIMD(&lanes, &x[0], normLanes, groups, &weights[:done][0])

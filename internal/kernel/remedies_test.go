@@ -82,7 +82,8 @@ func TestRemediesEncloseTheSum(t *testing.T) {
 		for _, k := range []int{1, 2, 27, kernel.ProvenDepth} {
 			tight := 0
 			for _, f := range hardFactors(2, 2*set.Certified.Cols(), k) {
-				if checkThreeWordTiles(t, set, f); checkTightTiles(t, set, f) {
+				checkThreeWordTiles(t, set, f)
+				if checkTightTiles(t, set, f) {
 					tight++
 				}
 			}
@@ -153,7 +154,8 @@ func TestTextures(t *testing.T) {
 						quantum, zeros = min(quantum, lowestBit(x)), zeros-1
 					}
 				}
-				if check(set.RowTexture(columns.Row(j)), quantum, zeros); zeros < k {
+				check(set.RowTexture(columns.Row(j)), quantum, zeros)
+				if zeros < k {
 					least, mostZeros = min(least, quantum), max(mostZeros, zeros)
 				}
 			}

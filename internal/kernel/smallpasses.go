@@ -48,7 +48,8 @@ func CopyStack[T Real](members int, dst, src *Stack[T], scale T) (squares float6
 	}
 	rows, cols := src.Rows, src.Cols
 	if width := cols * sizeOf[T](); src.rowStride == width && dst.rowStride == width {
-		if rows, cols = 1, rows*cols; src.follows(src.Rows*width) && dst.follows(src.Rows*width) {
+		rows, cols = 1, rows*cols
+		if src.follows(src.Rows*width) && dst.follows(src.Rows*width) {
 			members, cols = 1, members*cols
 		}
 	}

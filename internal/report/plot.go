@@ -56,7 +56,8 @@ func finite(points plotter.XYs) plotter.XYs {
 // Dots adds the finite points to a plot, and a name that is not empty to its legend.
 func Dots(p *plot.Plot, name string, points plotter.XYs, ink color.Color) *plotter.Scatter {
 	dots := &plotter.Scatter{XYs: finite(points), GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2, Shape: draw.CircleGlyph{}}}
-	if p.Add(dots); name != "" {
+	p.Add(dots)
+	if name != "" {
 		p.Legend.Add(name, dots)
 	}
 	return dots
@@ -65,7 +66,8 @@ func Dots(p *plot.Plot, name string, points plotter.XYs, ink color.Color) *plott
 // Line is [Dots] for a line through the points.
 func Line(p *plot.Plot, name string, points plotter.XYs, ink color.Color) *plotter.Line {
 	line := &plotter.Line{XYs: finite(points), LineStyle: draw.LineStyle{Color: ink, Width: 1}}
-	if p.Add(line); name != "" {
+	p.Add(line)
+	if name != "" {
 		p.Legend.Add(name, line)
 	}
 	return line

@@ -61,7 +61,8 @@ func (f factorizations) Dpotrs(ul gonumblas.Uplo, n, nrhs int, a []float64, lda 
 func (f factorizations) Dgetri(n int, a []float64, lda int, ipiv []int, work []float64, lwork int) (ok bool) {
 	need(lwork == -1 || lwork >= max(1, n), "insufficient declared workspace length")
 	need(len(work) >= max(1, lwork), "insufficient length of work")
-	if work[0] = float64(max(1, n)); lwork == -1 {
+	work[0] = float64(max(1, n))
+	if lwork == -1 {
 		return true
 	}
 	lu := square(n, a, lda)

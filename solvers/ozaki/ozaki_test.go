@@ -21,7 +21,8 @@ func TestMultiplyInPlaceByEveryVariant(t *testing.T) {
 		got := oracle.Clone(a)
 		c := mat.NewDense(n, n, got.Data)
 		bound, err := ozaki.Multiply(t.Context(), 0.3, c, c.T(), -2, c, variant, ozaki.Threads(3))
-		if err = errors.Join(err, oracle.Diff(got, want)); err != nil || bound != 0 {
+		err = errors.Join(err, oracle.Diff(got, want))
+		if err != nil || bound != 0 {
 			t.Errorf("variant %d: bound %v, %v", variant, bound, err)
 		}
 	}

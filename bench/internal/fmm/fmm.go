@@ -74,7 +74,8 @@ func (c *cell) receive(harmonics expansion) {
 	for _, source := range c.far {
 		c.local.addFarField(source.multipole, harmonics.irregular(r3.Sub(c.centre, source.centre)))
 	}
-	if c.local.mirror(); !c.isLeaf() {
+	c.local.mirror()
+	if !c.isLeaf() {
 		return
 	}
 	for i, b := range c.bodies {

@@ -15,7 +15,8 @@ import (
 func clustered(n int) []Body {
 	bodies := Uniform(n, 2)
 	for i := range bodies {
-		if bodies[i].At = r3.Scale(cube(bodies[i].At.X), bodies[i].At); i < 30 {
+		bodies[i].At = r3.Scale(cube(bodies[i].At.X), bodies[i].At)
+		if i < 30 {
 			bodies[i].At = bodies[0].At
 		}
 	}

@@ -65,7 +65,8 @@ func traffic(node cost.Node, grid, block Extent, sharers float64) (seconds float
 // asCacheSees merges a block with those after it, if the cache keeps the lines that they share.
 func asCacheSees(grid, block Extent, bytes float64) Extent {
 	if (Extent{block.I + lineWords, block.J, block.K}).bytes() < bytes {
-		if block.I = grid.I; block.bytes() < bytes {
+		block.I = grid.I
+		if block.bytes() < bytes {
 			block.J = grid.J
 		}
 	}

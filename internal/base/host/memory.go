@@ -64,7 +64,8 @@ func Format(bytes float64) string {
 	}
 	scaled := bytes
 	for _, unit := range []string{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"} {
-		if scaled /= 1024; scaled < 1024 {
+		scaled /= 1024
+		if scaled < 1024 {
 			return fmt.Sprintf("%.1f %s", scaled, unit)
 		}
 	}

@@ -94,7 +94,8 @@ func newProblems(r signatures.Routine, f flags, size, members int, seed uint64) 
 			for k := range entries {
 				entries[k] = p.rounded(p.fitted(parameter.Name, k%size, k/size%size, draw(k, r.Type.IsComplex())))
 			}
-			if p.arrays[parameter.Name] = entries; parameter.Written {
+			p.arrays[parameter.Name] = entries
+			if parameter.Written {
 				p.written = parameter.Name
 			}
 		}

@@ -74,7 +74,8 @@ type product struct {
 
 // sided returns the product of a structured matrix, on its side, with another.
 func (p *problems) sided(factor complex128, structured, other square) product {
-	if structured = p.whole(structured).op(p.transA()); p.flags["side"] == 'R' {
+	structured = p.whole(structured).op(p.transA())
+	if p.flags["side"] == 'R' {
 		return product{factor, other, structured}
 	}
 	return product{factor, structured, other}
@@ -212,7 +213,8 @@ func linesOf(size int, term product) lines {
 			vector := make([]float64, 0, 2*size)
 			for j := range size {
 				z := s(i, j)
-				if vector = append(vector, real(z)); isComplex {
+				vector = append(vector, real(z))
+				if isComplex {
 					vector = append(vector, imag(z))
 				}
 			}

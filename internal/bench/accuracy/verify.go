@@ -118,14 +118,16 @@ func (p Plan) Run(subjects []Subject) (*Report, error) {
 func (p Plan) test(given *problems, subjects []Subject, threads *team.Team) (ratios [][]float64, err error) {
 	results := make([][]complex128, len(subjects))
 	for k, s := range subjects {
-		if results[k], err = s.solve(given); err != nil {
+		results[k], err = s.solve(given)
+		if err != nil {
 			return nil, err
 		}
 		ratios = append(ratios, make([]float64, p.Members))
 	}
 	threads.For(p.Members, func(_, member int) {
 		for k, ratio := range given.ratios(member, results) {
-			if ratios[k][member] = ratio; math.IsNaN(ratio) {
+			ratios[k][member] = ratio
+			if math.IsNaN(ratio) {
 				ratios[k][member] = math.Inf(1)
 			}
 		}

@@ -34,7 +34,8 @@ func (l *BLAS) Routine(name string, arguments ...Argument) (func(), error) {
 	var words, lengths []uintptr
 	for _, a := range arguments {
 		// They have escaped to the heap, where nothing moves.
-		if words = append(words, uintptr(a.address)); a.isFlag {
+		words = append(words, uintptr(a.address))
+		if a.isFlag {
 			lengths = append(lengths, 1)
 		}
 	}

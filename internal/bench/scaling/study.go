@@ -41,7 +41,8 @@ func loadStudy(paths []string) ([]series, error) {
 	runs := make([]run, len(paths))
 	for k, path := range paths {
 		var err error
-		if runs[k], err = loadRun(path); err != nil {
+		runs[k], err = loadRun(path)
+		if err != nil {
 			return nil, err
 		}
 	}

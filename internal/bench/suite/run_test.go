@@ -112,7 +112,8 @@ func TestBesidePeer(t *testing.T) {
 				t.Errorf("%s: ratio %v, want %v", row.Case, row.Ratio.Median, want)
 			}
 		}
-		if got = slices.Compact(got); !slices.Equal(got, routines) {
+		got = slices.Compact(got)
+		if !slices.Equal(got, routines) {
 			t.Errorf("suite %s ran %v, want %v", suite, got, routines)
 		}
 	}

@@ -41,7 +41,8 @@ func newSession(o Options, world *launch.World) (s *session, err error) {
 	if len(s.Threads) == 0 {
 		s.Threads = threads
 	}
-	if s.problems, err = o.problems(); err != nil {
+	s.problems, err = o.problems()
+	if err != nil {
 		return nil, err
 	}
 	if err := o.check(s.ranks.Size()); err != nil {
@@ -67,7 +68,8 @@ func (s *session) equip(nodeRanks int) (err error) {
 		}
 	}
 	tuned, err := profile.Default()
-	if s.kernels, s.selector = tuned.Kernels, tuned.Selector; err != nil || s.Peer == "" {
+	s.kernels, s.selector = tuned.Kernels, tuned.Selector
+	if err != nil || s.Peer == "" {
 		return err
 	}
 	switch s.blas, err = peer.Open(s.Peer); {

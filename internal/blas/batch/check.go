@@ -40,7 +40,8 @@ func newError(r Routine, group int, argument cblas.ArgumentError) Error {
 	e := Error{Routine: r, Group: group, Argument: argument}
 	for routine := range signatures.All() {
 		if routine.Name == declared[r].fortran {
-			if e.Position = routine.Position(argument.Name); e.Position == 0 {
+			e.Position = routine.Position(argument.Name)
+			if e.Position == 0 {
 				e.Position = len(routine.Parameters) + 1
 			}
 		}

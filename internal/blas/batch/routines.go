@@ -110,7 +110,8 @@ func call[T view.Number](o *engine.Options, r Routine, g *Group[T], m *arguments
 			dot = cblas.Dotc[T]
 		}
 		var sum T
-		if sum, err = dot(o, g.N, m.a, lda, m.b, ldb); m.c != nil {
+		sum, err = dot(o, g.N, m.a, lda, m.b, ldb)
+		if m.c != nil {
 			m.c[0] = sum
 		}
 	case Axpy:

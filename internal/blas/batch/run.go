@@ -36,7 +36,8 @@ type job[T view.Number] struct {
 // prepare checks a batch, and reports its bad groups. With an error, nothing may run.
 func prepare[T view.Number](o *engine.Options, r Routine, groups []Group[T], info []int, handle func(Error)) (j job[T], err error) {
 	j = job[T]{routine: r, groups: groups, info: info}
-	if j.members, err = countMembers(r, groups, info); err != nil {
+	j.members, err = countMembers(r, groups, info)
+	if err != nil {
 		return j, err
 	}
 	for i := range groups {
@@ -45,7 +46,8 @@ func prepare[T view.Number](o *engine.Options, r Routine, groups []Group[T], inf
 			j.cost += cost(r, g) * float64(g.Count)
 		} else {
 			e := newError(r, i, bad)
-			if j.skipped, code = append(j.skipped, i), -e.Position; j.first == nil {
+			j.skipped, code = append(j.skipped, i), -e.Position
+			if j.first == nil {
 				j.first = e
 			}
 			if handle != nil {

@@ -73,7 +73,8 @@ func (g *Group[T]) shapes(r Routine) (s shapes) {
 	case Trmm, Trsm:
 		*a, *b = g.stored(plain, g.order(), g.order(), lda), g.stored(plain, m, n, ldb).output()
 	case Gemv:
-		if *a = g.stored(plain, m, n, lda); a.span() == 0 {
+		*a = g.stored(plain, m, n, lda)
+		if a.span() == 0 {
 			return shapes{}
 		}
 		if g.transA() != plain {

@@ -48,7 +48,8 @@ func describe[T view.Number](c *small.Call[T], r Routine, g *Group[T]) bool {
 		g.matrices(&c.C, &g.C, plain, m, n)
 		moveToLeft(c, g.Side)
 	case Syrk, Herk, Syr2k, Her2k:
-		if c.Routine = small.Syrk; r == Syr2k || r == Her2k {
+		c.Routine = small.Syrk
+		if r == Syr2k || r == Her2k {
 			c.Routine, c.ConjugateB = small.Syr2k, c.ConjugateA
 			g.matrices(&c.B, &g.B, t, n, k)
 		}

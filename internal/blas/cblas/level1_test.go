@@ -282,7 +282,8 @@ func TestIamaxFindsTheFirstAcrossBlocks(t *testing.T) {
 	for _, places := range [][2]int{{0, 4999}, {63, 64}, {2047, 2048}, {2100, 4200}, {4998, 4999}} {
 		for _, values := range [][2]float64{{-7, 7}, {math.NaN(), math.NaN()}, {math.NaN(), math.Inf(1)}, {math.Inf(1), math.NaN()}} {
 			x, want := slices.Repeat([]float64{1}, 5000), places[0]
-			if x[places[0]], x[places[1]] = values[0], values[1]; math.IsInf(values[0], 0) {
+			x[places[0]], x[places[1]] = values[0], values[1]
+			if math.IsInf(values[0], 0) {
 				want = places[1]
 			}
 			double, _ := cblas.Iamax(fastestOptions(), len(x), x, 1)

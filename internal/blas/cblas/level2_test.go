@@ -76,11 +76,13 @@ func (v *vectorTrial[T]) order() int {
 
 func (v *vectorTrial[T]) matrix(form storageForm, m, n int, triangle bool) *storedMatrix[T] {
 	a := &storedMatrix[T]{form: form, layout: oneOf(v.Rand, cblas.RowMajor, cblas.ColMajor), m: m, n: n, kl: m, ku: n}
-	if a.ld, a.entries = max(m, n)+v.IntN(3), oracle.Draw[T](v.family, v.Uint64(), m, n); form == bandForm {
+	a.ld, a.entries = max(m, n)+v.IntN(3), oracle.Draw[T](v.family, v.Uint64(), m, n)
+	if form == bandForm {
 		a.kl, a.ku = v.IntN(m+2), v.IntN(n+2)
 	}
 	if triangle {
-		if a.uplo = oneOf(v.Rand, gonum.Upper, gonum.Lower); a.uplo == gonum.Upper {
+		a.uplo = oneOf(v.Rand, gonum.Upper, gonum.Lower)
+		if a.uplo == gonum.Upper {
 			a.kl = 0
 		} else {
 			a.ku = 0
@@ -271,7 +273,8 @@ func (v *vectorTrial[T]) checkTriangle(a *storedMatrix[T]) {
 			i = a.n - 1 - step
 		}
 		entries, known := term.row(i, solution, func(j int) bool { return j != i })
-		if solution[i] = oracle.Eliminate(oracle.Exact, 1, b[i], entries, known); d == gonum.NonUnit {
+		solution[i] = oracle.Eliminate(oracle.Exact, 1, b[i], entries, known)
+		if d == gonum.NonUnit {
 			pivot, _ := term(i, i)
 			solution[i] = oracle.Divide(solution[i], pivot)
 		}
@@ -316,7 +319,8 @@ func checkHer[T view.Number, R kernel.Real](v *vectorTrial[T], a *storedMatrix[T
 			var sum oracle.Total[T]
 			add(&sum, i, j)
 			old, _ := a.hermitian(i, j)
-			if sum.AddScaled(1, old); i == j {
+			sum.AddScaled(1, old)
+			if i == j {
 				return realPartOf(sum.Round())
 			}
 			return sum.Round()
@@ -340,7 +344,8 @@ func checkHer[T view.Number, R kernel.Real](v *vectorTrial[T], a *storedMatrix[T
 		}
 		sum.AddProduct(x[i], oracle.Conj(y[j]))
 		second.AddProduct(y[i], oracle.Conj(x[j]))
-		if sum.Scale(alpha); im != 0 {
+		sum.Scale(alpha)
+		if im != 0 {
 			other.Scale(oracle.Conj(alpha))
 			sum.Re.Add(&other.Re)
 			sum.Im.Add(&other.Im)

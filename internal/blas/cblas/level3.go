@@ -205,7 +205,8 @@ func triangleOnLeft[T view.Number](layout Layout, s Side, ul Uplo, tA Transpose,
 	order := orderOn(s, m, n)
 	t.Operand = operand(&check, "lda", layout, tA, a, order, order, lda)
 	t.Upper, t.Unit = (ul == gonum.Upper) == (tA == gonum.NoTrans), d == gonum.Unit
-	if x = plain(&check, "ldb", layout, b, m, n, ldb); !x.Empty() {
+	x = plain(&check, "ldb", layout, b, m, n, ldb)
+	if !x.Empty() {
 		holds(&check, "a", t.View)
 		holds(&check, "b", x)
 	}

@@ -44,7 +44,8 @@ func Rotg[R kernel.Real](a, b R) (c, s, r, z R) {
 		z = s
 	default:
 		r = R(math.Copysign(float64(norm(a, b)), float64(b)))
-		if c, s, z = a/r, b/r, 1; c != 0 {
+		c, s, z = a/r, b/r, 1
+		if c != 0 {
 			z = 1 / c
 		}
 	}
@@ -110,7 +111,8 @@ func Rotmg[R kernel.Real](d1, d2, x, y R) (flag gonum.Flag, h [4]R, newD1, newD2
 		}
 	}
 	for i, entry := range h {
-		if h[i] = kernel.Canonical(entry); isImplied(flag, i) {
+		h[i] = kernel.Canonical(entry)
+		if isImplied(flag, i) {
 			h[i] = 0
 		}
 	}

@@ -52,7 +52,8 @@ func (a Operand[T]) copyTo(e engine.Engine[T], dst view.View[T]) {
 
 // Band implements factor.
 func (a Operand[T]) Band(e engine.Engine[T], from, to int, storage *view.Buffer[T]) view.View[T] {
-	if a.View = a.RowRange(from, to); !a.Conjugate {
+	a.View = a.RowRange(from, to)
+	if !a.Conjugate {
 		return a.View
 	}
 	rows := like(a.View, a.Rows, a.Cols, storage)

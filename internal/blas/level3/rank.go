@@ -126,7 +126,8 @@ func (u *rankUpdate[T]) split(p piece[T]) (first, second, beside piece[T]) {
 	const unit = 24 // a whole number of register tiles
 	n := p.c.Rows
 	half := (n/2 + unit/2) / unit * unit
-	if beside = p.sub(half, n, 0, half); u.c.Upper {
+	beside = p.sub(half, n, 0, half)
+	if u.c.Upper {
 		beside = p.sub(0, half, half, n)
 	}
 	return p.sub(0, half, 0, half), p.sub(half, n, half, n), beside

@@ -47,7 +47,8 @@ func (p pivotArray) load(all *collective.Group) []int {
 	var err error
 	for k := range pivots {
 		if owner, place := p.rows.locate(k); owner == p.rows.group.Rank() {
-			if pivots[k] = int(p.local[place]) - 1 - p.rows.offset; pivots[k] < 0 || pivots[k] >= len(pivots) {
+			pivots[k] = int(p.local[place]) - 1 - p.rows.offset
+			if pivots[k] < 0 || pivots[k] >= len(pivots) {
 				err = cmp.Or(err, fmt.Errorf("ipiv(%d) is %d, outside rows %d to %d", place+1, p.local[place], p.rows.offset+1, p.rows.end()))
 			}
 		}

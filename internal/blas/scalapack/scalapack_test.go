@@ -56,7 +56,8 @@ func dealt(n int, first, block, source int32, g *collective.Group) (mine []int) 
 		if turn == g.Rank() || source < 0 {
 			mine = append(mine, i)
 		}
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			turn, left = (turn+1)%g.Size(), block
 		}
 	}
@@ -81,7 +82,8 @@ func embed(r rank, random *rand.Rand, m oracle.Matrix) *host {
 	h.rows = dealt(h.whole.Rows, d.FirstRows, d.RowBlock, d.RowSource, r.Grid.Down)
 	h.cols = dealt(h.whole.Cols, d.FirstCols, d.ColBlock, d.ColSource, r.Grid.Across)
 	d.Rows, d.Cols, d.Stride = int32(h.whole.Rows), int32(h.whole.Cols), int32(len(h.rows)+3)
-	if h.data = h.localWith(m); len(h.data) > 0 {
+	h.data = h.localWith(m)
+	if len(h.data) > 0 {
 		h.Local = unsafe.Pointer(&h.data[0])
 	}
 	return h

@@ -112,7 +112,8 @@ func (p parser) entries(text []byte, lists []string) (entries []Entry, err error
 func (p parser) values(of pair, takesList bool) (values []string, err error) {
 	nodes := []*yaml.Node{of.value}
 	if takesList && of.value.Kind == yaml.SequenceNode {
-		if nodes = of.value.Content; len(nodes) == 0 {
+		nodes = of.value.Content
+		if len(nodes) == 0 {
 			return nil, p.fault(of.line, of.key+" has no value")
 		}
 		of.key = "each item of " + of.key

@@ -47,7 +47,8 @@ func (in *Input) RequireRealMatrix() { in.RequireMatrix(matfile.Float64) }
 // RequireMatrix gives the input the type t. It closes the input and fails, unless Load can read it as such.
 func (in *Input) RequireMatrix(t matfile.Type) {
 	var err error
-	if in.Shape, err = in.Shape.AsMatrix(t); err != nil {
+	in.Shape, err = in.Shape.AsMatrix(t)
+	if err != nil {
 		in.Close()
 		abort.Fail(agree.Error(in.Name + ": " + err.Error()))
 	}

@@ -92,7 +92,8 @@ func (o *Output) divide(shape matfile.Shape) bool {
 		}
 		return err
 	})
-	if temporary = agree.Text(o.io.Grid.All, temporary, root); temporary == "" {
+	temporary = agree.Text(o.io.Grid.All, temporary, root)
+	if temporary == "" {
 		return false
 	}
 	var err error

@@ -143,7 +143,8 @@ func (r *relay[R]) SetColumn(i, j int, values []float64) {
 func (r *relay[R]) store(rows, cols dist.Span, values []float64) {
 	rank := r.m.Rows.Owner(rows.From)*r.m.Grid.Across.Size() + r.m.Cols.Owner(cols.From)
 	r.order(rank, store, rows, cols)
-	if r.queues[rank] = append(r.queues[rank], values...); len(r.queues[rank]) > windowEntries/len(r.queues) {
+	r.queues[rank] = append(r.queues[rank], values...)
+	if len(r.queues[rank]) > windowEntries/len(r.queues) {
 		r.flush(rank)
 	}
 }
@@ -210,7 +211,8 @@ func (r *relay[R]) fetch(rows, cols dist.Span) {
 	r.arena = resize(r.arena, rows.Len()*cols.Len())
 	spare := r.arena
 	for _, rank := range asked {
-		if r.answers[rank] = r.answer; rank != root {
+		r.answers[rank] = r.answer
+		if rank != root {
 			r.answers[rank] = r.receive(spare, rank)
 			spare = spare[len(r.answers[rank]):]
 		}
@@ -225,7 +227,8 @@ func (r *relay[R]) fetch(rows, cols dist.Span) {
 // owners returns the ranks of x that hold an index in s.
 func owners(x dist.Axis, s dist.Span) (ranks []int) {
 	for stretch := range stretches(x, s) {
-		if ranks = append(ranks, x.Owner(stretch.From)); len(ranks) == x.Group.Size() {
+		ranks = append(ranks, x.Owner(stretch.From))
+		if len(ranks) == x.Group.Size() {
 			break
 		}
 	}

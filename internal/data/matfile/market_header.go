@@ -136,7 +136,8 @@ func (h *marketHeader) parseSize(lines *lineScanner) (err error) {
 	}
 	var sizes [3]int
 	for k, word := range lines.words {
-		if sizes[k], err = parseCount("the size", word); err != nil {
+		sizes[k], err = parseCount("the size", word)
+		if err != nil {
 			return err
 		}
 	}

@@ -61,7 +61,8 @@ func (t dtype) decode(dst []float64, raw []byte) (inexact int, ok bool) {
 	for k := range dst {
 		var element [8]byte
 		copy(element[:t.size], raw[k*t.size:])
-		if dst[k], ok = t.widen(binary.LittleEndian.Uint64(element[:])); !ok {
+		dst[k], ok = t.widen(binary.LittleEndian.Uint64(element[:]))
+		if !ok {
 			return k, false
 		}
 	}
@@ -72,7 +73,8 @@ func (t dtype) decode(dst []float64, raw []byte) (inexact int, ok bool) {
 func (t dtype) widen(element uint64) (value float64, exact bool) {
 	switch t.kind {
 	case 'f':
-		if value = float64(math.Float32frombits(uint32(element))); math.IsNaN(value) {
+		value = float64(math.Float32frombits(uint32(element)))
+		if math.IsNaN(value) {
 			value = canonicalNaN // CPUs differ in what they keep of a payload
 		}
 		return value, true

@@ -88,7 +88,8 @@ func (h *npyHeader) parseDictionary(text string) (err error) {
 		return malformed
 	}
 	h.fortranOrder = order == "True"
-	if h.dtype, err = parseDtype(strings.Trim(descr, `'"`)); err != nil {
+	h.dtype, err = parseDtype(strings.Trim(descr, `'"`))
+	if err != nil {
 		return err
 	}
 	h.shape, err = parseNpyShape(sizes, h.dtype.numberType())

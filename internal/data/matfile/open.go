@@ -184,7 +184,8 @@ func recognize(start []byte) (f format, compressed bool) {
 		return formatNpz, false
 	}
 	in, err := gunzip(bytes.NewReader(start))
-	if compressed = err == nil; compressed {
+	compressed = err == nil
+	if compressed {
 		start, _ = io.ReadAll(io.LimitReader(in, peekBytes)) // It is cut short.
 	}
 	lines := newLineScanner(bytes.NewReader(start))

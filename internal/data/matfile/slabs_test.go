@@ -33,7 +33,8 @@ func checkSlabs[T view.Number](t *testing.T) {
 				for _, span := range [][2]int{{0, slabs}, {2, slabs - 1}, {3, 4}, {slabs, slabs}} {
 					want := inC[span[0]*rows*cols : span[1]*rows*cols]
 					got := make([]T, len(want))
-					if must(t, ReadSlabs(r, got, span[0])); !slices.Equal(got, want) || r.Shape.Type != TypeOf[T]() {
+					must(t, ReadSlabs(r, got, span[0]))
+					if !slices.Equal(got, want) || r.Shape.Type != TypeOf[T]() {
 						t.Errorf("%s: slabs %v of a %v array are wrong", header, span, r.Shape.Type)
 					}
 				}

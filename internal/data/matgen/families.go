@@ -30,11 +30,13 @@ func parseParameters(k kind, list []string) (parameters, error) {
 		case !slices.Contains(k.parameters, name):
 			return p, fmt.Errorf("%s has no parameter %.40q", k.name, name)
 		case name == "phi":
-			if p.phi, err = strconv.Atoi(text); err != nil || p.phi < 1 || p.phi > maxPhi {
+			p.phi, err = strconv.Atoi(text)
+			if err != nil || p.phi < 1 || p.phi > maxPhi {
 				return p, fmt.Errorf("phi must be a whole number from 1 to %d, not %.40q", maxPhi, text)
 			}
 		default:
-			if p.sparsity, err = strconv.ParseFloat(text, 64); err != nil || !(p.sparsity >= 0 && p.sparsity <= 1) {
+			p.sparsity, err = strconv.ParseFloat(text, 64)
+			if err != nil || !(p.sparsity >= 0 && p.sparsity <= 1) {
 				return p, fmt.Errorf("sparsity must be a number from 0 to 1, not %.40q", text)
 			}
 		}

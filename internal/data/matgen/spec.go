@@ -36,7 +36,8 @@ func ParseName(name string) (Matrix, error) {
 	} else if prefixed && len(words) == 4 {
 		return Matrix{}, err
 	}
-	if words = append(words, DefaultSeed); !prefixed || len(words) < 3 || len(words) > 4 {
+	words = append(words, DefaultSeed)
+	if !prefixed || len(words) < 3 || len(words) > 4 {
 		return Matrix{}, fmt.Errorf("a generated matrix is named %sKIND:SIZE[:SEED][:TYPE]", Prefix)
 	}
 	return Parse(words[0], words[1], words[2], t)
@@ -44,19 +45,22 @@ func ParseName(name string) (Matrix, error) {
 
 // Parse returns the matrix of a kind, a size, which is N, ROWSxCOLS or MEMBERSxROWSxCOLS, a seed and a type.
 func Parse(kind, size, seed string, t matfile.Type) (m Matrix, err error) {
-	if m.Shape, err = parseSize(size, t); err != nil {
+	m.Shape, err = parseSize(size, t)
+	if err != nil {
 		return m, err
 	}
 	number, err := strconv.ParseUint(seed, 10, 64)
 	if err != nil {
 		return m, fmt.Errorf("the seed must be a whole number below 2^64, not %.40q", seed)
 	}
-	if m.build, err = builder(kind, max(m.Rows, m.Cols)); err != nil {
+	m.build, err = builder(kind, max(m.Rows, m.Cols))
+	if err != nil {
 		return m, err
 	}
 	m.random = newSource(number)
 	entry := m.parts(m.random)
-	if m.Generator = (&Generator{entry}); t.IsSingle() {
+	m.Generator = (&Generator{entry})
+	if t.IsSingle() {
 		m.entry = func(i, j int) float64 { return float64(float32(entry(i, j))) }
 	}
 	return m, nil

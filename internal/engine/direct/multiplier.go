@@ -145,7 +145,8 @@ func (m *Multiplier[T]) settle(a, b, c grid, cols int) {
 	s.A, s.B, s.C = a.first, b.first, c.first
 	var results [kernel.SettledLanes]float64
 	open, nans := s.Settle(parts, 1, &results)
-	if open &^= nans; open != 0 && !scalar.IsSingle[T]() {
+	open &^= nans
+	if open != 0 && !scalar.IsSingle[T]() {
 		open = m.settleMagnified(parts, open, &results)
 	}
 	for ; nans != 0; nans &= nans - 1 {

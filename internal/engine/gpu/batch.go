@@ -49,7 +49,8 @@ func (c *Device) Batch(h Host, p *kernel.SmallProduct[float64], exact bool, decl
 				h.Copy(member(cAt, i, m, n), p.C.Member(first+i))
 			}
 		})
-		if upload(l, onGPU, staged[:cAt]); p.Beta != 0 {
+		upload(l, onGPU, staged[:cAt])
+		if p.Beta != 0 {
 			upload(l, after(onGPU, cAt), staged[cAt:])
 		}
 		l.launch("members", threadsFor(count*m*n), onGPU, after(onGPU, bAt), after(onGPU, cAt),

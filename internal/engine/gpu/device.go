@@ -46,7 +46,8 @@ func Count() (count int, err error) {
 	}
 	defer abort.Catch(&err)
 	var n int32
-	if api.DeviceCount(&n); n == 0 {
+	api.DeviceCount(&n)
+	if n == 0 {
 		return 0, errors.New("the driver sees none")
 	}
 	return int(n), nil
@@ -107,7 +108,8 @@ var binaries = struct {
 func compiled(api *cuda.API, capability int) (binary []byte, err error) {
 	binaries.Lock()
 	defer binaries.Unlock()
-	if binary = binaries.byCapability[capability]; binary == nil {
+	binary = binaries.byCapability[capability]
+	if binary == nil {
 		binary, err = api.Compile(source, capability)
 		binaries.byCapability[capability] = binary
 	}

@@ -47,7 +47,8 @@ func eachWay(t *testing.T, test func(t *testing.T, o engine.Options, r *rand.Ran
 		t.Run(way.Arithmetic.String()+"-"+way.Method.String(), func(t *testing.T) {
 			o := open(t)
 			o.Arithmetic, o.Method = way.Arithmetic, way.Method
-			if test(t, o, rand.New(rand.NewPCG(uint64(seed), 0))); o.GPU.TakeWork() == 0 {
+			test(t, o, rand.New(rand.NewPCG(uint64(seed), 0)))
+			if o.GPU.TakeWork() == 0 {
 				t.Error("the GPU had no work")
 			}
 		})
@@ -89,7 +90,8 @@ func TestGPUProductsFollowTheFormula(t *testing.T) {
 func sameAsCPU(t *testing.T, o engine.Options, a, b, c kernel.Matrix) engine.Tiers {
 	t.Helper()
 	got, want, cpu := oracle.Clone(c), oracle.Clone(c), o
-	if cpu.GPU = nil; o.Method.IsOzaki() {
+	cpu.GPU = nil
+	if o.Method.IsOzaki() {
 		cpu.Method = engine.Ozaki
 	}
 	tiers := multiply(o, 0.7, a, b, -1.3, got)
@@ -136,7 +138,8 @@ func TestGPUBatchesFollowTheLoop(t *testing.T) {
 	o.GPU.Shrink(1<<20, 8*2000)
 	for trial := range 2 * len(oracle.Families) {
 		family, count, m, n, k := oracle.Families[trial/2], 1+r.IntN(60), 1+r.IntN(9), 1+r.IntN(9), r.IntN(9)
-		if o.Arithmetic = arith.Arithmetic(trial % 2); trial < 2 {
+		o.Arithmetic = arith.Arithmetic(trial % 2)
+		if trial < 2 {
 			count, m, n, k = 2, 40, 30, 20 // too large for a lane
 		}
 		const ld = 40

@@ -51,7 +51,8 @@ func (e Engine) Multiply(p Product) (sliced int64) {
 		p.Variant = e.choose(space, a, b).Variant
 	}
 	// Only the left operand's slices go sparse, and the definition is symmetric.
-	if t.strategy = strategies[p.Variant]; t.format != dense && b.isSparserThan(a) {
+	t.strategy = strategies[p.Variant]
+	if t.format != dense && b.isSparserThan(a) {
 		a, b, t.c = b, a, p.C.T()
 	}
 	space.fit(a.tally.slices(), b.tally.slices(), t.depth, t.format != dense)

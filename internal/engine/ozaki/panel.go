@@ -28,7 +28,8 @@ func (o *operand) panels() iter.Seq[*panel] {
 				height += max(1, int(o.lines[to].slices))
 			}
 			p := &panel{values: o.values.RowRange(from, to), lines: o.lines[from:to], first: from}
-			if p.arrange(); len(p.byPlace) > 0 && !yield(p) {
+			p.arrange()
+			if len(p.byPlace) > 0 && !yield(p) {
 				return
 			}
 		}

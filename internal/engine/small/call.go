@@ -29,7 +29,8 @@ type Call[T view.Number] struct {
 func (c *Call[T]) Takes(o Options) bool {
 	terms := c.A.Cols
 	if c.Routine == Syr2k {
-		if terms *= 2; c.Hermitian && !isReal(c.Alpha) {
+		terms *= 2
+		if c.Hermitian && !isReal(c.Alpha) {
 			return false
 		}
 	}

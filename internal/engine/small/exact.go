@@ -44,7 +44,8 @@ func multiplyExactly(set *kernel.Set, p *doubles) {
 			wary--
 		} else {
 			squares.A, squares.B = kernel.SumSquares(distinct(&p.A, count), &p.A), kernel.SumSquares(distinct(&p.B, count), &p.B)
-			if certified = byNorms.Multiply(set, p, count, squares); certified {
+			certified = byNorms.Multiply(set, p, count, squares)
+			if certified {
 				wariness = 0
 			} else {
 				c.restore(0, count)

@@ -31,7 +31,8 @@ func chain[R kernel.Real](set *kernel.Set, p *kernel.SmallProduct[R], scaleA, sc
 		if movesB {
 			moveTo(&w.transposed, &moved.B, count, scaleB)
 		}
-		if chainInPlace(set, &moved, count); count == p.Members {
+		chainInPlace(set, &moved, count)
+		if count == p.Members {
 			return
 		}
 	}

@@ -22,7 +22,8 @@ func (s *stage[T]) symm() {
 func (s *stage[T]) copyTriangle(dst, src *view.View[T], conjugate bool) {
 	for i := range src.Rows {
 		from, to := present(s.Upper, i, src.Rows)
-		if copyPart(dst, src, i, from, to, conjugate); s.Hermitian {
+		copyPart(dst, src, i, from, to, conjugate)
+		if s.Hermitian {
 			re, _ := scalar.Parts(dst.At(i, i))
 			dst.Set(i, i, scalar.From[T](re, 0))
 		}
@@ -38,7 +39,8 @@ func (s *stage[T]) updateRank() {
 	}
 	p := s.product(s.Alpha, s.chunk(&s.A), s.chunk(&s.A), s.Beta, results)
 	p.ConjugateA, p.ConjugateB = s.ConjugateA, s.ConjugateA != s.Hermitian
-	if p.B.Transpose(); s.Routine == Syr2k {
+	p.B.Transpose()
+	if s.Routine == Syr2k {
 		p.A, p.B = s.joined()
 		p.ConjugateA, p.ConjugateB = false, s.Hermitian
 	}

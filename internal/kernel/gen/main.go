@@ -63,7 +63,8 @@ func generate() (map[string][]byte, error) {
 		"variants_amd64.go":        header + "!purego\n\npackage kernel\n" + variantsAVX2.declarations.String() + variantsAVX512.declarations.String(),
 	} {
 		var err error
-		if files[name], err = format.Source([]byte(source)); err != nil {
+		files[name], err = format.Source([]byte(source))
+		if err != nil {
 			return nil, err
 		}
 	}

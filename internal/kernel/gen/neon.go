@@ -118,7 +118,8 @@ var memoryOperand = regexp.MustCompile(`^(-?\d+)\((\w+)\)(?:\((\w+)\*(\d)\))?$`)
 func (t *translator) locate(operand string) (base string, offset int) {
 	parts := memoryOperand.FindStringSubmatch(operand)
 	offset, _ = strconv.Atoi(parts[1])
-	if base = general(parts[2]); base == "RSP" {
+	base = general(parts[2])
+	if base == "RSP" {
 		offset += frameStart
 	}
 	if parts[3] == "" {

@@ -132,7 +132,8 @@ func (w *writer) smallByNorms() {
 			case w.isa == zmm:
 				w.op("VPTERNLOGQ", orWithXor, above, below, gaps)
 			default:
-				if w.op("VXORPD", above, below, below); t.partial(i) {
+				w.op("VXORPD", above, below, below)
+				if t.partial(i) {
 					w.op("VANDPD", t.old, below, below)
 				}
 			}
@@ -282,7 +283,8 @@ func (t exactTile) certifyEach(widths []string) {
 		above, below := t.roundEnds(i, widths[i])
 		t.op("VCMPPD", "$4", above, below, below) // unequal or unordered
 		t.op("VORPD", above, below, above)
-		if t.write(i, above, address, t.old); t.partial(i) {
+		t.write(i, above, address, t.old)
+		if t.partial(i) {
 			t.op("VANDPD", t.old, below, below)
 		}
 	})

@@ -38,7 +38,8 @@ func (w *writer) variantsOf(kind, suffix string, builtIn shape, variants []varia
 		var names []string
 		for rows := 1; rows <= v.rows; rows++ {
 			s := shape{rows, v.vectors}
-			if w.steps = 1; rows == v.rows {
+			w.steps = 1
+			if rows == v.rows {
 				w.steps = v.unroll
 			}
 			if written[s] == "" || rows == v.rows {

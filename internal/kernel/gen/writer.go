@@ -66,7 +66,8 @@ func (w *writer) function(name string, frame int, params []string, results ...st
 	for i, param := range append(params, results...) {
 		arg, kind, _ := strings.Cut(param, " ")
 		w.args[arg] = fmt.Sprintf("%s+%d(FP)", arg, 8*i)
-		if end = 8*i + 8; kind == single.goType {
+		end = 8*i + 8
+		if kind == single.goType {
 			end = 8*i + single.size
 		}
 	}

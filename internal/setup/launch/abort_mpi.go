@@ -76,7 +76,8 @@ func (a *aborter) abort(exitCode int, message string) {
 func (a *aborter) mayLead() bool {
 	// Another thread cannot send, since the main one may be inside MPI.
 	var onMainThread C.int
-	if C.MPI_Is_thread_main(&onMainThread); onMainThread == 0 {
+	C.MPI_Is_thread_main(&onMainThread)
+	if onMainThread == 0 {
 		return a.rank == 0
 	}
 	if a.hearsClaimBelow(a.size, a.stagger()) {

@@ -61,7 +61,8 @@ func (s Setup) Run(t testing.TB, arithmetic oracle.Arithmetic, body func(r Rank)
 	err := local.Run(t.Context(), s.Rows*s.Cols, func(_ context.Context, c comm.Comm) (err error) {
 		defer abort.Catch(&err)
 		r := Rank{Block: s.Block, Sent: new(commtest.Traffic), Work: new(atomic.Int64)}
-		if c = commtest.WithCounter(c, r.Sent); s.Delays {
+		c = commtest.WithCounter(c, r.Sent)
+		if s.Delays {
 			c = commtest.WithDelays(c, 1)
 		}
 		r.Engine = engine.NewFloat64(engine.Options{

@@ -124,7 +124,8 @@ func (s *Search) isSettled(known knowledge) bool {
 func (s *Search) Continue(history []Run, measure func([]search.Point) ([]Run, error)) ([]Run, error) {
 	for points := s.Next(history); len(points) > 0; points = s.Next(history) {
 		runs, err := measure(points)
-		if history = append(history, runs...); err != nil || len(runs) == 0 {
+		history = append(history, runs...)
+		if err != nil || len(runs) == 0 {
 			return history, err
 		}
 	}

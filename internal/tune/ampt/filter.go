@@ -96,7 +96,8 @@ func (s *Search) suspectsOf(spoiled Run, known knowledge) suspects {
 		if level <= c.harmless[k] {
 			continue
 		}
-		if sum++; s.Risks != nil && s.uses(StaticModel) {
+		sum++
+		if s.Risks != nil && s.uses(StaticModel) {
 			sum += s.Risks[k] - 1
 		}
 		c.parameters, c.risks = append(c.parameters, k), append(c.risks, sum)

@@ -47,7 +47,8 @@ func (t *Track) Measure(ctx context.Context, points []search.Point) (runs []Run,
 			return runs, err
 		}
 		for _, r := range more {
-			if runs = append(runs, r); t.Watch != nil {
+			runs = append(runs, r)
+			if t.Watch != nil {
 				t.Watch(r)
 			}
 		}
@@ -69,7 +70,8 @@ func (t *Track) race(ctx context.Context, phase string, points []search.Point, r
 	}
 	for k, p := range points {
 		r := summarize(series[k+1])
-		if r.Point, r.Time = p, r.Time/original.Time; original.Energy > 0 {
+		r.Point, r.Time = p, r.Time/original.Time
+		if original.Energy > 0 {
 			r.Energy /= original.Energy
 		} else {
 			r.Energy = 0
@@ -111,11 +113,13 @@ type Outcome struct {
 func (t *Track) Search(ctx context.Context, s *Search, history []Run) (o Outcome, err error) {
 	o.Winner = Run{Point: s.Original(), Time: 1}
 	o.History, err = s.Continue(history, func(points []search.Point) ([]Run, error) { return t.Measure(ctx, points) })
-	if o.OutOfTime = t.Bench.Log.Spent() >= t.Deadline; err != nil || len(o.History) == 0 {
+	o.OutOfTime = t.Bench.Log.Spent() >= t.Deadline
+	if err != nil || len(o.History) == 0 {
 		return o, err
 	}
 	mustChange := !s.Allows(1)
-	if o.Verdict = search.NoneBetter; mustChange || !slices.ContainsFunc(o.History, s.Feasible) {
+	o.Verdict = search.NoneBetter
+	if mustChange || !slices.ContainsFunc(o.History, s.Feasible) {
 		o.Verdict = search.NoneFeasible
 	}
 	var points []search.Point
@@ -131,7 +135,8 @@ func (t *Track) Search(ctx context.Context, s *Search, history []Run) (o Outcome
 	playoff = slices.DeleteFunc(playoff, func(r Run) bool { return !s.Accurate(r) })
 	slices.SortStableFunc(playoff, func(a, b Run) int { return cmp.Compare(s.Penalized(a), s.Penalized(b)) })
 	for _, r := range playoff {
-		if o.Duel, err = t.Bench.Duel(ctx, t.Problem, "duel", r.Point, duelRounds, t.Deadline); err != nil {
+		o.Duel, err = t.Bench.Duel(ctx, t.Problem, "duel", r.Point, duelRounds, t.Deadline)
+		if err != nil {
 			break
 		}
 		switch d := o.Duel; {

@@ -39,7 +39,8 @@ func Tune(ctx context.Context, config *Config, program rewrite.Program, output s
 	if err != nil {
 		return nil, err
 	}
-	if c.bench, err = config.NewBench(); err != nil {
+	c.bench, err = config.NewBench()
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", config.path, err)
 	}
 	defer c.bench.Close()
@@ -61,7 +62,8 @@ func Tune(ctx context.Context, config *Config, program rewrite.Program, output s
 	}
 	defer c.bench.Log.Close()
 	report := c.newReport()
-	if report.Passes, err = run(ctx); err != nil {
+	report.Passes, err = run(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := report.save(output, original); err != nil {
@@ -131,7 +133,8 @@ func (c *campaign) openLog(ctx context.Context, path string, original []rewrite.
 		return err
 	}
 	identity := digestOf(append([]rewrite.File{{Text: text}, {Text: fmt.Append(nil, metric.Values(reference.printed), c.bench.EnergySource)}}, original...))
-	if c.bench.Log, err = search.OpenLog(path, identity); err == nil && c.bench.Log.Pending() > 0 {
+	c.bench.Log, err = search.OpenLog(path, identity)
+	if err == nil && c.bench.Log.Pending() > 0 {
 		c.tell(fmt.Sprintf("resuming from the %d measurements in %s", c.bench.Log.Pending(), path))
 	}
 	return err

@@ -266,7 +266,8 @@ func TestEnergyTolerance(t *testing.T) {
 		t.Fatalf("got %v, or no estimate", err)
 	}
 	wantWinner(t, report.Passes[0], 1/1.2, "f.b")
-	if report, err = p.tune(t.Context(), config+"max-energy-ratio: 1e-6\n"); err != nil || report.Feasible() {
+	report, err = p.tune(t.Context(), config+"max-energy-ratio: 1e-6\n")
+	if err != nil || report.Feasible() {
 		t.Errorf("an impossible saving gives %v, %v", report, err)
 	}
 }

@@ -102,7 +102,8 @@ func list(into *[]string) key {
 
 func choice[T ~string](into *T, allowed ...T) key {
 	return func(values []string) error {
-		if *into = T(strings.ToLower(values[0])); !slices.Contains(allowed, *into) {
+		*into = T(strings.ToLower(values[0]))
+		if !slices.Contains(allowed, *into) {
 			return fmt.Errorf("want one of %v, not %.40q", allowed, values[0])
 		}
 		return nil
@@ -149,7 +150,8 @@ func LoadConfig(path string) (*Config, error) {
 			return nil, c.fault(e.Key, err)
 		}
 	}
-	if c.Root = filepath.Clean(c.Root); !filepath.IsAbs(c.Root) {
+	c.Root = filepath.Clean(c.Root)
+	if !filepath.IsAbs(c.Root) {
 		c.Root = filepath.Join(filepath.Dir(path), c.Root)
 	}
 	switch {
@@ -201,7 +203,8 @@ var sizeName = regexp.MustCompile(`^[\w.+-]{1,40}$`)
 
 func (c *Config) checkNames() error {
 	for k, name := range c.Sources {
-		if c.Sources[k] = filepath.Clean(name); !filepath.IsLocal(name) {
+		c.Sources[k] = filepath.Clean(name)
+		if !filepath.IsLocal(name) {
 			return c.fault("sources", fmt.Errorf("%.80q is not a path from the root, %s, and within it", name, c.Root))
 		}
 		if slices.Contains(c.Sources[:k], c.Sources[k]) {
@@ -235,7 +238,8 @@ func (c *Config) expandSources() error {
 			return fmt.Errorf("%.80q matches no file in %s", pattern, c.Root)
 		}
 		for _, name := range matches {
-			if name = filepath.Clean(name); !slices.Contains(names, name) {
+			name = filepath.Clean(name)
+			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -59,7 +59,8 @@ func (r *Reference) read() (err error) {
 	if err := metric.CheckOverflow(r.results); err != nil {
 		return err
 	}
-	if r.printed, err = metric.Read(r.results); err != nil {
+	r.printed, err = metric.Read(r.results)
+	if err != nil {
 		return err
 	}
 	if len(r.printed) == 0 {

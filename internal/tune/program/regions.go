@@ -24,7 +24,8 @@ func (c *campaign) tuneRegions(ctx context.Context) (passes []*Pass, err error) 
 			pass.Size = c.Sizes[0]
 		}
 		won, err := c.tuneCandidates(ctx, pass, byKind[false], nil)
-		if passes = append(passes, pass); err != nil {
+		passes = append(passes, pass)
+		if err != nil {
 			return nil, err
 		}
 		if len(won) > 0 {

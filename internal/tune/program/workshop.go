@@ -72,7 +72,8 @@ func (w *Workshop) Provide(ctx context.Context, sources []rewrite.File) (string,
 	} else if err := w.Make(ctx, name, sources); err != nil {
 		return "", errors.Join(err, w.Harness.Remove(name))
 	}
-	if w.recent = append(w.recent, name); len(w.recent) <= keptBuilds {
+	w.recent = append(w.recent, name)
+	if len(w.recent) <= keptBuilds {
 		return name, nil
 	}
 	oldest := w.recent[0]

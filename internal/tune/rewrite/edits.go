@@ -77,7 +77,8 @@ func (e *Edits) Text(s Span) string {
 		}
 		copyTo(change.Start)
 		out.WriteString(change.before)
-		if open = append(open, change); change.drops {
+		open = append(open, change)
+		if change.drops {
 			done = change.End
 		}
 	}

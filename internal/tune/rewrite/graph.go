@@ -101,7 +101,8 @@ func (g *Graph) Check(single []bool) error {
 func (g *Graph) Finish(pairs [][2]int) {
 	seen := map[string]int{}
 	for k, v := range g.Variables {
-		if seen[v.ID()]++; seen[v.ID()] > 1 {
+		seen[v.ID()]++
+		if seen[v.ID()] > 1 {
 			g.Variables[k].Name = fmt.Sprintf("%s#%d", v.Name, seen[v.ID()])
 		}
 	}

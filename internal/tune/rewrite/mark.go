@@ -161,12 +161,14 @@ func (m *Mark) makeVariedKnobs() error {
 	candidates, copies := 1, 1
 	for k, values := range m.values {
 		name, about := m.Groups[k][0], "the value of "
-		if candidates *= len(values); candidates > maxCandidates {
+		candidates *= len(values)
+		if candidates > maxCandidates {
 			return m.Errorf("this region has more than %d candidates", maxCandidates)
 		}
 		if m.Kind == Unroll {
 			about = "the depth of the loop over "
-			if copies *= slices.Max(values); values[0] < 1 || copies > maxCandidates {
+			copies *= slices.Max(values)
+			if values[0] < 1 || copies > maxCandidates {
 				return m.Errorf("the depths must be at least 1, and their product at most %d", maxCandidates)
 			}
 		}

@@ -14,7 +14,8 @@ func Parse(files ...[]Directive) ([]*Mark, error) {
 	for _, directives := range files {
 		for _, d := range joinContinued(directives) {
 			r := newReader(d)
-			if p.directive(r); len(r.words) > 0 {
+			p.directive(r)
+			if len(r.words) > 0 {
 				r.want("nothing more")
 			}
 			if r.err != nil {
@@ -34,7 +35,8 @@ func Parse(files ...[]Directive) ([]*Mark, error) {
 	}
 	counts, taken := map[Kind]int{}, map[string]Position{}
 	for _, m := range p.marks {
-		if counts[m.Kind]++; m.Name == "" {
+		counts[m.Kind]++
+		if m.Name == "" {
 			m.Name = fmt.Sprint(m.Kind, counts[m.Kind])
 		}
 		if other, found := taken[strings.ToLower(m.Name)]; found {

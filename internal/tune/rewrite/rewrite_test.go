@@ -94,7 +94,8 @@ func TestSentinelsTieOnlyWhatCanCarryThem(t *testing.T) {
 	for _, tie := range s.Ties() {
 		tied = append(tied, tie.A+"="+tie.B)
 	}
-	if slices.Sort(tied); !slices.Equal(tied, []string{"fill=missing", "sst=fill", "sst=missing"}) {
+	slices.Sort(tied)
+	if !slices.Equal(tied, []string{"fill=missing", "sst=fill", "sst=missing"}) {
 		t.Errorf("got %v", tied)
 	}
 	ties, hazards := s.InRegion(&Mark{Region: Region{Position: Position{"f", 3}}, lastLine: 5})

@@ -49,7 +49,8 @@ func (l *Loop) unrolled(e *Edits, s Setting, outer []iteration) string {
 		for _, it := range outer {
 			copies = append(copies, append(slices.Clip(it), shift{l, by}))
 		}
-		if jammed = append(jammed, copies...); !l.Jam {
+		jammed = append(jammed, copies...)
+		if !l.Jam {
 			main += l.body(e, s, copies, true)
 		}
 	}

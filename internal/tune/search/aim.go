@@ -61,7 +61,8 @@ func (a Aim) NewBench() (*Bench, error) {
 		b.EnergySource = fmt.Sprintf("not known, since there is %v", err)
 		return b, nil
 	}
-	if b.meter, b.Observers = meter, append(b.Observers, Metered(meter)); b.NeedsEnergy() {
+	b.meter, b.Observers = meter, append(b.Observers, Metered(meter))
+	if b.NeedsEnergy() {
 		b.Window = meter.Window
 	}
 	return b, nil

@@ -99,10 +99,12 @@ func (b *Bench) Duel(ctx context.Context, p *Problem, phase string, point Point,
 		if err != nil {
 			return d, err
 		}
-		if d.Failure = failure(series[1]); d.Failure != "" {
+		d.Failure = failure(series[1])
+		if d.Failure != "" {
 			return d, nil
 		}
-		if d.Loaded = isLoaded(series...); d.Loaded && attempt < retimings && b.Log.Spent() < deadline {
+		d.Loaded = isLoaded(series...)
+		if d.Loaded && attempt < retimings && b.Log.Spent() < deadline {
 			continue
 		}
 		d.Seconds, d.Time = compare(series, seconds)

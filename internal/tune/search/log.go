@@ -88,7 +88,8 @@ func (l *Log) read(want logHeader) error {
 	// A kill may have cut the last line. Nothing counts after a bad one.
 	for end := l.end; ; {
 		var e Entry
-		if line, err = lines.ReadBytes('\n'); err != nil || json.Unmarshal(line, &e) != nil || !e.isSound() {
+		line, err = lines.ReadBytes('\n')
+		if err != nil || json.Unmarshal(line, &e) != nil || !e.isSound() {
 			return nil
 		}
 		if e.Key == finished {
@@ -135,7 +136,8 @@ func (l *Log) Recall(key Key) (e Entry, found bool) {
 // Append adds an entry, sets its Spent, and drops any that were not recalled.
 func (l *Log) Append(e Entry) error {
 	now := time.Now()
-	if e.Spent = e.Wall; !l.since.IsZero() {
+	e.Spent = e.Wall
+	if !l.since.IsZero() {
 		e.Spent = now.Sub(l.since).Seconds()
 	}
 	l.pending, l.ends, l.spent, l.since = nil, nil, l.spent+e.Spent, now

@@ -116,7 +116,8 @@ func (s *searcher) affordable() int {
 
 func (s *searcher) run(ctx context.Context) error {
 	_, estimate := s.problem.describe(s.problem.Baseline)
-	if s.pace = max(estimate, s.Window.Seconds()); s.affordable() < leastEffort {
+	s.pace = max(estimate, s.Window.Seconds())
+	if s.affordable() < leastEffort {
 		return nil
 	}
 	series, err := s.raceBaseline(ctx, s.problem, "warm-up", nil, heatRounds)
@@ -196,7 +197,8 @@ func (s *searcher) heat(ctx context.Context, size int) error {
 	s.baselines = append(s.baselines, least(0, s.cost))
 	baseline := min(least(0, s.cost), median(s.baselines[max(len(s.baselines)-recentHeats, 0):]))
 	for k, c := range heat {
-		if c.Failure = failure(series[k+1]); c.Failure == "" {
+		c.Failure = failure(series[k+1])
+		if c.Failure == "" {
 			c.Cost = least(k+1, s.cost)
 			c.Ratio, c.Feasible = c.Cost/baseline, s.Allows(least(k+1, joules)/least(0, joules))
 			s.learn(c.Point, c.Ratio)
@@ -211,16 +213,19 @@ func (s *searcher) heat(ctx context.Context, size int) error {
 // decide holds the playoff and the duel. Where the tolerance on energy rules the baseline out, any that keeps to it may win.
 func (s *searcher) decide(ctx context.Context) (err error) {
 	mustChange := !s.Allows(1)
-	if s.Verdict = NoneBetter; mustChange {
+	s.Verdict = NoneBetter
+	if mustChange {
 		s.Verdict = NoneFeasible
 	}
 	best := slices.DeleteFunc(slices.Clone(s.Screened), func(c Screening) bool { return !c.Feasible || (c.Ratio >= 1 && !mustChange) })
 	slices.SortStableFunc(best, func(a, b Screening) int { return cmp.Compare(a.Ratio, b.Ratio) })
 	finalists := pointsOf(best[:min(len(best), playoffSize, max(1, (s.affordable()-2*FewestRounds)/playoffRounds))])
-	if s.Challenger, err = s.playoff(ctx, finalists); err != nil || s.Challenger == nil {
+	s.Challenger, err = s.playoff(ctx, finalists)
+	if err != nil || s.Challenger == nil {
 		return err
 	}
-	if s.Outcome.Duel, err = s.duel(ctx); err != nil {
+	s.Outcome.Duel, err = s.duel(ctx)
+	if err != nil {
 		return err
 	}
 	switch d := s.Outcome.Duel; {

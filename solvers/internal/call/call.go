@@ -20,7 +20,8 @@ func Complete(o engine.Options, threads *int) (engine.Options, error) {
 		return o, err
 	}
 	o.Kernels, o.Selector, o.GPUSelector = tuned.Kernels, tuned.Selector, tuned.GPUSelector
-	if o.Threads, err = chooseThreads(threads, tuned.Threads); err != nil {
+	o.Threads, err = chooseThreads(threads, tuned.Threads)
+	if err != nil {
 		return o, err
 	}
 	if o.Threads < 1 || o.Threads > env.MaxThreads {
@@ -31,7 +32,8 @@ func Complete(o engine.Options, threads *int) (engine.Options, error) {
 
 // Run calls work with an engine of its own for the [Complete] options, which stops when ctx ends.
 func Run(ctx context.Context, o engine.Options, threads *int, work func(*engine.Float64) error) (err error) {
-	if o, err = Complete(o, threads); err != nil {
+	o, err = Complete(o, threads)
+	if err != nil {
 		return err
 	}
 	o.Progress = ProgressOf(ctx)

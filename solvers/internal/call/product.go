@@ -17,7 +17,8 @@ import (
 func Factors(a, b mat.Matrix) (left, right Matrix, err error) {
 	left, errA := Operand("A", a)
 	right, errB := Operand("B", b)
-	if err = errors.Join(errA, errB); err == nil && left.Cols.Len != right.Rows.Len {
+	err = errors.Join(errA, errB)
+	if err == nil && left.Cols.Len != right.Rows.Len {
 		err = fmt.Errorf("%w: A is %s and B is %s", ErrShape, ShapeOf(left), ShapeOf(right))
 	}
 	return left, right, err
@@ -25,11 +26,13 @@ func Factors(a, b mat.Matrix) (left, right Matrix, err error) {
 
 // ProductOperands returns the operands of a·b + beta·c. It sizes an empty c if beta is 0.
 func ProductOperands(a, b mat.Matrix, beta float64, c *mat.Dense) (left, right, result Matrix, err error) {
-	if left, right, err = Factors(a, b); err != nil {
+	left, right, err = Factors(a, b)
+	if err != nil {
 		return left, right, result, err
 	}
 	if c != nil && c.IsEmpty() && beta == 0 {
-		if err = Reserve(left.Rows.Len, right.Cols.Len); err != nil {
+		err = Reserve(left.Rows.Len, right.Cols.Len)
+		if err != nil {
 			return left, right, result, err
 		}
 		c.ReuseAs(left.Rows.Len, right.Cols.Len)

@@ -167,7 +167,8 @@ func (c *call) matrix(rows, cols integer) *operand {
 	x.Local = c.next()
 	x.code = c.at
 	x.Row, x.Col = c.integer().value, c.integer().value
-	if x.Descriptor = scalapack.DescriptorAt(c.next()); x.Descriptor == nil {
+	x.Descriptor = scalapack.DescriptorAt(c.next())
+	if x.Descriptor == nil {
 		x.Descriptor = &scalapack.Descriptor{Context: -1}
 	}
 	c.operands = append(c.operands, x)

@@ -79,7 +79,8 @@ func (c *call) agree(all *collective.Group, arithmetic int) {
 	if extremes[1] != -extremes[2] {
 		abort.Fail(errArithmetics)
 	}
-	if c.bad = code(-extremes[0]); c.bad != none {
+	c.bad = code(-extremes[0])
+	if c.bad != none {
 		return
 	}
 	for i, s := range c.shared {

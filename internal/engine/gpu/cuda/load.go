@@ -64,7 +64,8 @@ func (d *Driver) statusName(status int32) string {
 func bind[T Driver | NVRTC | BLAS | Sparse](table *T, statusName func(int32) string, names ...string) (err error) {
 	var library uintptr
 	for _, name := range names {
-		if library, err = purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL); err == nil {
+		library, err = purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
+		if err == nil {
 			break
 		}
 	}

@@ -27,7 +27,8 @@ func copyTree(ctx context.Context, to, from string, leftOut []string) error {
 	}
 	entries, err := list(from, leftOut)
 	for _, e := range entries {
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		err = errors.Join(err, ctx.Err())
+		if err != nil {
 			break
 		}
 		switch target := filepath.Join(to, e.name); {
@@ -69,7 +70,8 @@ func list(root string, leftOut []string) (entries []entry, err error) {
 		case d.IsDir() && (d.Name() == ".git" || slices.ContainsFunc(skipped, func(other fs.FileInfo) bool { return os.SameFile(info, other) })):
 			return fs.SkipDir
 		}
-		if entries, size = append(entries, entry{name, info}), size+info.Size(); size > mostBytes || len(entries) > mostFiles {
+		entries, size = append(entries, entry{name, info}), size+info.Size()
+		if size > mostBytes || len(entries) > mostFiles {
 			return fmt.Errorf("more than %d MiB or %d files are too much to copy for each candidate; keep large data outside, behind a link", mostBytes>>20, mostFiles)
 		}
 		return nil
@@ -99,7 +101,8 @@ func copyLink(to, root, name string) error {
 	path := filepath.Join(root, name)
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil { // It dangles, perhaps until the build.
-		if target, err = os.Readlink(path); err != nil {
+		target, err = os.Readlink(path)
+		if err != nil {
 			return err
 		}
 		if !filepath.IsAbs(target) {

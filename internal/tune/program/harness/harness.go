@@ -108,7 +108,8 @@ func (h *Harness) Run(ctx context.Context, name string, c Case, limit time.Durat
 		return out, fmt.Errorf("it reports %g seconds; give it enough work for its clock", out.Seconds)
 	}
 	if h.Results != "" {
-		if out.Results, err = safefile.ReadSmall(filepath.Join(h.place(name), h.Results), mostOutput); errors.Is(err, fs.ErrNotExist) {
+		out.Results, err = safefile.ReadSmall(filepath.Join(h.place(name), h.Results), mostOutput)
+		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("the run did not write %s", h.Results)
 		}
 	}

@@ -75,7 +75,8 @@ func (p *program) placeSignature(c *callback, n *node) bool {
 		return false
 	}
 	for f.token(open).text != "(" || f.token(open+1).text == "*" {
-		if open++; slices.Contains([]string{"", ",", ";", "="}, f.token(open).text) {
+		open++
+		if slices.Contains([]string{"", ",", ";", "="}, f.token(open).text) {
 			return false
 		}
 	}

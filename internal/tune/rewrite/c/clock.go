@@ -22,7 +22,8 @@ type cell struct {
 
 func (w *walker) cellOf(n *node) cell {
 	c := cell{entity: w.assigned(n)}
-	if n = n.uncast(); n.is("ArraySubscriptExpr") {
+	n = n.uncast()
+	if n.is("ArraySubscriptExpr") {
 		c.subscript = string(n.Inner[1].bare().Value)
 	}
 	return c

@@ -175,7 +175,8 @@ func (l *loop) line() string {
 
 func (p *program) findLoops(r *region) (err error) {
 	found := map[string]bool{}
-	if r.loops, err = p.loopsIn(r, r.statements, found); err != nil {
+	r.loops, err = p.loopsIn(r, r.statements, found)
+	if err != nil {
 		return err
 	}
 	return r.CheckLoopsFound(found)

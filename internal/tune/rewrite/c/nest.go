@@ -31,7 +31,8 @@ func (p *program) findNest(r *region) error {
 			fusible++
 		}
 		n.loops, names, counters[l.counter.ID] = append(n.loops, l), append(names, l.counter.Name), true
-		if statements = []*node{l.body}; l.body.is("CompoundStmt") {
+		statements = []*node{l.body}
+		if l.body.is("CompoundStmt") {
 			statements = l.body.Inner
 		}
 	}

@@ -117,12 +117,14 @@ func (p *program) checkRegions() (err error) {
 	for _, f := range p.tuned {
 		directives = append(directives, f.oatDirectives())
 	}
-	if p.marks, err = rewrite.Parse(directives...); err != nil {
+	p.marks, err = rewrite.Parse(directives...)
+	if err != nil {
 		return err
 	}
 	for _, m := range p.marks {
 		r := p.locate(m)
-		if r.statements, err = p.statementsIn(r, m.Span, m.Position); err != nil {
+		r.statements, err = p.statementsIn(r, m.Span, m.Position)
+		if err != nil {
 			return err
 		}
 		if err := p.check(r); err != nil {

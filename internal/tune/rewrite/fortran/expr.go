@@ -73,7 +73,8 @@ func (p *exprParser) expect(text string) { p.failed = !p.take(text) }
 
 // finish gives an expression the span from token first to the last one taken.
 func (p *exprParser) finish(first int, e *expr) *expr {
-	if p.failed = p.failed || p.next <= first; !p.failed {
+	p.failed = p.failed || p.next <= first
+	if !p.failed {
 		e.Span = spanOf(p.tokens[first:p.next])
 	}
 	return e
@@ -108,7 +109,8 @@ func isDefinedOperator(text string) bool {
 func (p *exprParser) binary(floor int) *expr {
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.failed = p.failed || p.depth > maxDepth || p.next >= len(p.tokens); p.failed {
+	p.failed = p.failed || p.depth > maxDepth || p.next >= len(p.tokens)
+	if p.failed {
 		return &expr{}
 	}
 	first := p.next
@@ -148,14 +150,16 @@ func (p *exprParser) primary() *expr {
 		p.expect("/")
 		p.expect(")")
 	case t.text == "(":
-		if e.form, e.args = collection, p.items(); len(e.args) == 1 {
+		e.form, e.args = collection, p.items()
+		if len(e.args) == 1 {
 			e.form = grouping
 		}
 		p.expect(")")
 	case t.kind != name:
 		p.failed = true
 	default:
-		if e.form = reference; p.take("(") {
+		e.form = reference
+		if p.take("(") {
 			e.form, e.args = application, p.items()
 			p.expect(")")
 		}
@@ -235,7 +239,8 @@ func (p *exprParser) item() *expr {
 			continue
 		}
 		alone := p.next == first
-		if e.args = append(e.args, p.binary(0)); alone && p.peek(0) != ":" && p.peek(0) != "::" {
+		e.args = append(e.args, p.binary(0))
+		if alone && p.peek(0) != ":" && p.peek(0) != "::" {
 			return e.args[0]
 		}
 	}

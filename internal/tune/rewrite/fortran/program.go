@@ -69,7 +69,8 @@ func Load(tuned, context []rewrite.File, o Options) (rewrite.Program, error) {
 		directives = append(directives, f.directives)
 	}
 	var err error
-	if p.marks, err = rewrite.Parse(directives...); err != nil {
+	p.marks, err = rewrite.Parse(directives...)
+	if err != nil {
 		return nil, err
 	}
 	if err := p.checkRegions(); err != nil {

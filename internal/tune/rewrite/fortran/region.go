@@ -43,7 +43,8 @@ func (p *program) checkRegions() error {
 		if err == nil && m.Callee != nil && clones[m.Callee] == nil {
 			clones[m.Callee], err = p.newClone(locate(m.Callee))
 		}
-		if r.clone = clones[m.Callee]; err == nil {
+		r.clone = clones[m.Callee]
+		if err == nil {
 			err = p.check(r)
 		}
 		if err != nil {

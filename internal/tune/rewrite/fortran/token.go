@@ -88,7 +88,8 @@ func firstToken(text []byte) (tokenKind, int) {
 		if k < len(text) && text[k] == '.' && !dottedOperator.Match(text[k:]) {
 			k = skip(text, k+1, isDigit)
 		}
-		if k += len(exponent.Find(text[k:])); k < len(text) && text[k] == '_' {
+		k += len(exponent.Find(text[k:]))
+		if k < len(text) && text[k] == '_' {
 			k = skip(text, k, isNamePart)
 		}
 		return number, k
@@ -140,7 +141,8 @@ func split(tokens []token, separator string) [][]token {
 	var parts [][]token
 	depth, start := 0, 0
 	for k, t := range tokens {
-		if depth += nesting(t); depth == 0 && t.text == separator {
+		depth += nesting(t)
+		if depth == 0 && t.text == separator {
 			parts, start = append(parts, tokens[start:k]), k+1
 		}
 	}
@@ -154,7 +156,8 @@ func parenthesized(tokens []token) (inside, rest []token, found bool) {
 	}
 	depth := 0
 	for k, t := range tokens {
-		if depth += nesting(t); depth == 0 {
+		depth += nesting(t)
+		if depth == 0 {
 			return tokens[1:k], tokens[k+1:], true
 		}
 	}

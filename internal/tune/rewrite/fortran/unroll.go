@@ -15,7 +15,8 @@ func (p *program) findLoops(r *region) (err error) {
 		return err
 	}
 	found := map[string]bool{}
-	if r.loops, err = p.loopsIn(r, r.statements, found, nil); err != nil {
+	r.loops, err = p.loopsIn(r, r.statements, found, nil)
+	if err != nil {
 		return err
 	}
 	return r.CheckLoopsFound(found)
@@ -37,7 +38,8 @@ func (p *program) loopsIn(r *region, statements []*statement, found map[string]b
 		loop := r.newLoop(c)
 		if k := slices.IndexFunc(r.Groups, func(g []string) bool { return c.variable != nil && strings.ToLower(g[0]) == c.variable.text }); k >= 0 {
 			loop.Knob = r.Knobs[k].Name
-			if found[loop.Knob] = true; slices.Contains(outer, loop.Knob) {
+			found[loop.Knob] = true
+			if slices.Contains(outer, loop.Knob) {
 				return nil, c.first.position().Errorf("this loop is inside another over %s", c.variable.text)
 			}
 			if err := p.makeUnrollable(r, loop, c, body); err != nil {
@@ -45,7 +47,8 @@ func (p *program) loopsIn(r *region, statements []*statement, found map[string]b
 			}
 		}
 		var err error
-		if loop.Inner, err = p.loopsIn(r, body, found, append(outer, loop.Knob)); err != nil {
+		loop.Inner, err = p.loopsIn(r, body, found, append(outer, loop.Knob))
+		if err != nil {
 			return nil, err
 		}
 		loops = append(loops, loop)

@@ -21,7 +21,8 @@ func (p *program) shadow(r *region, knobs []int, e *rewrite.Edits) {
 			if w.isLowered(v) {
 				continue
 			}
-			if w.lowered[v] = name; name == "" {
+			w.lowered[v] = name
+			if name == "" {
 				continue
 			}
 			if isScalar(v.Type()) {

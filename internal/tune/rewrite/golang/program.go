@@ -116,7 +116,8 @@ func (p *program) checkTypes(imports types.Importer) error {
 		syntax = append(syntax, f.syntax)
 	}
 	var err error
-	if p.pkg, err = (&types.Config{Importer: imports}).Check("", p.fset, syntax, p.info); err != nil {
+	p.pkg, err = (&types.Config{Importer: imports}).Check("", p.fset, syntax, p.info)
+	if err != nil {
 		return err
 	}
 	for _, f := range p.files {
@@ -219,7 +220,8 @@ func (p *program) render(edits map[*file]*rewrite.Edits) ([]rewrite.File, error)
 		}
 		if f.formatted {
 			var err error
-			if text, err = format.Source(text); err != nil {
+			text, err = format.Source(text)
+			if err != nil {
 				return nil, fmt.Errorf("the changed %s is not Go: %w", f.Name, err)
 			}
 		}

@@ -41,7 +41,8 @@ func (p *program) statementsIn(r *region, span rewrite.Span, at rewrite.Position
 		if n == nil || !p.span(n).Contains(span) {
 			return n == r.file.syntax
 		}
-		if innermost = n; r.function == nil {
+		innermost = n
+		if r.function == nil {
 			r.function, _ = n.(*ast.FuncDecl)
 		}
 		return true
@@ -83,10 +84,12 @@ func (p *program) checkRegions() error {
 	for _, m := range p.marks {
 		r := p.locate(m)
 		var err error
-		if r.statements, err = p.statementsIn(r, m.Span, m.Position); err == nil && m.Callee != nil && clones[m.Callee] == nil {
+		r.statements, err = p.statementsIn(r, m.Span, m.Position)
+		if err == nil && m.Callee != nil && clones[m.Callee] == nil {
 			clones[m.Callee], err = p.newClone(p.locate(m.Callee))
 		}
-		if r.clone = clones[m.Callee]; err == nil {
+		r.clone = clones[m.Callee]
+		if err == nil {
 			err = p.check(r)
 		}
 		if err != nil {

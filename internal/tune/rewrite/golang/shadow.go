@@ -72,7 +72,8 @@ func (p *program) chooseGroups(r *region, families map[*types.Var]*family) error
 				return refusal
 			}
 		}
-		if r.groups = append(r.groups, group); group == nil {
+		r.groups = append(r.groups, group)
+		if group == nil {
 			return refusal
 		}
 		return nil
@@ -99,7 +100,8 @@ func (p *program) chooseGroups(r *region, families map[*types.Var]*family) error
 		var variables []*types.Var
 		for _, name := range names {
 			named := slices.DeleteFunc(slices.Clone(r.facts.used), func(v *types.Var) bool { return v.Name() != name })
-			if variables = append(variables, named...); len(named) == 0 {
+			variables = append(variables, named...)
+			if len(named) == 0 {
 				return r.Errorf("the region uses no variable %s of float64, or of slices or arrays of it", name)
 			}
 		}

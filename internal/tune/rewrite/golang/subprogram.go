@@ -29,7 +29,8 @@ func (p *program) newClone(r *region) (*clone, error) {
 	original, _ := p.info.Defs[r.function.Name].(*types.Func)
 	c := &clone{region: r, original: original, name: p.freshName(r.function.Name.Name + "SP")}
 	w := p.newWalker(r.file)
-	if w.walk(r.function); w.called[original] {
+	w.walk(r.function)
+	if w.called[original] {
 		return nil, r.Errorf("%s cannot be copied: it calls itself", original.Name())
 	}
 	for _, t := range w.ties {

@@ -26,7 +26,8 @@ func headerOf(n ast.Node) (h header) {
 	case *ast.RangeStmt:
 		h = header{last: n.X, comparison: token.LSS, body: n.Body}
 		h.counter, _ = n.Key.(*ast.Ident)
-		if h.element, _ = n.Value.(*ast.Ident); n.Tok != token.DEFINE {
+		h.element, _ = n.Value.(*ast.Ident)
+		if n.Tok != token.DEFINE {
 			h.last = nil
 		}
 	case *ast.ForStmt:
@@ -58,7 +59,8 @@ func headerOf(n ast.Node) (h header) {
 // findLoops finds and checks the loops that are to be unrolled.
 func (p *program) findLoops(r *region) (err error) {
 	found := map[string]bool{}
-	if r.loops, err = p.loopsIn(r, r.statements, found, nil); err != nil {
+	r.loops, err = p.loopsIn(r, r.statements, found, nil)
+	if err != nil {
 		return err
 	}
 	return r.CheckLoopsFound(found)
@@ -78,7 +80,8 @@ func (p *program) loopsIn(r *region, statements []ast.Stmt, found map[string]boo
 			if len(stack) > 0 {
 				_, labelled = stack[len(stack)-1].(*ast.LabeledStmt)
 			}
-			if found[knob] = true; labelled || slices.Contains(outer, knob) {
+			found[knob] = true
+			if labelled || slices.Contains(outer, knob) {
 				err = p.at(n).Errorf("this loop has a label, or is inside another over %s", h.counter.Name)
 			} else if err = p.checkLoop(r, n, h); err == nil {
 				loop := p.newLoop(r, n, h, knob)
