@@ -14,7 +14,7 @@ import (
 // It turns each product into a real one: in R for chains, and in float64 for exact sums.
 type byParts[T view.Number, R kernel.Real] struct {
 	*core[R]
-	double *Float64 // in the engine's arithmetic, on the same threads
+	double *doubleEngine // in the engine's arithmetic, on the same threads
 	serial []*byParts[T, R]
 	twin   *byParts[T, R]
 	*partsWorkspace[T, R]
@@ -51,7 +51,7 @@ func newByParts[T view.Number, R kernel.Real](p *pool[byParts[T, R]], o Options)
 
 // buildByParts returns an exact engine that must be reset before use.
 func buildByParts[T view.Number, R kernel.Real](threads int) *byParts[T, R] {
-	twins := func(chains *core[R], double *Float64) *byParts[T, R] {
+	twins := func(chains *core[R], double *doubleEngine) *byParts[T, R] {
 		chains.team, chains.tiers = double.team, double.tiers
 		e := &byParts[T, R]{core: chains, double: double, partsWorkspace: new(partsWorkspace[T, R])}
 		e.twin = &byParts[T, R]{core: chains, double: double.twin, partsWorkspace: e.partsWorkspace, twin: e}

@@ -56,7 +56,7 @@ func realProduct[T view.Number, W kernel.Real](basics *kernel.Basics[W], a, b vi
 }
 
 // Doubles implements exactEngine.
-func (e *byParts[T, R]) Doubles() *Float64 { return e.double }
+func (e *byParts[T, R]) Doubles() *doubleEngine { return e.double }
 
 // InFloat64 implements exactEngine.
 func (e *byParts[T, R]) InFloat64(a, b view.View[T]) *product[float64] {

@@ -26,7 +26,7 @@ type rowMeasures struct {
 	offsetStorage, columnStorage, weightPool view.Buffer[float64]
 }
 
-func (e *Float64) certifierOf(tier Tier) *certifier {
+func (e *doubleEngine) certifierOf(tier Tier) *certifier {
 	return &certifier{e.Kernels(), tier, &e.rowMeasures}
 }
 

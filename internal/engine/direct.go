@@ -112,13 +112,13 @@ func applyTriangle[T view.Number](e Engine[T], t direct.Triangle[T], alpha T, b 
 		return false
 	}
 	shareDirect(e, nil, b.Cols, b.Rows*b.Cols, b.Cols*b.Rows*(b.Rows-1)/2, func(o direct.Options, from, to int) direct.Counts {
-		return t.Apply(o, alpha, b.ColRange(from, to))
+		return direct.Apply(o, &t, alpha, b.ColRange(from, to))
 	})
 	return true
 }
 
 // ApplyTriangle implements Engine.
-func (e *Float64) ApplyTriangle(t direct.Triangle[float64], alpha float64, b matrix) bool {
+func (e *doubleEngine) ApplyTriangle(t direct.Triangle[float64], alpha float64, b matrix) bool {
 	return applyTriangle(e, t, alpha, b) || (e.Arithmetic() == arith.Ordered && e.substituteThin(t, alpha, b))
 }
 

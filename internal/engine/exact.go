@@ -9,15 +9,15 @@ import (
 // exactEngine is an Engine whose exact products run as real ones in float64.
 type exactEngine[T view.Number] interface {
 	Engine[T]
-	Doubles() *Float64
+	Doubles() *doubleEngine
 	InFloat64(a, b view.View[T]) *product[float64]
 }
 
 // Doubles implements exactEngine.
-func (e *Float64) Doubles() *Float64 { return e }
+func (e *doubleEngine) Doubles() *doubleEngine { return e }
 
 // InFloat64 implements exactEngine.
-func (e *Float64) InFloat64(a, b matrix) *product[float64] { //nolint:revive // Only this package calls it.
+func (e *doubleEngine) InFloat64(a, b matrix) *product[float64] {
 	return &product[float64]{a: a, b: b, inPlace: inPlace(e.Kernels(), a, b)}
 }
 

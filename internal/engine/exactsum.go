@@ -15,7 +15,7 @@ type exactSum[T view.Number] struct {
 }
 
 // ExactSum implements Engine.
-func (e *Float64) ExactSum() ExactSum[float64] { return e.sum.cleared(e.core) }
+func (e *doubleEngine) ExactSum() ExactSum[float64] { return e.sum.cleared(e.core) }
 
 // ExactSum implements Engine.
 func (e *byParts[T, R]) ExactSum() ExactSum[T] { return e.exactSum.cleared(e.double.core) }

@@ -8,19 +8,18 @@ import (
 
 type matrix = kernel.Matrix
 
-// Float64 is the Engine for float64.
-type Float64 struct {
+// doubleEngine is the Engine for float64.
+type doubleEngine struct {
 	*core[float64]
 	arithmetic arith.Arithmetic
-	serial     []*Float64
-	twin       *Float64 // in the other arithmetic, on the same core
-	loan[Float64]
+	serial     []*doubleEngine
+	twin       *doubleEngine // in the other arithmetic, on the same core
+	loan[doubleEngine]
 }
 
-var float64Pool pool[Float64]
+var float64Pool pool[doubleEngine]
 
-// NewFloat64 is [New] for callers that need more than an Engine.
-func NewFloat64(o Options) *Float64 {
+func newDouble(o Options) *doubleEngine {
 	kept, loan := float64Pool.borrow(o.Threads, buildFloat64)
 	kept.reset(&o)
 	e := *kept.in(o.Arithmetic)
@@ -29,32 +28,32 @@ func NewFloat64(o Options) *Float64 {
 }
 
 // buildFloat64 returns an exact engine that must be reset before use.
-func buildFloat64(threads int) *Float64 {
+func buildFloat64(threads int) *doubleEngine {
 	e := newTwins(newCore[float64](threads))
 	for _, c := range e.members {
 		member := newTwins(c)
-		member.serial, member.twin.serial = []*Float64{member}, []*Float64{member.twin}
+		member.serial, member.twin.serial = []*doubleEngine{member}, []*doubleEngine{member.twin}
 		e.serial, e.twin.serial = append(e.serial, member), append(e.twin.serial, member.twin)
 	}
 	return e
 }
 
-func newTwins(c *core[float64]) *Float64 {
-	e := &Float64{core: c, arithmetic: arith.Exact}
-	e.twin = &Float64{core: c, arithmetic: arith.Ordered, twin: e}
+func newTwins(c *core[float64]) *doubleEngine {
+	e := &doubleEngine{core: c, arithmetic: arith.Exact}
+	e.twin = &doubleEngine{core: c, arithmetic: arith.Ordered, twin: e}
 	return e
 }
 
 // Kernels returns the kernel set in use.
-func (e *Float64) Kernels() *kernel.Set { return e.options.Kernels }
+func (e *doubleEngine) Kernels() *kernel.Set { return e.options.Kernels }
 
 // Arithmetic implements Engine.
-func (e *Float64) Arithmetic() arith.Arithmetic { return e.arithmetic }
+func (e *doubleEngine) Arithmetic() arith.Arithmetic { return e.arithmetic }
 
 // In implements Engine.
-func (e *Float64) In(a arith.Arithmetic) Engine[float64] { return e.in(a) }
+func (e *doubleEngine) In(a arith.Arithmetic) Engine[float64] { return e.in(a) }
 
-func (e *Float64) in(a arith.Arithmetic) *Float64 {
+func (e *doubleEngine) in(a arith.Arithmetic) *doubleEngine {
 	if a == e.Arithmetic() {
 		return e
 	}
@@ -62,13 +61,13 @@ func (e *Float64) in(a arith.Arithmetic) *Float64 {
 }
 
 // Serial implements Engine.
-func (e *Float64) Serial(worker int) Engine[float64] { return e.serial[worker] }
+func (e *doubleEngine) Serial(worker int) Engine[float64] { return e.serial[worker] }
 
 // FirstTiers implements Engine.
-func (e *Float64) FirstTiers() []Tier { return e.allowedTiers(doubleTiers) }
+func (e *doubleEngine) FirstTiers() []Tier { return e.allowedTiers(doubleTiers) }
 
 // allowedTiers returns those of a type's tiers that the arithmetic and method allow.
-func (e *Float64) allowedTiers(all []Tier) []Tier {
+func (e *doubleEngine) allowedTiers(all []Tier) []Tier {
 	switch {
 	case e.Arithmetic() == arith.Exact && e.options.Method == Auto:
 		return all
@@ -79,7 +78,7 @@ func (e *Float64) allowedTiers(all []Tier) []Tier {
 }
 
 // Start implements Engine.
-func (e *Float64) Start(s Sums[float64], a, b matrix) {
+func (e *doubleEngine) Start(s Sums[float64], a, b matrix) {
 	switch {
 	case e.Arithmetic() == arith.Ordered:
 		e.Update(s, a, b, nil)
@@ -93,7 +92,7 @@ func (e *Float64) Start(s Sums[float64], a, b matrix) {
 }
 
 // Update implements Engine.
-func (e *Float64) Update(s Sums[float64], a, b matrix, lead func()) {
+func (e *doubleEngine) Update(s Sums[float64], a, b matrix, lead func()) {
 	switch {
 	case e.Arithmetic() == arith.Exact:
 		p := e.InFloat64(a, b)
@@ -108,7 +107,7 @@ func (e *Float64) Update(s Sums[float64], a, b matrix, lead func()) {
 }
 
 // addToWords runs a product on a tier.
-func (e *Float64) addToWords(tier Tier, words matrix, p *product[float64]) {
+func (e *doubleEngine) addToWords(tier Tier, words matrix, p *product[float64]) {
 	if tier == NoWords {
 		p = &product[float64]{lead: p.lead} // The last tier does all the work.
 	} else {
@@ -121,14 +120,14 @@ func (e *Float64) addToWords(tier Tier, words matrix, p *product[float64]) {
 }
 
 // Merge implements Engine.
-func (e *Float64) Merge(s Sums[float64], words matrix) {
+func (e *doubleEngine) Merge(s Sums[float64], words matrix) {
 	for i, per := 0, s.Tier.Words(); i < words.Rows; i += per {
 		e.Kernels().MergeLine(s.Words.RowRange(i, i+per), words.RowRange(i, i+per))
 	}
 }
 
 // Finish implements Engine.
-func (e *Float64) Finish(line Sums[float64], alpha, beta float64, open []int) []int {
+func (e *doubleEngine) Finish(line Sums[float64], alpha, beta float64, open []int) []int {
 	values := line.Values.Row(0)
 	switch {
 	case e.Arithmetic() == arith.Ordered:

@@ -11,7 +11,7 @@ import (
 )
 
 // Multiply implements Engine.
-func (e *Float64) Multiply(alpha float64, a, b matrix, beta float64, c matrix) {
+func (e *doubleEngine) Multiply(alpha float64, a, b matrix, beta float64, c matrix) {
 	switch {
 	case e.options.GPU != nil && e.multiplyOnGPU(alpha, a, b, beta, c):
 	case e.Arithmetic() == arith.Ordered && alpha != 0 && suitsDirect(e, a, b):

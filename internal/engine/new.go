@@ -10,7 +10,7 @@ func New[T view.Number](o Options) (e Engine[T]) {
 	case *Engine[float32]:
 		*p = newFloat32(o)
 	case *Engine[float64]:
-		*p = NewFloat64(o)
+		*p = newFloat64(o)
 	case *Engine[complex64]:
 		*p = newComplex64(o)
 	case *Engine[complex128]:

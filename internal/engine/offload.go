@@ -15,16 +15,16 @@ const (
 	mostOpen = 1.0 / 64
 )
 
-func (e *Float64) host(meanwhile func()) gpu.Host {
+func (e *doubleEngine) host(meanwhile func()) gpu.Host {
 	return gpu.Host{Team: e.team, Copy: e.Copy, Progress: e.Progress, Meanwhile: meanwhile}
 }
 
-func (e *Float64) updatesOnGPU(a, b matrix) bool {
+func (e *doubleEngine) updatesOnGPU(a, b matrix) bool {
 	return e.options.GPU != nil && min(a.Rows, b.Cols) >= gpuSide && a.Rows*a.Cols*b.Cols >= gpuUpdate
 }
 
 // multiplyOnGPU reports whether it did the product.
-func (e *Float64) multiplyOnGPU(alpha float64, a, b matrix, beta float64, c matrix) bool {
+func (e *doubleEngine) multiplyOnGPU(alpha float64, a, b matrix, beta float64, c matrix) bool {
 	p, method := gpu.Product{Alpha: alpha, A: a, B: b, Beta: beta, C: c, Accuracy: e.options.Accuracy}, e.options.Method
 	if tuned, err := ParseMethod(e.Kernels().Tuning.GPUMethod); method == Auto && err == nil {
 		method = tuned
@@ -47,7 +47,7 @@ func (e *Float64) multiplyOnGPU(alpha float64, a, b matrix, beta float64, c matr
 	return true
 }
 
-func (e *Float64) selectWithGPU(p gpu.Product) gpu.Product {
+func (e *doubleEngine) selectWithGPU(p gpu.Product) gpu.Product {
 	p.Variant = ozaki.GPURule
 	if e.options.GPUSelector == nil {
 		return p
@@ -62,7 +62,7 @@ func (e *Float64) selectWithGPU(p gpu.Product) gpu.Product {
 	return p
 }
 
-func (e *Float64) certifyOnGPU(p gpu.Product) {
+func (e *doubleEngine) certifyOnGPU(p gpu.Product) {
 	share := mostOpen
 	if e.options.Method == Certified {
 		share = 1

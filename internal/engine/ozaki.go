@@ -24,7 +24,7 @@ func ozakiNames() (names []string) {
 }
 
 // Slicer returns an Ozaki engine on e's threads and workspace.
-func (e *Float64) Slicer() ozaki.Engine {
+func (e *doubleEngine) Slicer() ozaki.Engine {
 	plain := e.uncounted()
 	return ozaki.Engine{
 		Team: e.team, Kernels: e.Kernels(), Progress: e.Progress, Selector: e.options.Selector,
@@ -47,7 +47,7 @@ func (e *core[T]) uncounted() *core[T] {
 }
 
 // MultiplyBySlices does p, for which it supplies Exact. The engine needs a GPU if the variant does.
-func (e *Float64) MultiplyBySlices(p ozaki.Product) {
+func (e *doubleEngine) MultiplyBySlices(p ozaki.Product) {
 	p = e.withLastTier(p)
 	if p.Variant.OnGPU() {
 		e.tiers.Slices += e.options.GPU.Slice(e.host(nil), p)
@@ -56,7 +56,7 @@ func (e *Float64) MultiplyBySlices(p ozaki.Product) {
 	}
 }
 
-func (e *Float64) withLastTier(p ozaki.Product) ozaki.Product {
+func (e *doubleEngine) withLastTier(p ozaki.Product) ozaki.Product {
 	dots := NewDots(e, p.A, p.B)
 	p.Exact = func(worker, i, j int, old float64) float64 {
 		return dots.Sum(worker, i, j).Finish(p.Alpha, p.Beta, old)

@@ -36,7 +36,7 @@ func (r route) inPlace() bool {
 
 // plan picks a tier, or Ozaki slices. Those cost by the bits in the operands alone,
 // so they win where there are few, and where ties or cancellation defeat every tier.
-func (e *Float64) plan(alpha float64, a, b matrix, beta float64, c matrix) route {
+func (e *doubleEngine) plan(alpha float64, a, b matrix, beta float64, c matrix) route {
 	if e.options.Method == Auto && isVectorDots(a, b) && !suitsDirect(e, a, b) {
 		return route{tier: NoWords}
 	}

@@ -100,7 +100,7 @@ func (t triangular[T]) square() (a, b, c view.View[T]) {
 }
 
 // MultiplyTriangle implements Engine.
-func (e *Float64) MultiplyTriangle(upper bool, alpha float64, a, b matrix, beta float64, c matrix) bool {
+func (e *doubleEngine) MultiplyTriangle(upper bool, alpha float64, a, b matrix, beta float64, c matrix) bool {
 	t := byRowsOf(upper, a, b, c)
 	switch {
 	case alpha == 0 || a.Cols == 0 || !t.c.ContiguousRows():

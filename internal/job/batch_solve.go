@@ -97,7 +97,7 @@ func (m *members[T, D]) each(body func(e *engine.Float64, k int)) {
 	e := m.run.rank.engine
 	e.Team().ForRanges(len(m.verdicts), 1+(1<<14)/m.a.stride, func(worker, from, to int) {
 		for k := from; k < to; k++ {
-			body(e.Serial(worker).(*engine.Float64), k)
+			body(engine.AsFloat64(e.Serial(worker)), k)
 		}
 	})
 }

@@ -54,7 +54,7 @@ func (s Solve) run(r *Rank, inspect func(a, x matrix)) *record.Record {
 func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape matfile.Shape, inspect func(a, x dist.Matrix[T])) *record.Record {
 	r, substituting := l.rank, l.rank.engine
 	if r.Plan != nil {
-		substituting = r.engine.In(r.Plan.Solves).(*engine.Float64)
+		substituting = engine.AsFloat64(r.engine.In(r.Plan.Solves))
 	}
 	a, x := load[T](l, "A", inA), load[T](l, "B", inB)
 	var report solve.Report

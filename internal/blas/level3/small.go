@@ -65,13 +65,13 @@ func (t *Triangle[T]) direct(inverse bool) direct.Triangle[T] {
 }
 
 func isSmallTriangle[T view.Number](o *engine.Options, t *direct.Triangle[T], cols int) bool {
-	return o.NeedsNoEngine(realWork[T](t.Rows, cols, t.Rows)/2) && direct.SuitsTriangle(o.Direct(), t, cols)
+	return o.NeedsNoEngine(realWork[T](t.View.Rows, cols, t.View.Rows)/2) && direct.SuitsTriangle(o.Direct(), t, cols)
 }
 
 func smallTriangle[T view.Number](o *engine.Options, t direct.Triangle[T], alpha T, b view.View[T]) bool {
 	isSmall := isSmallTriangle(o, &t, b.Cols)
 	if isSmall {
-		t.Apply(o.Direct(), alpha, b)
+		direct.Apply(o.Direct(), &t, alpha, b)
 	}
 	return isSmall
 }
@@ -88,9 +88,9 @@ func SmallGetrs[T view.Number](o *engine.Options, lu Operand[T], transposed bool
 	for k := 0; !transposed && k < b.Rows; k++ {
 		swapRows(&b, k, pivots[k])
 	}
-	t.Apply(o.Direct(), 1, b)
+	direct.Apply(o.Direct(), &t, 1, b)
 	t.Upper, t.Unit = true, transposed
-	t.Apply(o.Direct(), 1, b)
+	direct.Apply(o.Direct(), &t, 1, b)
 	for k := b.Rows - 1; transposed && k >= 0; k-- {
 		swapRows(&b, k, pivots[k])
 	}

@@ -50,7 +50,7 @@ func SuitsProduct[T view.Number](o Options, rows, cols, terms int) bool {
 // SuitsTriangle reports whether applying a triangle to so many columns is work for this package.
 func SuitsTriangle[T view.Number](o Options, t *Triangle[T], cols int) bool {
 	limits := o.Limits()
-	return t.Rows <= limits.Triangle || (t.Inverse && cols <= limits.ThinSide && t.Rows <= min(8*limits.Triangle, kernel.MaxLimit))
+	return t.View.Rows <= limits.Triangle || (t.Inverse && cols <= limits.ThinSide && t.View.Rows <= min(8*limits.Triangle, kernel.MaxLimit))
 }
 
 // Counts tells how many exact entries the first tier left to each later one.

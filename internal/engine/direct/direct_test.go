@@ -152,9 +152,9 @@ func testTriangles[T view.Number](t *testing.T) {
 		for _, set := range oracle.Sets(t) {
 			placed, got := triangle, r.place(b)
 			placed.View = r.place(triangle.View)
-			placed.Apply(r.options(set), alpha, got)
+			Apply(r.options(set), &placed, alpha, got)
 			if err := oracle.DiffPlaced(got, want); err != nil {
-				placed.Data = nil
+				placed.View.Data = nil
 				t.Fatalf("%s, %v, %s, %+v, %d columns, alpha %v: %v", set.Name, r.arithmetic, r.family.Name, placed, n, alpha, err)
 			}
 		}

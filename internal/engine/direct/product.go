@@ -57,7 +57,7 @@ func Multiply[T view.Number](o Options, p *Product[T]) Counts {
 	}
 	rows, cols, terms := p.C.Rows, p.C.Cols, p.A.Cols
 	if rows*cols*terms > tinyWork || !p.inPlace(o) {
-		return p.multiplyInBlocks(o)
+		return multiplyInBlocks(o, p)
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: p.ConjugateA, ConjugateB: p.ConjugateB, Commuted: p.commuted}, p.Alpha, p.Beta)
@@ -70,7 +70,7 @@ func (p *Product[T]) inPlace(o Options) bool {
 	return p.B.ContiguousRows() && p.C.ContiguousRows() && p.Half == Whole && (o.Exact || isSign(p.Alpha))
 }
 
-func (p *Product[T]) multiplyInBlocks(o Options) Counts {
+func multiplyInBlocks[T view.Number](o Options, p *Product[T]) Counts {
 	if (p.Half == Whole || p.C.T().ContiguousRows()) && PrefersTranspose(o, &p.A, &p.B, &p.C) {
 		p.transpose()
 	}

@@ -12,7 +12,7 @@ import (
 // Triangle is one triangle of a square matrix, or of its conjugate. The other entries have no effect.
 // In exact arithmetic its rows have at most [kernel.StripTerms] parts.
 type Triangle[T view.Number] struct {
-	view.View[T]
+	View             view.View[T]
 	Upper, Conjugate bool
 	// Unit takes the diagonal to be ones.
 	Unit bool
@@ -22,8 +22,8 @@ type Triangle[T view.Number] struct {
 	Commuted bool
 }
 
-// Apply sets b, which is not empty, to alpha·t·b. alpha is not 0.
-func (t *Triangle[T]) Apply(o Options, alpha T, b view.View[T]) Counts {
+// Apply sets b, which is not empty, to alpha·t·b. alpha is not 0. As a method it would be compiled wherever a Triangle is named.
+func Apply[T view.Number](o Options, t *Triangle[T], alpha T, b view.View[T]) Counts {
 	if t.Inverse {
 		return solve(o, *t, alpha, b)
 	}
@@ -51,20 +51,20 @@ func eachBlockOfColumns[T view.Number](set *kernel.Set, space *workspace, b *vie
 
 func solve[T view.Number](o Options, t Triangle[T], alpha T, b view.View[T]) Counts {
 	if t.Upper {
-		t.View, b = t.ReverseRows().ReverseCols(), b.ReverseRows()
+		t.View, b = t.View.ReverseRows().ReverseCols(), b.ReverseRows()
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: t.Conjugate, Commuted: t.Commuted}, -1, alpha)
 	width := m.width()
-	if t.Rows <= usesOfCopy && b.Cols <= width && b.ContiguousRows() {
-		m.solveRows(gridOf(&t.View), gridOf(&b), 0, t.Rows, b.Cols, alpha, t.Unit)
+	if t.View.Rows <= usesOfCopy && b.Cols <= width && b.ContiguousRows() {
+		m.solveRows(gridOf(&t.View), gridOf(&b), 0, t.View.Rows, b.Cols, alpha, t.Unit)
 		return m.Counts
 	}
 	space := borrow()
 	eachBlockOfColumns(o.Kernels, space, &b, width, func(x grid, cols int) {
-		for top := 0; top < t.Rows; top += blockRows {
-			end := min(top+blockRows, t.Rows)
-			rows := t.Sub(top, 0, end-top, end)
+		for top := 0; top < t.View.Rows; top += blockRows {
+			end := min(top+blockRows, t.View.Rows)
+			rows := t.View.Sub(top, 0, end-top, end)
 			if top > 0 && rows.ColStride != 1 && rows.ColStride != -1 && (o.Exact || cols > width) {
 				packed := alignedRoom[T](&space.a, rows.Rows, rows.Cols)
 				Copy(o.Kernels, &packed, &rows)
@@ -102,7 +102,7 @@ func (m *Multiplier[T]) solveRows(t, x grid, top, end, cols int, alpha T, unit b
 }
 
 func multiplyByTriangle[T view.Number](o Options, t *Triangle[T], alpha T, b view.View[T]) Counts {
-	n, scale := t.Rows, T(1)
+	n, scale := t.View.Rows, T(1)
 	if !o.Exact {
 		scale, alpha = alpha, 1
 	}
