@@ -5,7 +5,8 @@
 # make lib        builds the C libraries in lib/, with their headers and Fortran modules in lib/include
 #                   FC=path chooses the Fortran compiler; the pinned LAPACK needs gfortran, and takes minutes once
 #                   LAPACK_TARBALL=path names its source; LAPACK=0 leaves it out, and LAPACK=1 insists on it
-# make test       runs the tests, which need no MPI
+# make test       tests the command, the solvers, the kernels and the recorded digests; it needs no MPI
+# make test-all   runs the tests of every package, which need none either
 # make lint       runs golangci-lint and shellcheck
 # make generate   rewrites the generated code
 # make bench      times idem beside OpenBLAS and libxsmm, and beside ScaLAPACK on 2 ranks
@@ -73,12 +74,12 @@ SCRIPTS = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' $(wildcard .ci bench jobs packa
 # The packages that the tags mpi and cuda change.
 TAGGED = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build .*(mpi|cuda)' ./cmd ./comm ./examples ./internal ./solvers)))
 
-# With fewer collections the compiler takes about 30% less time, and at most 700 MB.
-COMPILER_GC := GOGC=800
-GO_BUILD     = $(COMPILER_GC) $(GO) build
+# With fewer collections the compiler takes about 30% less time, and at most 700 MB. A debugger's tables would add to it.
+GO_FLAGS := -toolexec='env GOGC=800' -gcflags=all=-dwarf=false -ldflags=-w
+GO_BUILD  = $(GO) build $(GO_FLAGS)
 
 # Go knows best what is out of date.
-.PHONY: all bin/idem lib $(LIBRARIES) build/libidem/whole.o build/libidem_blas/whole.o build/libidem_scalapack/whole.o test lint generate bench bench-lib gpu-check tune install dist clean
+.PHONY: all bin/idem lib $(LIBRARIES) build/libidem/whole.o build/libidem_blas/whole.o build/libidem_scalapack/whole.o test test-all lint generate bench bench-lib gpu-check tune install dist clean
 
 all: bin/idem
 
@@ -148,8 +149,14 @@ lib/include:
 	@if $(FC) --version >/dev/null 2>&1; then cd $@ && $(FC) -c idem.f90 idem_batch.f90 && rm -f idem.o idem_batch.o; \
 	else echo 'No Fortran compiler ($(FC)): the compiled modules are left out.'; fi
 
+# $(call go-test,PATTERNS) leaves out the packages with no tests, which go test would compile.
+go-test = IDEM_PROFILE=none $(GO) test $(GO_FLAGS) -vet=off $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(1))
+
 test:
-	IDEM_PROFILE=none $(GO) test -vet=off -toolexec='env $(COMPILER_GC)' $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
+	$(call go-test,./accum ./comm/local ./solvers ./tune ./internal/cli ./internal/data/... ./internal/kernel ./internal/linalg/... ./internal/testkit/digests)
+
+test-all:
+	$(call go-test,./...)
 
 lint:
 	$(GOLANGCI_LINT) run ./...

@@ -19,7 +19,7 @@ done < <(find "$guest/_overlay" -name '*.go' -printf '%P\n')
 (IFS=,; echo "{\"Replace\": {${replacements[*]}}}") >"$directory/overlay.json"
 
 CGO_ENABLED=1 GOROOT=$goroot "$goroot/bin/go" build -overlay "$directory/overlay.json" -trimpath -tags "$tags" \
-	-buildmode=c-archive -ldflags=-w -o "$directory/go.a" "./$package"
+	-buildmode=c-archive -gcflags=all=-dwarf=false -ldflags=-w -o "$directory/go.a" "./$package"
 
 "${LD:-ld}" -r -d -T "$guest/go-part.ld" --whole-archive "$directory/go.a" -o "$directory/go.o"
 "${OBJCOPY:-objcopy}" --redefine-sym "_rt0_$("$goroot/bin/go" env GOARCH)_linux_lib=guest_start_go" \
