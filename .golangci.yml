@@ -43,7 +43,7 @@ linters:
             *base, *kernel, *accum]
         04-comm:
           <<: *floor
-          files: ["${config-path}/comm/**", "${config-path}/internal/collective/**", "!$test"]
+          files: ["${config-path}/comm/**", "${config-path}/internal/collective/**", "!$test", "!**/testdata/**"]
           allow: [&comm github.com/idem/idem/comm, &collective github.com/idem/idem/internal/collective,
             *base, *kernel, *accum]
         05-engine:
