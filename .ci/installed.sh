@@ -19,7 +19,7 @@ fails_with() {
 	[[ $output == *"$1"* ]] || fail "want '$1' from ${*:2}, and got: $output"
 }
 
-make -s -C "$root" install MPI=1 LAPACK=1 PREFIX="$prefix"
+make -s ${IDEM_CI_KEEP_LIB:+--old-file=lib} -C "$root" install MPI=1 LAPACK=1 PREFIX="$prefix"
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig CMAKE_PREFIX_PATH=$prefix
 mkdir "$scratch/work"
 cd "$scratch/work"

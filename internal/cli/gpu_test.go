@@ -31,13 +31,13 @@ func TestGPUJobsHaveTheBitsOfTheCPU(t *testing.T) {
 
 func TestGPUTuning(t *testing.T) {
 	inFolder(t, map[string]string{"tune.yaml": "version: 1\ndevice: gpu\nparts: [gpu-method, gpu-selector]\ngemm-sizes: 48\nbudget: 8s\n"})
-	idem("tune --config tune.yaml --profile p.yaml").want(t, exitDone, "gpu-method on exact GEMM 48 on the GPU", "gpu-selector: a forest")
+	idem("tune --config tune.yaml --profile p.yaml").want(t, exitDone, "gpu-method on exact GEMM 48 on the GPU", "gpu-selector: ", "a forest on")
 	if text := contents(t, "p.yaml"); !strings.Contains(text, "ozaki-gpu-spmm") || !strings.Contains(contents(t, "p.html"), "with a GPU") {
 		t.Errorf("the profile or the report lacks the GPU's forest:\n%s", text)
 	}
 	save(t, "p.yaml", strings.Replace(contents(t, "p.yaml"), "tuning: {}", "tuning: {gpu-method: ozaki-gpu-dense}", 1))
 	t.Setenv("IDEM_PROFILE", "p.yaml")
-	idem("info").want(t, exitDone, "gpu-method ozaki-gpu-", "gpu-selector a forest")
+	idem("info").want(t, exitDone, "gpu-method ozaki-gpu-", "gpu-selector ", "a forest on")
 	const product = "gemm gen:normal:60 gen:family2:60 --no-output --json"
 	want := idem(product).record(t).Digest
 	for _, flags := range []string{" --device gpu", " --device gpu --method ozaki", " --method ozaki"} {
