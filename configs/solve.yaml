@@ -4,7 +4,7 @@ version: 1
 
 # The solution is the true one, rounded once, unless refine is below 30.
 refine: 30          # below 30, the most steps of refinement; 0 turns it off
-prove: false        # true asks for a proof in place of the probes, in about four times as long
+prove: false        # true asks for a proof in place of the probes, in three to five times as long
 
 # A solution that misses a tolerance is written, and the exit code is 3.
 max-backward-error: 1.0e-15   # |b - A x| / (|A| |x| + |b|), in the infinity norm
