@@ -16,6 +16,8 @@ const (
 	BinTerms = 1 << 11
 	// BinRange is how far below the ceiling a nonzero product may lie.
 	BinRange = 0x1p-30
+	// fewestWideTerms pay for the longer scalar tail that AVX-512 leaves.
+	fewestWideTerms = 64
 )
 
 // Bins is the outcome of BinnedDot.
@@ -38,7 +40,11 @@ func (s *Set) BinnedDot(x, y []float64, xMask uint64, ceiling float64) Bins {
 	bins, result, done := offsets, Bins{Smallest: math.Inf(1)}, 0
 	if s.takesSIMD(len(x)) {
 		var lanes [6][4]float64
-		done = binnedDotSIMD(&x[0], &y[0], len(x), xMask, offsets[0], offsets[2], &lanes)
+		if s.wide && len(x) >= fewestWideTerms {
+			done = binnedDotAVX512(&x[0], &y[0], len(x), xMask, offsets[0], offsets[2], &lanes)
+		} else {
+			done = binnedDotSIMD(&x[0], &y[0], len(x), xMask, offsets[0], offsets[2], &lanes)
+		}
 		for lane := range 4 {
 			for i, offset := range offsets {
 				bins[i] += lanes[i][lane] - offset

@@ -56,11 +56,13 @@ func TestBinnedDotRefusesWhatItCannotHold(t *testing.T) {
 			"zero times Inf":    {0, math.Inf(1)},
 			"a NaN":             {1, math.NaN()},
 		} {
-			for at := range 11 {
-				x, y := oracle.Filled(1, 11, 0.5).Data, oracle.Filled(1, 11, 0.5).Data
-				x[at], y[at] = term[0], term[1]
-				if set.BinnedDot(x, y, kernel.Signed, 1).Exact {
-					t.Errorf("%s at %d was called exact", name, at)
+			for _, n := range []int{11, 75} {
+				for at := range n {
+					x, y := oracle.Filled(1, n, 0.5).Data, oracle.Filled(1, n, 0.5).Data
+					x[at], y[at] = term[0], term[1]
+					if set.BinnedDot(x, y, kernel.Signed, 1).Exact {
+						t.Errorf("%s at %d of %d was called exact", name, at, n)
+					}
 				}
 			}
 		}

@@ -30,3 +30,6 @@ func chainStripAVX512(s *Strip)
 
 //go:noescape
 func sumStripAVX512(s *Strip) (left int, open int)
+
+//go:noescape
+func binnedDotAVX512(x *float64, y *float64, n int, xMask uint64, productOffset float64, restOffset float64, lanes *[6][4]float64) (done int)

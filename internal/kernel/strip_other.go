@@ -39,3 +39,7 @@ func chainStripAVX512(s *Strip) {
 func sumStripAVX512(s *Strip) (left int, open int) {
 	panic("kernel: no assembly in this build")
 }
+
+func binnedDotAVX512(x *float64, y *float64, n int, xMask uint64, productOffset float64, restOffset float64, lanes *[6][4]float64) (done int) {
+	panic("kernel: no assembly in this build")
+}

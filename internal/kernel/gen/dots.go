@@ -25,13 +25,17 @@ func (w *writer) newFactors() factors {
 	return factors{w, w.broadcast("xMask"), w.absMask(), w.zero(), w.vector(), w.vector(), w.vector(), w.vector()}
 }
 
-// next leaves |product| in y, and in x too except for NaN where a factor is zero.
-func (f factors) next(at func(string) string) {
+func (f factors) split(at func(string) string) {
 	f.prefetchAhead("SI")
 	f.prefetchAhead("DX")
 	f.op("VANDPD", at("SI"), f.mask, f.x)
 	f.op("VMOVUPD", at("DX"), f.y)
 	f.twoProduct(f.product, f.rest, f.x, f.y)
+}
+
+// next leaves |product| in y, and in x too except for NaN where a factor is zero.
+func (f factors) next(at func(string) string) {
+	f.split(at)
 	f.op("VCMPPD", equal, f.zero, f.x, f.x)
 	f.op("VCMPPD", equal, f.zero, f.y, f.y)
 	f.op("VORPD", f.y, f.x, f.x)
@@ -65,16 +69,15 @@ func (w *writer) skipZeros() {
 	w.retDone()
 }
 
+// binnedDot leaves four lanes of each word on any vectors.
 func (w *writer) binnedDot() {
-	w.function("binnedDotSIMD", 0,
+	w.function("binnedDot"+w.suffix(), 0,
 		append(dotParams, "productOffset float64", "restOffset float64", "lanes *[6][4]float64"), "done int")
 	f := w.newFactors()
 	bins := []string{w.broadcast("productOffset"), w.zero(), w.broadcast("restOffset"), w.zero()}
 	largest, smallest, sum := w.zero(), w.constant(math.Inf(1)), w.vector()
 	w.eachVector(func(at func(string) string) {
-		f.next(at)
-		w.op("VMAXPD", largest, f.y, largest)
-		w.op("VMINPD", smallest, f.x, smallest) // keeps smallest where x is NaN
+		f.nextInRange(at, largest, smallest)
 		for i, term := range []string{f.product, f.rest} {
 			bin, remainders := bins[2*i], bins[2*i+1]
 			w.op("VADDPD", term, bin, sum)
@@ -84,8 +87,45 @@ func (w *writer) binnedDot() {
 			w.op("VADDPD", term, remainders, remainders)
 		}
 	})
-	w.storeLanes(append(bins, largest, smallest)...)
+	words := append(bins, largest, smallest)
+	if w.isa == zmm {
+		w.joinHalves(words, sum)
+	} else {
+		w.storeLanes(words...)
+	}
 	w.retDone()
+}
+
+// nextInRange is next, and also widens the range of the products of nonzero factors.
+func (f factors) nextInRange(at func(string) string, largest, smallest string) {
+	if f.isa != zmm {
+		f.next(at)
+		f.op("VMAXPD", largest, f.y, largest)
+		f.op("VMINPD", smallest, f.x, smallest) // keeps smallest where x is NaN
+		return
+	}
+	const greaterMagnitude, lesserMagnitude = "$11", "$10"
+	f.split(at)
+	f.op("VPTESTMQ", f.abs, f.x, "K1")
+	f.op("VPTESTMQ", f.abs, f.y, "K1", "K1")
+	f.op("VRANGEPD", greaterMagnitude, f.product, largest, largest)
+	f.op("VRANGEPD", lesserMagnitude, f.product, smallest, "K1", smallest)
+}
+
+// joinHalves stores the words of binnedDot, each with its upper four lanes taken into the lower ones.
+func (w *writer) joinHalves(words []string, upper string) {
+	offsets := map[int]string{0: w.broadcast("productOffset"), 2: w.broadcast("restOffset")}
+	w.load("lanes", "AX")
+	for i, word := range words {
+		w.op("VEXTRACTF64X4", "$1", word, ymm.prefix+upper[1:])
+		w.halves = true
+		if offset, isBin := offsets[i]; isBin {
+			w.op("VSUBPD", offset, upper, upper)
+		}
+		w.op([]string{"VADDPD", "VADDPD", "VADDPD", "VADDPD", "VMAXPD", "VMINPD"}[i], upper, word, word)
+		w.op("VMOVUPD", word, mem(i*ymm.bytes, "AX"))
+		w.halves = false
+	}
 }
 
 // expansionDot stops before the first vector that the expansions cannot hold

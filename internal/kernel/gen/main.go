@@ -48,6 +48,8 @@ func generate() (map[string][]byte, error) {
 	strips, strips512 := &writer{isa: ymm}, &writer{isa: zmm}
 	strips.strips()
 	strips512.strips()
+	strips512.element = double
+	strips512.binnedDot()
 	files := map[string][]byte{}
 	for name, source := range map[string]string{
 		"declarations_amd64.go": header + "!purego\n\npackage kernel\n" +

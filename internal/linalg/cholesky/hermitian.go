@@ -1,6 +1,7 @@
 package cholesky
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -65,6 +66,9 @@ func (algorithmOf[T]) CheckHermitian(e engine.Engine[T], a dist.Matrix[T]) error
 
 // firstMismatch returns the first column in which a row is not the conjugate of mirror, or −1.
 func firstMismatch[T view.Number](row view.View[T], mirror []T) int {
+	if !scalar.IsComplex[T]() && row.ContiguousRows() && bytes.Equal(collective.Bytes(row.Row(0)), collective.Bytes(mirror)) {
+		return -1
+	}
 	at := row.Offset
 	for j, y := range mirror {
 		if x := row.Data[at]; x != scalar.Conj(y) && (x == x || y == y) {
