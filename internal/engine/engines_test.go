@@ -41,7 +41,7 @@ func enginesOf(t *testing.T, arithmetic arith.Arithmetic, methods ...engine.Meth
 			set := set
 			if threads == 1 {
 				least := kernel.Limits{Terms: 1, ThinSide: 1, SmallSide: 1, Triangle: 1}
-				set, _ = set.Tuned(kernel.Tuning{ExactLimits: least, OrderedLimits: least})
+				set, _ = set.Tuned(kernel.Tuning{AllLimits: kernel.AllLimits{ExactLimits: least, OrderedLimits: least}})
 			}
 			for _, method := range methods {
 				engines = append(engines, newEngine(t, engine.Options{Arithmetic: arithmetic, Method: method, Threads: threads, Kernels: set}))

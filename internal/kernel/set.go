@@ -33,10 +33,8 @@ type Set struct {
 	Rounded Tiles[float64]
 	remedies
 	wide bool // whether the small products may use AVX-512
-	// ExactLimits and OrderedLimits are the set's own, or else those of its Tuning.
-	ExactLimits, OrderedLimits Limits
-	// VectorLimits are so too.
-	VectorLimits VectorLimits
+	// The limits are the set's own, or else those of its Tuning.
+	AllLimits
 	// Tuning is what Tuned was given.
 	Tuning Tuning
 }

@@ -32,11 +32,7 @@ type Tuning struct {
 	OrderedLU     []Ranged[Panel] `yaml:"ordered-lu,omitempty"`
 	ExactGridLU   []Ranged[Panel] `yaml:"exact-grid-lu,omitempty"`
 	OrderedGridLU []Ranged[Panel] `yaml:"ordered-grid-lu,omitempty"`
-	// These say up to which sizes a call needs no packing.
-	ExactLimits   Limits `yaml:"exact-limits,omitempty"`
-	OrderedLimits Limits `yaml:"ordered-limits,omitempty"`
-	// VectorLimits serve BLAS levels 1 and 2.
-	VectorLimits VectorLimits `yaml:"vector-limits,omitempty"`
+	AllLimits     `yaml:",inline"`
 	// Threads is the most that the node runs, unless the user gives a number.
 	Threads int `yaml:"threads,omitempty"`
 	// ParallelWork is the fewest multiply-adds that threads share.
@@ -111,13 +107,10 @@ type number struct {
 
 func (t *Tuning) numbers() []number {
 	numbers := []number{{"threads", t.Threads, 1 << 12}, {"parallel-work", t.ParallelWork, 1 << 30}, {"slice-cost", t.SliceCost, 10000}}
-	for _, limit := range t.ExactLimits.All() {
-		numbers = append(numbers, number{"exact-limits " + limit.Name, *limit.Value, MaxLimit})
+	for _, limit := range t.All() {
+		numbers = append(numbers, number{limit.Table + " " + limit.Name, *limit.Value, limit.Most})
 	}
-	for _, limit := range t.OrderedLimits.All() {
-		numbers = append(numbers, number{"ordered-limits " + limit.Name, *limit.Value, MaxLimit})
-	}
-	return append(numbers, t.VectorLimits.numbers()...)
+	return numbers
 }
 
 // ThreadsFor returns the threads for one of a node's ranks, which has so many CPUs.

@@ -1,6 +1,6 @@
 // The shortest calls are served in C, since entering Go would take longer than they do. Each of these
 // gives Go's bits, or else changes nothing and returns false: if the call is long, has a bad argument,
-// or meets a value that is not finite or a sum that it cannot certify. docs/proofs-vectors.md has the bounds.
+// or meets an infinity or a sum that it cannot certify. docs/proofs-vectors.md has the bounds.
 
 #ifndef SHORT_H
 #define SHORT_H

@@ -78,7 +78,11 @@ GENERIC bool take_total(struct type t, enum terms terms, bool conjugate, const v
 
 GENERIC bool store_if_sure(struct type t, struct total total, int parts, const void *result) {
 	lanes values;
-	if (!certify(t, total.sum, total.magnitude, &values)) return false;
+	if (!certify(t, total.sum, total.magnitude, &values)) {
+		// Magnitudes do not cancel, so their sum is a NaN only if a term is.
+		if (anywhere(total.magnitude == total.magnitude)) return false;
+		values = all(NAN);
+	}
 	for (int part = 0; part < parts; part++) store(t, result, part, values[part]);
 	return true;
 }
@@ -98,14 +102,32 @@ GENERIC bool asum(struct type t, int layout, const void **arguments) {
 	return take_total(t, MAGNITUDES, false, arguments, &total) && store_if_sure(t, total, 1, arguments[3]);
 }
 
-// nrm2 corrects the root of the magnitude, which need not wait for the sum.
-GENERIC bool nrm2(struct type t, int layout, const void **arguments) {
-	struct total squares;
-	if (!take_total(t, SQUARES, false, arguments, &squares)) return false;
+// root_if_sure corrects the root of the magnitude, which need not wait for the sum.
+GENERIC bool root_if_sure(struct type t, struct total squares, const void *result) {
 	double root = sqrt(squares.magnitude[0]), rest = 0;
 	if (!t.single && root != 0) {
 		if (root < 0x1p-400) return false;
 		rest = (fma(-root, root, squares.sum.hi[0]) + squares.sum.lo[0]) * (0.5 / root);
 	}
-	return store_if_sure(t, (struct total){{all(root), all(rest)}, all(root)}, 1, arguments[3]);
+	return store_if_sure(t, (struct total){{all(root), all(rest)}, all(root)}, 1, result);
+}
+
+// scaled_nrm2 is for doubles whose squares overflow or underflow. It leaves a subnormal result, which would round twice.
+static VECTORIZED __attribute__((noinline)) bool scaled_nrm2(int parts, double scale, const void **arguments) {
+	struct vector x = {arguments[1], (ptrdiff_t)INT(0) * parts, INT(2)};
+	lanes scaled[MOST_DOT_PARTS / LANES];
+	for (ptrdiff_t i = 0; i < x.parts; i += LANES) scaled[i / LANES] = scale * (parts == 1 ? padded(TYPE_d, x, i) : padded(TYPE_z, x, i));
+	double root;
+	x = (struct vector){scaled, x.parts, 1};
+	if (!root_if_sure(TYPE_d, total_of(TYPE_d, SQUARES, x, x, false), &root) || root < 0x1p-1021 * scale) return false;
+	store(TYPE_d, arguments[3], 0, root / scale);
+	return true;
+}
+
+GENERIC bool nrm2(struct type t, int layout, const void **arguments) {
+	struct total squares;
+	if (!take_total(t, SQUARES, false, arguments, &squares)) return false;
+	if (root_if_sure(t, squares, arguments[3])) return true;
+	double size = squares.magnitude[0];
+	return !t.single && (size < 0x1p-800 || size > 0x1p1000) && scaled_nrm2(t.parts, size > 1 ? 0x1p-600 : 0x1p600, arguments);
 }

@@ -118,7 +118,35 @@ static uint64_t call(int which, int type, uint64_t digest) {
 	return mix(mix(mix(mix(digest, &a, bytes), &b, bytes), &c, bytes), result, sizeof result);
 }
 
+// near_tie gives a vector whose norm lies on the tie above 1, or 2^-miss of a last place to one side of it.
+// With p digits, (1 + 2^-p)² is 1 + 2^(1-p) + 2^-2p.
+static void near_tie(double x[6], int digits, int miss, int side) {
+	double half_place = ldexp(1, -digits), root = ldexp(1, -digits / 2);
+	x[0] = 1, x[1] = root, x[2] = digits % 2 ? 0 : root, x[3] = half_place, x[4] = x[5] = 0;
+	if (side > 0) x[4] = ldexp(root, -miss / 2);
+	if (side < 0) x[3] -= ldexp(half_place, -(miss < digits ? miss : digits));
+}
+
+static uint64_t norms_near_ties(void) {
+	const int scales[] = {0, 40, -40, 700, -700, -1000, 1023}, six = 6, three = 3, one = 1;
+	uint64_t digest = 0;
+	for (int miss = 1; miss < 120; miss++)
+		for (int side = -1; side <= 1; side++)
+			for (size_t k = 0; k < sizeof scales / sizeof *scales; k++) {
+				double x[6], wide[6];
+				float narrow[6];
+				near_tie(x, 53, miss, side);
+				for (int i = 0; i < 6; i++) wide[i] = ldexp(x[i], scales[k]);
+				near_tie(x, 24, miss, side);
+				for (int i = 0; i < 6; i++) narrow[i] = ldexp(x[i], scales[k] / 9);
+				double norms[] = {snrm2_(&six, narrow, &one), scnrm2_(&three, narrow, &one), dnrm2_(&six, wide, &one), dznrm2_(&three, wide, &one)};
+				digest = mix(digest, norms, sizeof norms);
+			}
+	return digest;
+}
+
 int main(void) {
+	printf("nrm2 near ties %016llx\n", (unsigned long long)norms_near_ties());
 	for (int which = 0; which < (int)(sizeof names / sizeof *names); which++)
 		for (int type = 0; type < 4; type++) {
 			uint64_t digest = 0;

@@ -27,8 +27,8 @@ type Formula[T view.Number] struct {
 	AddsOld bool
 	// Outer makes each multiple a line of an outer product.
 	Outer bool
-	// tiny guesses that the next results lie near underflow, as the last ones did.
-	tiny bool
+	// These guess that the next results are like the last: with ties or infinities, and near underflow.
+	unusual, tiny bool
 }
 
 // Apply sets dst, which may be one of the vectors.
@@ -44,19 +44,29 @@ func (f *Formula[T]) Apply(set *kernel.Set, dst []T) {
 const fewGaps, mostGaps = 4, 64
 
 func apply[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T) {
-	var c vector.Combination[R]
-	combine(&c, f, f.tiny)
-	done, _ := c.Apply(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), nil)
+	done := 0
+	if !f.unusual {
+		var c vector.Combination[R]
+		combine(&c, f, false, false)
+		done, _ = c.Apply(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), nil)
+	}
 	if done < len(dst)*scalar.Width[T]() {
+		f.unusual, f.tiny = true, f.tiny || startsTiny(scalar.Reals[R](f.Multiples[0].Vector)[done:])
 		f.tiny = applyWithGaps[R](set, *f, dst, done/scalar.Width[T]())
 	}
 }
 
+// startsTiny guesses whether results need lifting, from the first entry of an operand, which a kernel has just left.
+func startsTiny[R kernel.Real](x []R) bool {
+	size := math.Abs(float64(x[0]))
+	return size > 0 && size < vector.LeastReach
+}
+
 // applyWithGaps goes on from the first entry that a kernel has left, and reports whether the last gaps were tiny.
 func applyWithGaps[R kernel.Real, T view.Number](set *kernel.Set, f Formula[T], dst []T, done int) (tiny bool) {
-	if f.hasNaNFactor() {
+	if f.defiesSigns() {
 		for j := done; j < len(dst); j++ {
-			dst[j] = scalar.From[T](kernel.NaN(), kernel.NaN())
+			dst[j] = f.exactly(j, dst[j])
 		}
 		return f.tiny
 	}
@@ -68,7 +78,7 @@ func applyWithGaps[R kernel.Real, T view.Number](set *kernel.Set, f Formula[T], 
 			f.Multiples[p].Vector = f.Multiples[p].Vector[done:]
 		}
 		piece := dst[:min(len(dst), vector.MostCombined/2)]
-		combine(&c, &f, f.tiny)
+		combine(&c, &f, f.tiny, true)
 		parts, count := c.Apply(set, scalar.Reals[R](piece), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), gaps[:room])
 		fill[R](set, &f, piece, gaps[:count])
 		done = parts / scalar.Width[T]()
@@ -76,12 +86,21 @@ func applyWithGaps[R kernel.Real, T view.Number](set *kernel.Set, f Formula[T], 
 	return f.tiny
 }
 
-func (f *Formula[T]) hasNaNFactor() bool {
-	return slices.ContainsFunc(f.Multiples[:f.Count], func(m Multiple[T]) bool { return m.Alpha != m.Alpha || m.Entry != m.Entry })
+// defiesSigns reports whether the signs of a factor cannot tell which terms are infinite. An infinite α multiplies
+// a finished sum, and a complex one makes two terms of each product.
+func (f *Formula[T]) defiesSigns() bool {
+	return f.Outer && slices.ContainsFunc(f.Multiples[:f.Count], func(m Multiple[T]) bool {
+		return hasInfinity(m.Alpha) || !scalar.IsReal(m.Alpha) && hasInfinity(m.Entry)
+	})
+}
+
+func hasInfinity[T view.Number](x T) bool {
+	re, im := scalar.Parts(x)
+	return math.IsInf(re, 0) || math.IsInf(im, 0)
 }
 
 // combine describes f to a kernel, with its factors raised if lifted.
-func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[T], lifted bool) {
+func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[T], lifted, withSigns bool) {
 	lift := 1.0
 	if lifted {
 		lift = vector.Lift
@@ -91,14 +110,18 @@ func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[
 		m := &f.Multiples[p]
 		re, im := scalar.Parts(m.Alpha)
 		if !f.Outer {
-			c.AddPlain(lift*re, lift*im)
+			c.AddPlain(re, im, lift)
 			continue
+		}
+		var factorRe, factorIm vector.Part
+		if withSigns {
+			factorRe.Sign, factorIm.Sign = m.signsOfFactor()
 		}
 		entryRe, entryIm := scalar.Parts(m.Entry)
 		entryRe, entryIm = lift*entryRe, lift*entryIm
-		factorRe, factorIm := kernel.Product(re, entryRe), kernel.Triple{}
+		factorRe.Triple = kernel.Product(re, entryRe)
 		if scalar.IsComplex[T]() {
-			factorIm = kernel.Product(re, entryIm)
+			factorIm.Triple = kernel.Product(re, entryIm)
 		}
 		if im != 0 {
 			factorRe.AddProductClosely(-im, entryIm)
@@ -106,6 +129,16 @@ func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[
 		}
 		c.Add(factorRe, factorIm, m.Conj)
 	}
+}
+
+// signsOfFactor returns the [vector.Part.Sign] of each part of Alpha·Entry. Two products that differ in sign make a NaN of an infinity, as 0 does.
+func (m *Multiple[T]) signsOfFactor() (re, im float64) {
+	re, im = scalar.Parts(Signs(m.Alpha))
+	entryRe, entryIm := scalar.Parts(Signs(m.Entry))
+	if im == 0 {
+		return re * entryRe, re * entryIm
+	}
+	return math.Trunc((re*entryRe - im*entryIm) / 2), math.Trunc((re*entryIm + im*entryRe) / 2)
 }
 
 // fill sets the entries in some gaps: closely, both as they are and raised, and at last by superaccumulators.
@@ -116,7 +149,7 @@ func fill[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T,
 			return 0
 		}
 		var c vector.Combination[R]
-		combine(&c, f, lifted)
+		combine(&c, f, lifted, false)
 		left := c.Closely(set, scalar.Reals[R](dst), scalar.Reals[R](f.Multiples[0].Vector), scalar.Reals[R](f.Multiples[1].Vector), gaps)
 		filled, gaps = len(gaps)-len(left), left
 		return filled
@@ -129,48 +162,16 @@ func fill[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T,
 		for lanes := uint(gap.Lanes); lanes != 0; lanes &= lanes - 1 {
 			if part := int(gap.At) + bits.TrailingZeros(lanes); part%scalar.Width[T]() == 0 {
 				j := part / scalar.Width[T]()
-				dst[j] = f.entry(j, dst[j])
+				dst[j] = f.exactly(j, dst[j])
 			}
 		}
 	}
 }
 
-// entry returns entry j of the result. Where each part has a term that is not finite, the signs of the numbers settle it.
-func (f *Formula[T]) entry(j int, old T) T {
-	var sum T
-	if f.AddsOld {
-		sum = signs(old)
-	}
-	for p := range f.Count {
-		m := &f.Multiples[p]
-		if m.Alpha-m.Alpha != 0 {
-			return f.exactly(j, old)
-		}
-		term := signs(scalar.ConjugateIf(m.Conj, m.Vector[j]))
-		if f.Outer {
-			term = scalar.Step(signs(m.Entry), term, 0)
-		}
-		sum += scalar.Scale(signs(m.Alpha), term)
-	}
-	re, im := scalar.Parts(sum)
-	if isFinite(re) || isFinite(im) && scalar.IsComplex[T]() {
-		return f.exactly(j, old)
-	}
-	return scalar.Canonical(sum)
-}
-
-// Sign returns ±size for a finite x that is not zero, and else x.
-func Sign(x, size float64) float64 {
-	if x != 0 && isFinite(x) {
-		return math.Copysign(size, x)
-	}
-	return x
-}
-
-// signs replaces each finite part of x that is not zero by ±1.
-func signs[T view.Number](x T) T {
+// Signs replaces each finite part of x that is not zero by ±1.
+func Signs[T view.Number](x T) T {
 	re, im := scalar.Parts(x)
-	return scalar.From[T](Sign(re, 1), Sign(im, 1))
+	return scalar.From[T](vector.Sign(re, 1), vector.Sign(im, 1))
 }
 
 // exactly returns entry j of the result. In an outer product, a real Alpha multiplies the sum of both products.

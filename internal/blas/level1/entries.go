@@ -102,7 +102,7 @@ func transformWithGaps[R kernel.Real](set *kernel.Set, x, y []R, h *[4]R) {
 	const mostCopied = 1024
 	var copied Scratch
 	var gaps, again [mostGaps]vector.Gap
-	tiny := false
+	tiny := startsTiny(x)
 	for room := fewGaps; len(x) > 0; room = min(2*room, mostGaps) {
 		done, count := vector.Rotate(set, x[:min(len(x), mostCopied)], y, h, tiny, gaps[:room])
 		if count > 0 {

@@ -73,19 +73,23 @@ func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, firs
 	if scalar.IsSingle[T]() {
 		return scalar.Canonical(scalar.From[T](firstRe.Hi, firstIm.Hi)), !isFinite(firstRe.Hi)
 	}
+	if !isFinite(firstRe.Hi) {
+		return hugeDot(set, x, y, conj)
+	}
+	// Terms that are all too small for an offset need no measuring.
+	if size := math.Abs(firstRe.Hi + firstRe.Lo); size > 0 && size < vector.LeastReach && firstRe.Bound < vector.LeastReach {
+		if rounded, ok := scaledDot(set, x, y, conj); ok {
+			return rounded, true
+		}
+	}
 	var re, im vector.Lane
 	inPieces(x, y, writesNeither, func(x, y []T) {
 		moreRe, moreIm := vector.MeasureDot(set, scalar.Reals[float64](x), scalar.Reals[float64](y), scalar.Width[T]())
 		re.High, re.Low, im.High, im.Low = re.High+moreRe.High, re.Low+moreRe.Low, im.High+moreIm.High, im.Low+moreIm.Low
 	})
 	switch size := re.High + im.High; {
-	case re.High != re.High && im.High != im.High:
-		return scalar.From[T](kernel.NaN(), kernel.NaN()), true
 	case !isFinite(size):
-		if rounded, ok := infiniteDot(set, x, y, conj); ok {
-			return rounded, true
-		}
-		return scaledDot(set, x, y, conj)
+		return hugeDot(set, x, y, conj)
 	case re.Low+im.Low > 0 && (size < 0x1p60*vector.LeastReach || size > 0x1p-20*vector.MostReach):
 		return scaledDot(set, x, y, conj)
 	}
@@ -99,39 +103,56 @@ func unusualDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool, firs
 	return sums.Round[T](firstRe, firstIm)
 }
 
-// infiniteDot sums only the terms that have a factor which is not finite, and reports whether there are any.
-func infiniteDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (sum T, found bool) {
+// hugeDot is for terms that overflow, or are not finite.
+func hugeDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (rounded T, ok bool) {
+	if sum, found := notFiniteDot(set, x, y, conj); found {
+		return sum, true
+	}
+	return scaledDot(set, x, y, conj)
+}
+
+// notFiniteDot sums only the terms that have a factor which is not finite, and reports whether there are any.
+func notFiniteDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (sum T, found bool) {
 	const block = 128
-	exact := sums.NewExact[T]()
 	inPieces(x, y, writesNeither, func(x, y []T) {
 		for from := 0; from < len(x); from += block {
-			xs, ys := x[from:min(from+block, len(x))], y[from:min(from+block, len(x))]
-			if isFinite(vector.MaxAbs(set, scalar.Reals[float64](xs))) && isFinite(vector.MaxAbs(set, scalar.Reals[float64](ys))) {
+			if re, im := scalar.Parts(sum); re != re && (im != im || !scalar.IsComplex[T]()) {
+				return
+			}
+			xs, ys := x[from:min(from+block, len(x))], y[from:]
+			if size, _ := vector.MeasureDot(set, scalar.Reals[float64](xs), scalar.Reals[float64](ys), 1); isFinite(size.High) {
 				continue
 			}
-			found = true
 			for p, entry := range xs {
 				if entry-entry != ys[p]-ys[p] {
-					exact.AddProduct(scalar.ConjugateIf(conj, entry), ys[p])
+					sum, found = scalar.Step(Signs(scalar.ConjugateIf(conj, entry)), Signs(ys[p]), sum), true
 				}
 			}
 		}
 	})
-	return exact.Round(), found
+	return scalar.Canonical(sum), found
 }
 
 // scaledLoss exceeds twice what a term loses if levelling makes a factor underflow.
 const scaledLoss = 0x1p-600
 
 // levelling returns the power of two that brings the largest part of x near 2^450, and that part's magnitude.
-func levelling[T view.Number](set *kernel.Set, x *Vector[T]) (factor, largest float64) {
+// A vector that is not far from 1 keeps its scale, if mayStay.
+func levelling[T view.Number](set *kernel.Set, x *Vector[T], mayStay bool) (factor, largest float64) {
+	const top, highest, widest = 450, 1000, 200
 	eachPiece(x, writesNeither, func(x []T) { largest = max(largest, vector.MaxAbs(set, scalar.Reals[float64](x))) })
-	_, exponent := math.Frexp(largest)
-	return math.Ldexp(1, min(450-exponent, 1000)), largest
+	exponent := int(math.Float64bits(largest)>>52) - 1022
+	if mayStay && -widest < exponent && exponent < widest {
+		return 1, largest
+	}
+	return math.Float64frombits(uint64(1023+min(top-exponent, highest)) << 52), largest
 }
 
-// levelled returns a copy of the float64 parts of x, times factor.
+// levelled returns the float64 parts of x times factor, which are only to be read.
 func levelled[T view.Number](set *kernel.Set, room *Scratch, x *Vector[T], factor float64) []T {
+	if factor == 1 {
+		return x.Gather(room)
+	}
 	entries := Take[T](room, x.Len)
 	Copy(x, new(Dense(entries)))
 	vector.Scale(set, scalar.Reals[float64](entries), factor)
@@ -143,8 +164,8 @@ const levelledPiece = 4 * piece
 
 // scaledDot is for finite float64 parts whose products overflow or underflow.
 func scaledDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (rounded T, ok bool) {
-	xFactor, _ := levelling(set, x)
-	yFactor, _ := levelling(set, y)
+	xFactor, _ := levelling(set, x, true)
+	yFactor, _ := levelling(set, y, true)
 	loss := scaledLoss * float64(2*x.Len)
 	sum := sums.Sum[T]{Re: kernel.Triple{Bound: loss}, Im: kernel.Triple{Bound: loss}}
 	var xRoom, yRoom Scratch
@@ -155,6 +176,9 @@ func scaledDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (roun
 	}
 	xRoom.Release()
 	yRoom.Release()
+	if xFactor == 1 {
+		xFactor, yFactor = yFactor, xFactor
+	}
 	return sum.CertifyScaled(1/xFactor, scalar.From[T](1/yFactor, 0), 0, 0)
 }
 
@@ -182,7 +206,7 @@ func unusualNorm[T view.Number](set *kernel.Set, x *Vector[T], squares kernel.Tr
 	if scalar.IsSingle[T]() || squares.Hi != squares.Hi {
 		return kernel.Canonical(squares.Hi), squares.Hi == 0 || !isFinite(squares.Hi)
 	}
-	factor, largest := levelling(set, x)
+	factor, largest := levelling(set, x, false)
 	if largest == 0 || !isFinite(largest) {
 		return kernel.Canonical(largest), true
 	}
@@ -225,7 +249,7 @@ func unusualAsum[T view.Number](set *kernel.Set, x *Vector[T], first kernel.Trip
 	if first.Bound < 0x1p-70*first.Hi && isFinite(first.Lo) {
 		return 0, false // It lies on a tie, or next to one.
 	}
-	factor, largest := levelling(set, x)
+	factor, largest := levelling(set, x, false)
 	if largest == 0 || !isFinite(largest) {
 		return kernel.Canonical(largest), true
 	}

@@ -64,20 +64,36 @@ func multiplyRange[T view.Number](set *kernel.Set, alpha T, a *Matrix[T], x []T,
 	for from := entries.from; from < entries.to; from += step {
 		window := span{from, min(from+step, entries.to)}
 		ys := y[window.from:window.to]
-		p.begin(window, p.likelyReach(window))
-		p.add(vector.Products, window, span{0, len(x)}, x)
-		if gaps := p.finish(ys, ys); len(gaps) > 0 {
+		if gaps := p.sumAndFinish(window, ys); len(gaps) > 0 {
 			p.fill(ys, gaps)
 		}
 	}
 	p.release()
 }
 
-// likelyReach guesses how large the sums of a window grow, from a few entries of a and x.
-func (p *product[T]) likelyReach(window span) float64 {
-	const sample, headroom, mostAlike = 64, 16, 4096
+// sumAndFinish takes the first sums of a window, y, and returns the gaps that they leave.
+func (p *product[T]) sumAndFinish(window span, y []T) []vector.Gap {
+	const headroom, mostAlike, tiny = 16, 4096, 0x1p60 * vector.LeastReach
+	var room level1.Scratch
+	x, terms, factor := p.x, span{0, len(p.x)}, 1.0
+	aSize, xSize := p.likelySizes(window)
+	if aSize*xSize < tiny && aSize != 0 && xSize != 0 && (p.beta == 0 || maxAbs(p.set, y) < 1) {
+		if raised, power := p.raise(&room, terms, x); power != 0 {
+			x, factor = raised, power
+		}
+	}
+	// Long sums are likelier to cancel than to pile up.
+	p.begin(window, aSize*(xSize*factor)*float64(headroom*min(p.mostTerms(), mostAlike)))
+	p.add(vector.Products, window, terms, x)
+	room.Release()
+	return p.finish(y, y, factor)
+}
+
+// likelySizes guesses how large the factors in a window's sums are, from a few entries of a and x.
+func (p *product[T]) likelySizes(window span) (a, x float64) {
+	const sample = 64
 	if scalar.IsSingle[T]() {
-		return 0
+		return 0, 0
 	}
 	middle := (window.from + window.to) / 2
 	if !p.along {
@@ -88,32 +104,49 @@ func (p *product[T]) likelyReach(window span) float64 {
 	// The places nearest the diagonal are the largest in many matrices.
 	places := p.places(only(middle))
 	from := max(min(middle-sample/2, places.to-sample), places.from)
-	a := maxAbs(p.set, p.line(middle, span{from, min(from+sample, places.to)}))
+	a = maxAbs(p.set, p.line(middle, span{from, min(from+sample, places.to)}))
 	if p.addsDiagonal {
 		a = max(a, scalar.Magnitude(p.diagonal(middle)))
 	}
-	x := maxAbs(p.set, p.x[:min(len(p.x), 4*sample)])
+	x = maxAbs(p.set, p.x[:min(len(p.x), 4*sample)])
 	if len(p.x) > 4*sample {
 		x = max(x, maxAbs(p.set, p.x[len(p.x)-sample:]))
 	}
-	// Long sums are likelier to cancel than to pile up.
-	return a * x * float64(headroom*min(p.mostTerms(), mostAlike))
+	return a, x
 }
 
-// finish sets the entries of dst that the window's sums certify, and returns the gaps.
-func (p *product[T]) finish(dst, y []T) []vector.Gap {
-	if scalar.IsSingle[T]() {
-		return finish[float32](p, dst, y)
+// finish sets the entries of dst that the window's sums certify, and returns the gaps. The sums are factor times too large.
+func (p *product[T]) finish(dst, y []T, factor float64) []vector.Gap {
+	if p.alpha-p.alpha != 0 {
+		return p.allGaps(len(dst))
 	}
-	return finish[float64](p, dst, y)
+	if scalar.IsSingle[T]() {
+		return finish[float32](p, dst, y, factor)
+	}
+	return finish[float64](p, dst, y, factor)
 }
 
-func finish[R kernel.Real, T view.Number](p *product[T], dst, y []T) []vector.Gap {
+func (p *product[T]) allGaps(entries int) []vector.Gap {
+	const lanes = 8
+	gaps, parts := p.gaps[:0], entries*scalar.Width[T]()
+	for at := 0; at < parts; at += lanes {
+		gaps = append(gaps, vector.Gap{At: int32(at), Lanes: 1<<min(lanes, parts-at) - 1})
+	}
+	return gaps
+}
+
+func finish[R kernel.Real, T view.Number](p *product[T], dst, y []T, factor float64) []vector.Gap {
 	var c vector.Combination[R]
-	c.Begin(scalar.Width[T](), false, false)
-	c.AddPlain(scalar.Parts(p.alpha))
+	lift := 1.0
+	if factor != 1 {
+		lift = vector.Lift
+	}
+	c.Begin(scalar.Width[T](), false, factor != 1)
+	re, im := scalar.Parts(p.alpha)
+	c.AddPlain(re, im, lift*lift/factor)
 	if p.beta != 0 {
-		c.AddPlain(scalar.Parts(p.beta))
+		re, im = scalar.Parts(p.beta)
+		c.AddPlain(re, im, lift)
 	}
 	return c.Finish(p.set, scalar.Reals[R](dst), &p.Sums, p.rate, scalar.Reals[R](y), p.gaps[:])
 }
@@ -134,10 +167,12 @@ func (p *product[T]) entriesIn(gaps []vector.Gap, list []int) []int {
 // fill sets the entries of the window, y, that its first sums have left open.
 func (p *product[T]) fill(y []T, gaps []vector.Gap) {
 	p.open = p.entriesIn(gaps, p.open)
-	if !scalar.IsSingle[T]() {
-		p.fillMeasured(y)
+	if p.alpha != p.alpha || slices.ContainsFunc(p.open, p.mayNotBeFinite) {
+		p.fillNotFinite(y)
 	}
-	p.fillNotFinite(y)
+	if !scalar.IsSingle[T]() && len(p.open) > 0 {
+		p.fillMeasured(y, p.x, 1)
+	}
 	if !scalar.IsSingle[T]() && slices.ContainsFunc(p.open, p.isTiny) {
 		p.fillTiny(y)
 	}
@@ -146,18 +181,24 @@ func (p *product[T]) fill(y []T, gaps []vector.Gap) {
 	}
 }
 
-// remeasureOpen takes the open entries in runs, since their neighbours come almost free.
-func (p *product[T]) remeasureOpen(x []T, raised bool) {
+// mayNotBeFinite holds for each entry with a term that is not finite, after its first sum.
+func (p *product[T]) mayNotBeFinite(i int) bool {
+	high := p.High[p.part(i)]
+	return high-high != 0
+}
+
+// eachRun takes the open entries in runs, since their neighbours come almost free.
+func (p *product[T]) eachRun(take func(run span)) {
 	const near = 32
 	run := only(p.open[0])
 	for _, i := range p.open[1:] {
 		if i-run.to > near {
-			p.remeasure(run, span{0, len(x)}, x, raised)
+			take(run)
 			run.from = i
 		}
 		run.to = i + 1
 	}
-	p.remeasure(run, span{0, len(x)}, x, raised)
+	take(run)
 }
 
 // settle replaces each open entry of y for which result has a value.
@@ -173,11 +214,12 @@ func (p *product[T]) settle(y []T, result func(i int, old T) (T, bool)) {
 	p.open = left
 }
 
-func (p *product[T]) fillMeasured(y []T) {
+// fillMeasured sums the open entries again with an x that is factor times too large.
+func (p *product[T]) fillMeasured(y, x []T, factor float64) {
 	var room level1.Scratch
 	results := level1.Take[T](&room, len(y))
-	p.remeasureOpen(p.x, false)
-	p.left = p.entriesIn(p.finish(results, y), p.left)
+	p.eachRun(func(run span) { p.remeasure(run, span{0, len(x)}, x, false) })
+	p.left = p.entriesIn(p.finish(results, y, factor), p.left)
 	left := p.left
 	p.settle(y, func(i int, _ T) (T, bool) {
 		for len(left) > 0 && left[0] < i {
@@ -188,25 +230,27 @@ func (p *product[T]) fillMeasured(y []T) {
 	room.Release()
 }
 
+// fillNotFinite needs only the signs of the other numbers, since a finite one cannot change such a sum.
 func (p *product[T]) fillNotFinite(y []T) {
+	if !scalar.IsSingle[T]() {
+		p.eachRun(func(run span) { p.findNotFinite(run, span{0, len(p.x)}, p.x) })
+	}
+	alpha, beta := level1.Signs(p.alpha), level1.Signs(p.beta)
 	p.settle(y, func(i int, old T) (T, bool) {
 		sum, ok := p.notFiniteSum(i)
-		if nan, isNaN := p.allNaN(sum); isNaN || !ok {
-			return nan, ok
+		ok = ok || alpha != alpha
+		sum = scalar.Scale(alpha, sum)
+		if beta != 0 {
+			sum += scalar.Scale(beta, level1.Signs(old))
 		}
-		return p.exactOf(sum).Finish(p.alpha, p.beta, old), true
+		return scalar.Canonical(sum), ok
 	})
 }
 
 func (p *product[T]) fillTiny(y []T) {
 	var room level1.Scratch
-	raised, factor := p.raise(&room, span{0, len(p.x)}, p.x)
-	if factor != 0 {
-		p.remeasureOpen(raised, true)
-		p.settle(y, func(i int, old T) (T, bool) {
-			sum := p.sum(i)
-			return sum.CertifyScaled(1/factor, p.alpha, p.beta, old)
-		})
+	if raised, factor := p.raise(&room, span{0, len(p.x)}, p.x); factor != 0 {
+		p.fillMeasured(y, raised, factor)
 	}
 	room.Release()
 }

@@ -13,9 +13,9 @@ import (
 // One offset serves a whole window only if its entries are alike in size. These steps are for
 // the others: entries that are graded, zero, tiny or not finite. Sums of float32s need none of them.
 
-// remeasure sums some entries again, each from an offset that suits its own terms. It finds those that are
-// not finite as well, unless x is raised and may have made them so.
-func (s *rowSums[T]) remeasure(entries, terms span, x []T, raised bool) {
+// remeasure sums some entries again, each from an offset that suits its own terms. It finds the NaNs among them,
+// and if asked the infinities.
+func (s *rowSums[T]) remeasure(entries, terms span, x []T, findsInfinite bool) {
 	from, to := s.part(entries.from), s.part(entries.to)
 	high, low, offsets, notFinite := s.High[from:to], s.Low[from:to], s.Offset[from:to], s.notFinite[from:to]
 	clear(high)
@@ -33,8 +33,8 @@ func (s *rowSums[T]) remeasure(entries, terms span, x []T, raised bool) {
 			offsets[j], anyFinite = vector.Offset(2*size), true
 		}
 	}
-	if anyInfinite && !raised {
-		s.findInfinite(entries, terms, x)
+	if anyInfinite && findsInfinite {
+		s.findNotFinite(entries, terms, x)
 	}
 	copy(high, offsets)
 	clear(low)
@@ -43,17 +43,18 @@ func (s *rowSums[T]) remeasure(entries, terms span, x []T, raised bool) {
 	}
 }
 
-// findInfinite tells infinite terms from those that overflow, by a sum in which x keeps only its signs.
-func (s *rowSums[T]) findInfinite(entries, terms span, x []T) {
+// findNotFinite tells terms that are infinite or NaN from those that overflow, by a sum in which x keeps only its signs.
+func (s *rowSums[T]) findNotFinite(entries, terms span, x []T) {
 	var room level1.Scratch
 	signs := level1.Take[T](&room, len(x))
 	parts := scalar.Reals[float64](signs[terms.from:terms.to])
 	for p, part := range scalar.Reals[float64](x[terms.from:terms.to]) {
-		parts[p] = level1.Sign(part, 0x1p-100)
+		parts[p] = vector.Sign(part, vector.Harmless)
 	}
 	from, to := s.part(entries.from), s.part(entries.to)
 	clear(s.High[from:to])
 	s.add(vector.Plainly, entries, terms, signs)
+	clear(s.notFinite[from:to])
 	for j := from; j < to; j++ {
 		if sum := s.High[j]; sum-sum != 0 {
 			s.notFinite[j] = sum
@@ -62,7 +63,7 @@ func (s *rowSums[T]) findInfinite(entries, terms span, x []T) {
 	room.Release()
 }
 
-// notFiniteSum returns the sum of entry i, if its parts are known to be infinite or NaN. In float64 only remeasure knows.
+// notFiniteSum returns the sum of entry i, if its parts are known to be infinite or NaN. In float64 they must have been sought.
 func (s *rowSums[T]) notFiniteSum(i int) (sum T, ok bool) {
 	known := s.notFinite[:]
 	if scalar.IsSingle[T]() {

@@ -135,7 +135,7 @@ func (s *substitution[T]) solveCarefully(start, from, end int) {
 	var room level1.Scratch
 	known, factor := s.unknowns(0, start), 1.0
 	if !scalar.IsSingle[T]() {
-		s.remeasure(s.unknowns(from, end), known, s.x, false)
+		s.remeasure(s.unknowns(from, end), known, s.x, true)
 	}
 	for turn := from; turn < end; turn++ {
 		i := s.unknowns(turn, turn+1).from
@@ -143,7 +143,7 @@ func (s *substitution[T]) solveCarefully(start, from, end int) {
 		if !ok && factor == 1 && !scalar.IsSingle[T]() && s.isTiny(i) {
 			if raised, power := s.raise(&room, known, s.x); power != 0 {
 				factor = power
-				s.remeasure(s.unknowns(turn, end), known, raised, true)
+				s.remeasure(s.unknowns(turn, end), known, raised, false)
 				rounded, ok = s.certify(i, turn-start, factor)
 			}
 		}

@@ -7,7 +7,9 @@ import (
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/blas/level1"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/engine/direct"
 	"github.com/idem/idem/internal/kernel"
+	"github.com/idem/idem/internal/kernel/vector"
 )
 
 // outer is the matrix with alpha·down[i]·along[j] at place j of line i.
@@ -41,6 +43,34 @@ func addOuter[T view.Number](o *engine.Options, rank int, alpha T, x, y *level1.
 	}
 	var xRoom, yRoom level1.Scratch
 	xs, ys := x.Gather(&xRoom), y.Gather(&yRoom)
+	if a.hasShortLines(o.Kernels) && isOrdinary(maxAbs(o.Kernels, xs)*maxAbs(o.Kernels, ys)) {
+		addAsProduct(o.Kernels, alpha, xs, ys, conj, a)
+	} else {
+		addByLines(o, rank, alpha, xs, ys, conj, a)
+	}
+	xRoom.Release()
+	yRoom.Release()
+}
+
+// hasShortLines reports whether a is a full matrix whose lines take less time than a Formula does to start.
+func (a *Matrix[T]) hasShortLines(set *kernel.Set) bool {
+	return a.Structure == General && a.length*scalar.Width[T]() <= set.VectorLimits.ShortLine && a.lines > a.length && set.HasStrips()
+}
+
+// isOrdinary leaves to a Formula the sizes that it settles faster than level 3 does.
+func isOrdinary(size float64) bool { return size > vector.LeastReach && size < vector.MostReach }
+
+// addAsProduct is Rank1 by level 3's kernels, with one term.
+func addAsProduct[T view.Number](set *kernel.Set, alpha T, x, y []T, conj bool, a *Matrix[T]) {
+	c := view.RowMajor(a.data, a.lines, a.length, a.stride)
+	if a.Transposed {
+		c = c.T()
+	}
+	p := direct.Product[T]{A: view.Dense(x, len(x), 1), B: view.Dense(y, 1, len(y)), C: c, Alpha: alpha, Beta: 1, ConjugateB: conj}
+	direct.Multiply(direct.Options{Exact: true, Kernels: set}, &p)
+}
+
+func addByLines[T view.Number](o *engine.Options, rank int, alpha T, xs, ys []T, conj bool, a *Matrix[T]) {
 	u := update[T]{*a, o.Kernels, [2]outer[T]{{alpha, xs, ys, false, conj}, {scalar.Conj(alpha), ys, xs, false, conj}}, rank}
 	if a.Transposed {
 		for p, t := range u.terms {
@@ -52,8 +82,6 @@ func addOuter[T view.Number](o *engine.Options, rank int, alpha T, x, y *level1.
 	} else {
 		u.addLines(span{0, a.lines})
 	}
-	xRoom.Release()
-	yRoom.Release()
 }
 
 func (u update[T]) onThreads(threads int) { u.share(threads, u.lines, u.addLines) }
@@ -72,10 +100,10 @@ func (u *update[T]) addLines(lines span) {
 		case plain:
 			level1.AddMultiple(u.set, line, factor, f.Multiples[0].Vector)
 		case u.Structure == Hermitian && scalar.IsComplex[T]():
-			// The diagonal's imaginary part may hold anything, and cancels to zero. A NaN there spares the kernels its sum.
+			// The diagonal's imaginary part may hold anything, and its terms cancel. Beside a number of their size they are easy to round.
 			diagonal := &line[i-places.from]
 			re, _ := scalar.Parts(*diagonal)
-			*diagonal = scalar.From[T](re, kernel.NaN())
+			*diagonal = scalar.From[T](re, re)
 			f.Apply(u.set, line)
 			*diagonal = scalar.RealPart(*diagonal)
 		default:

@@ -10,14 +10,12 @@ const (
 	// The bits of a form. Each of the two vectors has 0, 1 or 2 terms, of which a second is crossed.
 	yTermsShift, withBase, withLo, ofSums, rotation, ofSingles = 2, 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8
 
-	factorHi, factorLo, factorSize, factorBytes = 0, 16, 32, 64
+	factorHi, factorLo, factorSize, factorCoarseness, factorSign, factorBytes = 0, 16, 32, 64, 80, 96
 
 	combineFloor, combineWidth, singleWidth, lastRoundingWidth = 0x1p-900, 0x1p-96, 0x1p-50, 0x1p-51
 
 	// A number has one of notTinyBits if it is at least 2^-895.
 	loShare, notTinyBits = 0x1p-40, 0x78 << 56
-	// liftedTie is half the spacing of the subnormal numbers, raised by closeLift twice.
-	liftedTie = 0x1p-75
 	// tieBits are clear in a float64 that lies midway between two float32s, and in zeros, infinities and the NaNs of float32.
 	tieBits = 1<<28 - 1
 )
@@ -63,7 +61,9 @@ type combiner struct {
 
 	factors                         []struct{ hi, lo, size string } // by output, and then by term
 	abs, four, floor, width, weight string
-	more, less                      string
+	more, less, notTiny, lastWidth  string
+	spares                          [2]string // registers beside those of the first way
+	careful                         bool      // whether the steps are those of carefulVector
 }
 
 // combineWay is the registers for one vector of results.
@@ -108,6 +108,11 @@ func (v *vectorWriter) newCombiner(f form) *combiner {
 		}
 		c.ways = append(c.ways, way)
 	}
+	if ways > 1 {
+		c.spares = [2]string{c.ways[1].before, c.ways[1].values[0]}
+	} else {
+		c.spares = [2]string{v.vector(), v.vector()}
+	}
 	c.holdConstants(outputs * terms)
 	return c
 }
@@ -118,11 +123,11 @@ func (c *combiner) roundsOnce() bool {
 	if c.has(withBase) {
 		operands++
 	}
-	return c.source == single && operands == 2 && !c.has(ofSums)
+	return c.source == single && operands == 2 && !c.has(ofSums) && !c.careful
 }
 
-// addsOneProduct reports whether the form is the old value plus one product, whose factor is exact in two words.
-func (c *combiner) addsOneProduct() bool { return c.form == form{1, 0, withBase} }
+// addsOneProduct reports whether the form is the old value plus one product, whose factor is exact in two words. It is never lifted.
+func (c *combiner) addsOneProduct() bool { return c.form == form{1, 0, withBase} && c.source == double }
 
 func (c *combiner) holdConstants(factors int) {
 	c.load("factors", "AX")
@@ -134,16 +139,17 @@ func (c *combiner) holdConstants(factors int) {
 	for i := range c.factors {
 		c.factors[i].hi = field(i, factorHi)
 	}
+	// Where the whole loop has a shorter way, only the careful one needs the rest, and reads it from memory.
+	usual := constant
 	switch {
 	case c.roundsOnce():
-		c.width, c.floor = constant(c.literal(lastRoundingWidth)), constant(c.pattern(0))
-		return
+		c.lastWidth, usual = constant(c.literal(lastRoundingWidth)), func(from string) string { return from }
 	case c.addsOneProduct():
-		c.factors[0].lo, c.floor = field(0, factorLo), constant(c.pattern(notTinyBits))
+		c.factors[0].lo, c.notTiny = field(0, factorLo), constant(c.pattern(notTinyBits))
 		c.more, c.less = constant(c.literal(1+loShare)), constant(c.literal(1-loShare))
-		return
+		usual = func(from string) string { return from }
 	}
-	c.abs = constant(c.pattern(absBits))
+	c.abs = usual(c.pattern(absBits))
 	for i := range c.factors {
 		c.factors[i].size = field(i, factorSize)
 		if c.has(withLo) && c.source == double {
@@ -154,12 +160,12 @@ func (c *combiner) holdConstants(factors int) {
 		c.weight = c.hold(func(to string) { c.op("VBROADCASTSD", c.args["weight"], to) })
 	}
 	if c.source == single {
-		c.width, c.floor = constant(c.literal(singleWidth/4)), constant(c.pattern(0))
+		c.width, c.floor = usual(c.literal(singleWidth/4)), constant(c.pattern(0))
 	} else {
-		c.width, c.floor = constant(c.literal(combineWidth)), constant(c.literal(combineFloor))
+		c.width, c.floor = usual(c.literal(combineWidth)), usual(c.literal(combineFloor))
 	}
 	if c.has(withBase) {
-		c.four = constant(c.literal(4))
+		c.four = usual(c.literal(4))
 	}
 }
 
@@ -180,12 +186,13 @@ func (c *combiner) hold(load func(to string)) string {
 	return slot
 }
 
-// write has a loop for whole vectors that leave no doubt, and one under a mask for all others. R10 counts the gaps.
+// write has a loop for whole vectors, one under a mask for the last few, and a careful one for those that leave doubt. R10 counts the gaps.
 func (c *combiner) write() {
-	whole, masked, done := c.newLabel(), c.newLabel(), c.newLabel()
+	whole, doubted, done := c.newLabel(), c.newLabel(), c.newLabel()
 	c.load("dst", "DI", "x", "SI", "y", "DX", "n", "CX")
 	c.op("XORL", "BX", "BX")
 	c.op("XORL", "R10", "R10")
+	c.op("MOVQ", "$-1", "R13")
 	c.label(whole)
 	c.whilePlaces(len(c.ways)*c.lanes(), "CX", func() {
 		sure := c.newLabel()
@@ -198,16 +205,16 @@ func (c *combiner) write() {
 		c.compute(c.ways)
 		c.doubts(c.ways, "AX")
 		c.op("TESTL", "AX", "AX")
-		c.op("JNE", masked)
+		c.op("JNE", doubted)
 		c.label(sure)
 		for _, way := range c.ways {
 			c.store(way)
 		}
 	})
-	c.label(masked)
-	c.op("CMPQ", "BX", "CX")
-	c.op("JGE", done)
-	c.underMask(func() { c.maskedVector(whole, masked, done) })
+	c.underMask(func() { c.lastVectors(doubted, done) })
+	c.label(doubted)
+	c.carefulRun(done)
+	c.op("JMP", whole)
 	c.label(done)
 	c.op("CMPQ", "BX", "CX")
 	c.op("CMOVQGT", "CX", "BX")
@@ -215,39 +222,30 @@ func (c *combiner) write() {
 	c.op("MOVQ", "R10", c.args["count"])
 }
 
-// maskedVector stores the lanes that it can, and lists the others as a gap. It stops if the list is full.
-func (c *combiner) maskedVector(whole, masked, done string) {
-	way, doubtful, listed := c.ways[0], c.newLabel(), c.newLabel()
+// lastVectors leaves lifted sums to the careful loop.
+func (c *combiner) lastVectors(doubted, done string) {
+	way, next := c.ways[0], c.newLabel()
+	c.label(next)
+	c.op("CMPQ", "BX", "CX")
+	c.op("JGE", done)
+	c.op("CMPQ", c.args["lifted"], "$0")
+	c.op("JNE", doubted)
+	c.maskFromHere()
+	c.loadValues(way)
+	c.computeWay(way, false)
+	c.doubts(c.ways[:1], "R9")
+	c.op("ANDQ", "R8", "R9")
+	c.op("JNE", doubted)
+	c.storeSome(way)
+	c.op("ADDQ", imm(c.lanes()), "BX")
+	c.op("JMP", next)
+}
+
+// maskFromHere sets R8 and the current mask to the lanes that exist.
+func (c *combiner) maskFromHere() {
 	c.lanesBefore("CX", c.lanes(), "R8")
 	c.op("MOVQ", "R8", "AX")
 	c.setMask()
-	c.loadValues(way)
-	c.compute(c.ways[:1])
-	c.doubts(c.ways[:1], "R9")
-	c.op("ANDQ", "R8", "R9")
-	c.op("JNE", doubtful)
-	c.store(way)
-	c.op("ADDQ", imm(c.lanes()), "BX")
-	c.op("JMP", whole)
-
-	c.label(doubtful)
-	c.settleNaNsAndZeros(way)
-	c.spreadToPairs("R9", "R11")
-	c.op("TESTQ", "R9", "R9")
-	c.op("JEQ", listed)
-	c.op("CMPQ", "R10", c.args["room"])
-	c.op("JGE", done)
-	c.load("gaps", "AX")
-	c.op("MOVL", "BX", indexed(0, "AX", "R10", 8))
-	c.op("MOVL", "R9", indexed(4, "AX", "R10", 8))
-	c.op("INCQ", "R10")
-	c.label(listed)
-	c.op("MOVQ", "R8", "AX")
-	c.op("XORQ", "R9", "AX")
-	c.setMask()
-	c.store(way)
-	c.op("ADDQ", imm(c.lanes()), "BX")
-	c.op("JMP", masked)
 }
 
 // spreadToPairs sets both bits of each pair that has one set, if the argument pairs has the even bits.
@@ -302,267 +300,6 @@ func (c *combiner) isCrossed(term int) bool {
 	return term == 1 && c.xTerms == 2 || term == c.xTerms+1
 }
 
-// roundIfFarFromTies finds the results and jumps to sure, unless some sum has none of tieBits. It keeps the inputs.
-func (c *combiner) roundIfFarFromTies(sure string) {
-	near, all := c.newLabel(), c.ways[0].outputs[0].doubt
-	into := []string{all} // The first test takes no mask, so that it does not wait for the round before.
-	if c.isa == ymm {
-		c.op("VXORPD", all, all, all)
-	}
-	for _, way := range c.ways {
-		for i, out := range way.outputs {
-			c.chainInOneWord(way, i)
-			if c.isa == zmm {
-				c.op("VPTESTMQ", append([]string{c.pattern(tieBits), out.lo}, into...)...)
-				into = []string{all, all}
-				continue
-			}
-			c.op("VPAND", c.pattern(tieBits), out.lo, way.before)
-			c.op("VPCMPEQQ", c.floor, way.before, way.before)
-			c.op("VORPD", way.before, all, all)
-		}
-	}
-	if c.isa == zmm {
-		c.op("KORTESTB", all, all)
-		c.op("JCC", near)
-	} else {
-		c.op("VTESTPD", all, all)
-		c.op("JNE", near)
-	}
-	for _, way := range c.ways {
-		for _, out := range way.outputs {
-			c.narrow(out.lo)
-		}
-	}
-	c.op("JMP", sure)
-	c.label(near)
-}
-
-// compute finds the results of some ways, whose values are loaded.
-func (c *combiner) compute(ways []combineWay) {
-	c.ifLifted(ways, c.raise)
-	c.interleave(len(ways), func(way int, aside *writer) {
-		own := c.writer
-		c.writer = aside
-		c.sum(ways[way])
-		c.writer = own
-	})
-	c.ifLifted(ways, c.lower)
-}
-
-func (c *combiner) sum(way combineWay) {
-	if c.source == double && c.addsOneProduct() {
-		c.sumOneProduct(way)
-		return
-	}
-	if !c.roundsOnce() {
-		c.measure(way)
-	}
-	for i, out := range way.outputs {
-		if c.source == single {
-			c.sumInOneWord(way, i)
-		} else {
-			c.sumFromOffset(way, i)
-		}
-		c.compareEnds(out.lo, way.before, out.doubt)
-	}
-}
-
-// ifLifted writes a step that only the kernel's argument lifted calls for.
-func (c *combiner) ifLifted(ways []combineWay, step func(way combineWay)) {
-	if c.source == single || c.has(ofSums) {
-		return
-	}
-	skip := c.newLabel()
-	c.op("CMPQ", c.args["lifted"], "$0")
-	c.op("JEQ", skip)
-	for _, way := range ways {
-		step(way)
-	}
-	c.label(skip)
-}
-
-func (c *combiner) raise(way combineWay) {
-	for _, value := range way.values {
-		c.op("VMULPD", c.literal(closeLift), value, value)
-	}
-	if c.has(withBase) {
-		c.op("VMULPD", c.literal(closeLift*closeLift), way.base, way.base)
-	}
-}
-
-// lower scales the results back. That rounds a subnormal one again, which leaves doubt only on a tie.
-func (c *combiner) lower(way combineWay) {
-	for _, out := range way.outputs {
-		c.op("VMOVAPD", out.lo, way.before)
-		c.op("VMULPD", c.literal(1/(closeLift*closeLift)), out.lo, out.lo)
-		c.op("VFMSUB231PD", c.literal(closeLift*closeLift), out.lo, way.before)
-		c.op("VANDPD", c.pattern(absBits), way.before, way.before)
-		onTie := map[isa]string{ymm: way.before, zmm: "K2"}[c.isa]
-		c.op("VCMPPD", equal, c.literal(liftedTie), way.before, onTie)
-		c.addDoubt(onTie, out.doubt)
-	}
-}
-
-func (c *combiner) addDoubt(more, doubt string) {
-	c.op(map[isa]string{ymm: "VORPD", zmm: "KORB"}[c.isa], more, doubt, doubt)
-}
-
-// sumOneProduct needs no magnitudes, since lo errs by a small share of itself or else cannot move the result. It keeps the inputs.
-func (c *combiner) sumOneProduct(way combineWay) {
-	out, f, value := way.outputs[0], c.factors[0], way.values[0]
-	product, sum, part := out.offset, out.sum, way.before
-	c.op("VMULPD", f.hi, value, product)
-	c.op("VADDPD", way.base, product, sum)
-	c.op("VSUBPD", way.base, sum, part)
-	c.op("VSUBPD", part, sum, out.lo)
-	c.op("VSUBPD", out.lo, way.base, out.lo)
-	c.op("VSUBPD", part, product, part)
-	c.op("VADDPD", part, out.lo, out.lo)
-	c.op("VMOVAPD", product, part)
-	c.op("VFMSUB231PD", f.hi, value, part)
-	c.op("VFMADD231PD", f.lo, value, part)
-	c.op("VADDPD", part, out.lo, out.lo)
-
-	below := part
-	c.op("VMOVAPD", sum, below)
-	c.op("VFMADD231PD", c.less, out.lo, below)
-	c.op("VFMADD132PD", c.more, sum, out.lo)
-	if c.isa == zmm {
-		c.op("VPTESTMQ", c.floor, sum, out.doubt)
-		c.op("VCMPPD", equal, below, out.lo, out.doubt, out.doubt)
-		c.op("KNOTB", out.doubt, out.doubt)
-		return
-	}
-	c.op("VANDPD", c.floor, sum, out.doubt)
-	c.op("VPCMPEQQ", c.pattern(0), out.doubt, out.doubt)
-	c.op("VCMPPD", notEqual, below, out.lo, below)
-	c.addDoubt(below, out.doubt)
-}
-
-func (c *combiner) loadValues(way combineWay) {
-	for term, value := range way.values {
-		switch {
-		case c.isCrossed(term):
-			c.swapPairs(way.values[term-1], value)
-		case c.isSum(term):
-			c.op("VMOVUPD", c.word(way, 0), value)
-			c.op("VSUBPD", c.word(way, offsetWord), value, value)
-		case term == 0:
-			c.fetch(c.operand("SI", way.index), value)
-		default:
-			c.fetch(c.operand("DX", way.index), value)
-		}
-	}
-	if c.has(withBase) {
-		c.fetch(c.operand("DI", way.index), way.base)
-	}
-}
-
-// errorScale loads the number to which the error of the sums is proportional.
-func (c *combiner) errorScale(way combineWay, to string) {
-	if c.source == single {
-		c.op("VSQRTPD", c.word(way, lowWord), to)
-	} else {
-		c.op("VMOVUPD", c.word(way, offsetWord), to)
-	}
-}
-
-// measure sets each offset to the floor plus four times the magnitudes of the terms.
-func (c *combiner) measure(way combineWay) {
-	for _, out := range way.outputs {
-		c.op("VMOVUPD", c.floor, out.offset)
-	}
-	for term, value := range way.values {
-		if c.isCrossed(term) {
-			c.swapPairs(way.before, way.before)
-		} else {
-			c.op("VANDPD", c.abs, value, way.before)
-		}
-		if c.isSum(term) && !c.isCrossed(term) {
-			temp := way.outputs[0].sum
-			c.errorScale(way, temp)
-			c.op("VFMADD231PD", c.weight, temp, way.before)
-		}
-		for i, out := range way.outputs {
-			c.op("VFMADD231PD", c.factors[i*len(way.values)+term].size, way.before, out.offset)
-		}
-	}
-	if c.has(withBase) {
-		c.op("VANDPD", c.abs, way.base, way.before)
-		c.op("VFMADD231PD", c.four, way.before, way.outputs[0].offset)
-	}
-}
-
-// sumFromOffset leaves the ends of the interval in lo and before.
-func (c *combiner) sumFromOffset(way combineWay, output int) {
-	out, factors := way.outputs[output], c.factors[output*len(way.values):]
-	if c.has(withBase) {
-		c.op("VADDPD", way.base, out.offset, out.sum)
-		c.op("VSUBPD", out.sum, out.offset, out.lo)
-		c.op("VADDPD", way.base, out.lo, out.lo)
-	} else {
-		c.op("VMOVAPD", out.offset, out.sum)
-	}
-	for term, value := range way.values {
-		rest, starts := way.before, term == 0 && !c.has(withBase)
-		if starts {
-			rest = out.lo
-		}
-		c.op("VMOVAPD", out.sum, rest)
-		c.op("VFMADD231PD", factors[term].hi, value, out.sum)
-		c.op("VSUBPD", out.sum, rest, rest)
-		c.op("VFMADD231PD", factors[term].hi, value, rest)
-		if c.has(withLo) {
-			c.op("VFMADD231PD", factors[term].lo, value, rest)
-		}
-		if !starts {
-			c.op("VADDPD", rest, out.lo, out.lo)
-		}
-		if !c.isSum(term) {
-			continue
-		}
-		c.op("VMOVUPD", c.word(way, lowWord), way.before)
-		if c.isCrossed(term) {
-			c.swapPairs(way.before, way.before)
-		}
-		c.op("VFMADD231PD", factors[term].hi, way.before, out.lo)
-	}
-	c.op("VSUBPD", out.offset, out.sum, out.sum)
-	c.widenBy(out.offset, out.lo, way.before)
-	c.op("VADDPD", out.sum, out.lo, out.lo)
-	c.op("VADDPD", out.sum, way.before, way.before)
-}
-
-func (c *combiner) chainInOneWord(way combineWay, output int) {
-	out, start := way.outputs[output], c.floor
-	if c.has(withBase) {
-		start = way.base
-	}
-	c.op("VMOVUPD", start, out.lo)
-	for term, value := range way.values {
-		c.op("VFMADD231PD", c.factors[output*len(way.values)+term].hi, value, out.lo)
-	}
-}
-
-// sumInOneWord is sumFromOffset for float32s.
-func (c *combiner) sumInOneWord(way combineWay, output int) {
-	out := way.outputs[output]
-	c.chainInOneWord(way, output)
-	if c.roundsOnce() {
-		c.widenBy(out.lo, out.lo, way.before)
-	} else {
-		c.widenBy(out.offset, out.lo, way.before)
-	}
-}
-
-// widenBy moves centre up by a share of size, and sets other as far below. centre may be size.
-func (c *combiner) widenBy(size, centre, other string) {
-	c.op("VMOVAPD", centre, other)
-	c.op("VFNMADD231PD", c.width, size, other)
-	c.op("VFMADD231PD", c.width, size, centre)
-}
-
 // narrow rounds a register to float32s, in its half.
 func (v *vectorWriter) narrow(register string) {
 	v.op(map[isa]string{ymm: "VCVTPD2PSY", zmm: "VCVTPD2PS"}[v.isa], register, v.halfOf(register))
@@ -597,71 +334,4 @@ func (v *vectorWriter) compareBits(predicate, a, b, temp, to string) {
 		v.op("VCMPPD", predicate, a, b, temp)
 		v.op("VMOVMSKPD", temp, to)
 	}
-}
-
-// settleNaNsAndZeros takes from the doubts in R9 the lanes with a NaN among their inputs, and those with only zeros.
-func (c *combiner) settleNaNsAndZeros(way combineWay) {
-	inputs := slices.Clone(way.values)
-	if c.has(withBase) {
-		inputs = append(inputs, way.base)
-	}
-	c.op("XORL", "R12", "R12")
-	for term, input := range inputs {
-		if !c.isSum(term) || c.source == single { // A NaN in a sum from an offset may only stand for drift.
-			c.compareBits(unordered, input, input, way.before, "R11")
-			c.op("ORQ", "R11", "R12")
-		}
-	}
-	c.op("MOVQ", "R12", "AX")
-	c.setMask()
-	for _, out := range way.outputs {
-		c.setNaNs(out.lo, way.before)
-	}
-	if c.source == double {
-		c.findZeros(way, inputs)
-	}
-	c.op("NOTQ", "R12")
-	c.op("ANDQ", "R12", "R9")
-}
-
-// findZeros adds to R12 the lanes whose inputs are all zeros, with finite factors, and makes their results +0.
-func (c *combiner) findZeros(way combineWay, inputs []string) {
-	all := way.outputs[0].sum
-	c.op("VMOVUPD", c.pattern(0), all)
-	if c.has(ofSums) {
-		c.op("VMOVUPD", c.word(way, offsetWord), all)
-		c.op("VORPD", c.word(way, lowWord), all, all)
-	}
-	if c.has(ofSums) && c.xTerms == 2 {
-		c.swapPairs(all, way.before)
-		c.op("VORPD", way.before, all, all)
-	}
-	for _, input := range inputs {
-		c.op("VORPD", input, all, all)
-	}
-	for _, out := range way.outputs {
-		c.op("VSUBPD", out.offset, out.offset, way.before)
-		c.op("VORPD", way.before, all, all)
-	}
-	c.compareBits(equal, c.pattern(0), all, way.before, "AX")
-	c.op("ORQ", "AX", "R12")
-	c.op("NOTQ", "AX")
-	c.setMask()
-	for _, out := range way.outputs {
-		c.keepMasked(out.lo, out.lo)
-	}
-}
-
-// setNaNs puts the canonical NaN in the lanes of the current mask, in a register of the source's elements.
-func (v *vectorWriter) setNaNs(register, temp string) {
-	mask, nan := mem(0, "AX"), v.pattern(v.source.nan)
-	if v.source == single {
-		register, temp, mask = v.halfOf(register), v.halfOf(temp), mem(32, "AX")
-	}
-	if v.isa == zmm {
-		v.op(v.source.mnemonic("VMOVUPD"), nan, "K1", register)
-		return
-	}
-	v.op("VMOVUPD", mask, temp)
-	v.op(v.source.mnemonic("VBLENDVPD"), temp, nan, register, register)
 }

@@ -15,7 +15,14 @@ type factor struct {
 	hi, lo [2]float64
 	size   [2]float64 // four times a magnitude that covers hi, and the errors of lo and bound
 	bound  [2]float64
+	// The products with multiples of the last place of coarseness times the offset lose nothing in a sum from that offset.
+	coarseness [2]float64
+	// sign makes of an infinity what the factor does, and no infinity of a finite number unless the factor does.
+	sign [2]float64
 }
+
+// The coarseness of a factor is one of these over its lowest set bit.
+const baseCoarseness, singleBaseCoarseness = 0x1p-49, 1
 
 // Combination is a formula for each entry of a result: a multiple of x, perhaps one of y, and perhaps the entry's own
 // old value, all rounded once. Begin it, and then Add the multiples.
@@ -36,7 +43,7 @@ type Gap struct{ At, Lanes int32 }
 const MostCombined = 1 << 30
 
 // Begin starts a formula on numbers of so many parts. Its multiples come all from Add, which needs addsOld, or all from AddPlain.
-// If lifted, which is for tiny results in float64, their factors are Lift times the true ones.
+// If lifted, which is for tiny results in float64, it works on Lift² times the true terms, and raises each vector by Lift.
 func (c *Combination[R]) Begin(parts int, addsOld, lifted bool) {
 	c.terms, c.form, c.pairs, c.lifted = 0, precision[R]()*ofSingles, (parts-1)*0x55, 0
 	if lifted {
@@ -47,13 +54,20 @@ func (c *Combination[R]) Begin(parts int, addsOld, lifted bool) {
 	}
 }
 
+// A Part is the real or the imaginary part of a factor, raised if its Combination is lifted.
+type Part struct {
+	kernel.Triple
+	// Sign times a number is infinite or NaN just as the true term is, but for overflow. It matters only where gaps are listed.
+	Sign float64
+}
+
 // Add adds re + im·i times the next vector, or times its conjugate. Real numbers ignore im and conj, and re is a [kernel.Product].
-func (c *Combination[R]) Add(re, im kernel.Triple, conj bool) {
+func (c *Combination[R]) Add(re, im Part, conj bool) {
 	c.form |= withLo
 	straight := &c.factors[c.terms]
 	straight.set(re, isSingle[R]())
 	if c.pairs == 0 {
-		if c.terms == 0 && re.Bound == 0 {
+		if c.terms == 0 && re.Bound == 0 && c.lifted == 0 {
 			c.form &^= withLo // A lone exact factor has a form of its own.
 		}
 		c.count(1)
@@ -69,15 +83,15 @@ func (c *Combination[R]) Add(re, im kernel.Triple, conj bool) {
 	c.count(2)
 }
 
-// AddPlain adds a multiple whose factor has parts that are R's. If it is real, it multiplies each part on its own.
+// AddPlain adds a multiple whose factor has parts that are R's, and raises that by lift. If it is real, it multiplies each part on its own.
 // Apply takes a complex factor for y only if x has one, and with addsOld only one multiple, by a complex factor.
-func (c *Combination[R]) AddPlain(re, im float64) {
-	c.factors[c.terms].setPlain(re, re)
+func (c *Combination[R]) AddPlain(re, im, lift float64) {
+	c.factors[c.terms].setPlain(re, re, lift)
 	if im == 0 {
 		c.count(1)
 		return
 	}
-	c.factors[c.terms+1].setPlain(-im, im)
+	c.factors[c.terms+1].setPlain(-im, im, lift)
 	c.count(2)
 }
 
@@ -90,27 +104,79 @@ func (c *Combination[R]) count(terms int) {
 	c.terms += terms
 }
 
+var unknownCoarseness = math.Inf(1)
+
 // setPlain takes factors of one magnitude. It leaves lo and bound as they are, which is zero in a Combination of such.
-func (f *factor) setPlain(even, odd float64) {
-	size := 4 * math.Abs(even)
-	f.hi[0], f.hi[1], f.size[0], f.size[1] = even, odd, size, size
+func (f *factor) setPlain(even, odd, lift float64) {
+	size := 4 * math.Abs(lift*even)
+	f.hi[0], f.hi[1], f.size[0], f.size[1] = lift*even, lift*odd, size, size
+	f.coarseness[0], f.coarseness[1], f.sign[0], f.sign[1] = unknownCoarseness, unknownCoarseness, even, odd
 }
 
-func (f *factor) set(t kernel.Triple, single bool) {
+func (f *factor) set(t Part, single bool) {
 	small := 0x1p50*math.Abs(t.Lo) + 0x1p96*t.Bound
 	if single {
 		small = 0x1p53 * (math.Abs(t.Lo) + t.Bound)
 	}
 	size := 4 * (math.Abs(t.Hi) + small)
-	f.hi[0], f.lo[0], f.size[0], f.bound[0] = t.Hi, t.Lo, size, t.Bound
-	f.hi[1], f.lo[1], f.size[1], f.bound[1] = t.Hi, t.Lo, size, t.Bound
+	f.hi[0], f.lo[0], f.size[0], f.bound[0], f.coarseness[0], f.sign[0] = t.Hi, t.Lo, size, t.Bound, unknownCoarseness, t.Sign
+	f.hi[1], f.lo[1], f.size[1], f.bound[1], f.coarseness[1], f.sign[1] = t.Hi, t.Lo, size, t.Bound, unknownCoarseness, t.Sign
 }
 
-func (f *factor) negate(place int) { f.hi[place], f.lo[place] = -f.hi[place], -f.lo[place] }
+func (f *factor) negate(place int) {
+	f.hi[place], f.lo[place], f.sign[place] = -f.hi[place], -f.lo[place], -f.sign[place]
+}
+
+// Sign returns ±size for a finite x that is not zero, and else x.
+func Sign(x, size float64) float64 {
+	if x != 0 && x-x == 0 {
+		return math.Copysign(size, x)
+	}
+	return x
+}
+
+// Harmless times a finite number is finite, also added to a few such products and to any finite number.
+const Harmless = 0x1p-100
+
+// prepare works out what ties and infinities need of the first few factors.
+func (c *Combination[R]) prepare(factors int) {
+	for i := range factors {
+		f := &c.factors[i]
+		f.sign[0], f.sign[1] = Sign(f.sign[0], Harmless), Sign(f.sign[1], Harmless)
+		if f.bound[0] != 0 || f.size[0]-f.size[0] != 0 || isSingle[R]() && f.lo[0] != 0 {
+			continue
+		}
+		coarseness := coarsenessOfBase[R]() / min(lowestBit(f.hi[0]), lowestBit(f.lo[0]))
+		f.coarseness[0], f.coarseness[1] = coarseness, coarseness
+	}
+}
+
+func coarsenessOfBase[R kernel.Real]() float64 {
+	if isSingle[R]() {
+		return singleBaseCoarseness
+	}
+	return baseCoarseness
+}
+
+// lowestBit returns the largest power of two that divides a finite x, which for zero is +∞.
+func lowestBit(x float64) float64 {
+	const fraction = 1<<52 - 1
+	switch word := math.Float64bits(math.Abs(x)); {
+	case word == 0:
+		return math.Inf(1)
+	case word&fraction == 0:
+		return math.Abs(x)
+	default:
+		return math.Abs(x) - math.Float64frombits(word&(word-1))
+	}
+}
 
 // Apply sets the entries of dst that it can certify, and lists the others in gaps. It stops where that list is full,
-// and returns how far it came. x and y may be dst, and y is ignored if it has no multiple.
+// and returns how far it came. With no list it stops at ties and infinities too. x and y may be dst, and y is ignored if it has no multiple.
 func (c *Combination[R]) Apply(set *kernel.Set, dst, x, y []R, gaps []Gap) (done, count int) {
+	if len(gaps) > 0 {
+		c.prepare(c.terms)
+	}
 	return c.run(set, c.form, dst, address(x[:len(dst)]), c.second(y, len(dst)), gaps)
 }
 
@@ -121,12 +187,14 @@ func (c *Combination[R]) second(y []R, n int) unsafe.Pointer {
 	return address(y[:n])
 }
 
-// Finish is Apply with the first sums in place of x, which were made at a Rate. gaps must have room for every second place.
+// Finish is Apply with the first sums in place of x, which were made at a Rate. It does not raise them, and their factor is finite.
+// gaps must have room for every second place.
 func (c *Combination[R]) Finish(set *kernel.Set, dst []R, s *Sums, rate float64, y []R, gaps []Gap) []Gap {
 	c.weight = 0x1p96 * rate
 	if isSingle[R]() {
 		c.weight = 0x1p52 * rate
 	}
+	c.prepare(c.terms)
 	_, count := c.run(set, c.form|ofSums, dst, address(s.High[:len(dst):Capacity]), c.second(y, len(dst)), gaps[:(len(dst)+1)/2])
 	return gaps[:count]
 }
@@ -136,8 +204,14 @@ func Rotate[R kernel.Real](set *kernel.Set, x, y []R, h *[4]R, lifted bool, gaps
 	var c Combination[R]
 	c.Begin(1, false, lifted)
 	for i, entry := range h {
-		factor := c.lift() * float64(entry)
-		c.factors[i].setPlain(factor, factor)
+		c.factors[i].setPlain(float64(entry), float64(entry), c.lift())
+	}
+	if len(gaps) > 0 {
+		c.prepare(len(h))
+		for term := range 2 { // One test serves both results.
+			coarseness := max(c.factors[term].coarseness[0], c.factors[2+term].coarseness[0])
+			c.factors[term].coarseness = [2]float64{coarseness, coarseness}
+		}
 	}
 	return c.run(set, c.form|rotation|1<<yTermsShift|1, x, address(x), address(y[:len(x)]), gaps)
 }
@@ -157,114 +231,4 @@ func (c *Combination[R]) run(set *kernel.Set, form int, dst []R, x, y unsafe.Poi
 		return combineAVX2(form, &c.factors, address(dst), x, y, len(dst), c.weight, c.lifted, c.pairs, unsafe.SliceData(gaps), len(gaps))
 	}
 	return c.runGo(form, dst, x, y, gaps)
-}
-
-// runGo takes two places at a time, and leaves both if it cannot certify one.
-func (c *Combination[R]) runGo(form int, dst []R, x, y unsafe.Pointer, gaps []Gap) (done, count int) {
-	for j := 0; j < len(dst); j += 2 {
-		var results [2][2]R // by output and place
-		places, certain := min(2, len(dst)-j), true
-		for place := range places {
-			var in inputs
-			load(&in, form, dst, x, y, j+place, c.weight, c.lift())
-			var ok bool
-			results[0][place], ok = certify[R](&in, c.factors[:in.count], place)
-			certain = certain && ok
-			if form&rotation != 0 {
-				results[1][place], ok = certify[R](&in, c.factors[2:], place)
-				certain = certain && ok
-			}
-		}
-		switch {
-		case certain:
-			for place := range places {
-				dst[j+place] = results[0][place]
-				if form&rotation != 0 {
-					unsafe.Slice((*R)(y), len(dst))[j+place] = results[1][place]
-				}
-			}
-		case count == len(gaps):
-			return j, count
-		default:
-			gaps[count] = Gap{int32(j), 1<<places - 1}
-			count++
-		}
-	}
-	return len(dst), count
-}
-
-// inputs are the numbers on which one result depends. Only those from Sums have a low word, and a magnitude beyond their own.
-type inputs struct {
-	base                   float64
-	value, low, magnitudes [4]float64
-	count                  int
-	hasNaN, lifted         bool
-}
-
-func load[R kernel.Real](in *inputs, form int, dst []R, x, y unsafe.Pointer, j int, weight, lift float64) {
-	in.lifted = lift != 1
-	if form&withBase != 0 {
-		in.base = float64(dst[j]) * (lift * lift)
-		in.hasNaN = in.base != in.base
-	}
-	add := func(value, low, extra float64) {
-		in.value[in.count], in.low[in.count], in.magnitudes[in.count] = value, low, math.Abs(value)+extra
-		in.count++
-	}
-	addEntry := func(from unsafe.Pointer, p int) {
-		value := lift * float64(unsafe.Slice((*R)(from), len(dst))[p])
-		in.hasNaN = in.hasNaN || value != value
-		add(value, 0, 0)
-	}
-	for term := range form & 3 {
-		switch p := j ^ term; {
-		case form&ofSums == 0:
-			addEntry(x, p)
-		case isSingle[R]():
-			add((*Sums)(x).High[p], 0, weight*math.Sqrt((*Sums)(x).Low[p]))
-		default:
-			s := (*Sums)(x)
-			add(s.High[p]-s.Offset[p], s.Low[p], weight*s.Offset[p])
-		}
-	}
-	for term := range form >> yTermsShift & 3 {
-		addEntry(y, j^term)
-	}
-}
-
-func certify[R kernel.Real](in *inputs, factors []factor, place int) (result R, ok bool) {
-	if in.hasNaN {
-		return kernel.Canonical(R(math.NaN())), true
-	}
-	offset, all := 4*math.Abs(in.base), math.Abs(in.base)
-	for p := range factors {
-		offset += factors[p].size[place] * in.magnitudes[p]
-		all += in.magnitudes[p] + math.Abs(in.low[p])
-	}
-	if all == 0 {
-		return 0, offset == 0
-	}
-	if isSingle[R]() {
-		sum := in.base
-		for p := range factors {
-			sum = math.FMA(factors[p].hi[place], in.value[p], sum)
-		}
-		above, below := float32(sum+0x1p-52*offset), float32(sum-0x1p-52*offset)
-		return R(above), above == below && math.Float32bits(above) == math.Float32bits(below)
-	}
-	offset += 0x1p-900
-	sum := Lane{High: offset}.Add(in.base, 1)
-	for p := range factors {
-		f := &factors[p]
-		sum = sum.Add(f.hi[place], in.value[p])
-		sum.Low += f.lo[place]*in.value[p] + f.hi[place]*in.low[p]
-	}
-	hi, width := sum.High-offset, 0x1p-96*offset
-	above, below := hi+(sum.Low+width), hi+(sum.Low-width)
-	if !in.lifted {
-		return R(above), above == below
-	}
-	// This rounds a subnormal result again, which leaves doubt only on a tie.
-	lowered := above * (1 / (Lift * Lift))
-	return R(lowered), above == below && math.Abs(math.FMA(lowered, Lift*Lift, -above)) != 0x1p-75
 }

@@ -180,29 +180,3 @@ func sliceCostKnobs(t *tuner) []*knob {
 	return []*knob{numberKnob(products[float64](t, fmt.Sprintf("hard GEMMs %d", size), list...), "percent",
 		func(t *kernel.Tuning, percent int) { t.SliceCost = percent }, 100, 25, 50, 70, 140, 200, 400)}
 }
-
-// termsKnobs times products on both sides of each candidate for the longest sums that need no packing.
-func termsKnobs(arithmetic arith.Arithmetic) func(*tuner) []*knob {
-	limitsOf := func(exact, ordered *kernel.Limits) *kernel.Limits {
-		if arithmetic == arith.Exact {
-			return exact
-		}
-		return ordered
-	}
-	return func(t *tuner) []*knob {
-		candidates := []int{128, 192, 256, 384, 512, 768}
-		var list []product
-		for _, size := range candidates[1:] {
-			if size <= slices.Max(t.GEMMSizes) {
-				list = append(list, product{arithmetic, "normal", size, max(1, 512*512/(size*size))})
-			}
-		}
-		if !t.Kernels.HasStrips() || list == nil {
-			return nil
-		}
-		choose := func(t *kernel.Tuning, terms int) { limitsOf(&t.ExactLimits, &t.OrderedLimits).Terms = terms }
-		builtIn := limitsOf(&t.Kernels.ExactLimits, &t.Kernels.OrderedLimits).Terms
-		workload := products[float64](t, fmt.Sprintf("%v GEMMs of middle size", arithmetic), list...)
-		return []*knob{numberKnob(workload, "terms", choose, builtIn, candidates[:len(list)+1]...)}
-	}
-}
