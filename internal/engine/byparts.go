@@ -110,7 +110,7 @@ func (e *byParts[T, R]) Multiply(alpha T, a, b view.View[T], beta T, c view.View
 		scaleOnly(beta, c, e.scaleExactly)
 	case e.Arithmetic() == arith.Exact:
 		e.multiplyExactly(alpha, a, b, beta, c)
-	case suitsDirect(e, a, b):
+	case suitsDirect(e, a, b), e.needsCommuting(c, a.Cols):
 		multiplyDirectly(e, direct.Product[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta}, nil)
 	case scalar.IsComplex[T]():
 		e.run(e.complexChains(alpha, a, b, beta, c, true, c.ContiguousRows()))
@@ -138,6 +138,8 @@ func (e *byParts[T, R]) Update(s Sums[T], a, b view.View[T], lead func()) {
 		p.lead = lead
 		e.double.addToWords(s.Tier, s.Words, p)
 	case subtractDirectly(e, s.Values, a, b, lead):
+	case !s.Values.Empty() && a.Cols > 0 && e.needsCommuting(s.Values, a.Cols):
+		multiplyDirectly(e, direct.Product[T]{A: a, B: b, C: s.Values, Alpha: -1, Beta: 1}, lead)
 	case scalar.IsComplex[T]():
 		p := e.complexChains(-1, a, b, 1, s.Values, false, s.Values.ContiguousRows())
 		p.lead = lead

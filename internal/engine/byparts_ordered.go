@@ -35,6 +35,12 @@ func (e *byParts[T, R]) complexChains(alpha T, a, b view.View[T], beta T, c view
 	return p
 }
 
+// needsCommuting reports whether package direct can update in place a c that [byParts.complexChains] cannot,
+// with sums too short to repay the copies.
+func (e *byParts[T, R]) needsCommuting(c view.View[T], terms int) bool {
+	return scalar.IsComplex[T]() && !c.ContiguousRows() && c.T().ContiguousRows() && terms <= 4*e.options.Kernels.OrderedLimits.Terms
+}
+
 // scale sets dst, which may be src's own storage, to the parts of [scalar.Scale] of each entry.
 func (e *byParts[T, R]) scale(dst view.View[R], factor T, src view.View[T]) {
 	if !src.ContiguousRows() {

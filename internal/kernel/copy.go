@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/idem/idem/internal/base/view"
+import (
+	"unsafe"
+
+	"github.com/idem/idem/internal/base/view"
+)
 
 // Copy sets dst to scale·src, for any strides. dst may be src itself.
 func (s *Basics[T]) Copy(dst, src view.View[T], scale T) {
@@ -41,6 +45,20 @@ func (s *Basics[T]) transpose(dst, src view.View[T], scale T) {
 		transposeVector(&dst.Data[dst.Index(j, 0)], dst.RowStride, &src.Data[src.Index(0, j)], src.RowStride,
 			src.Rows, min(span, src.Cols-j), scale)
 	}
+}
+
+// TransposeWords copies a leading block of a matrix of eight-byte entries, whose columns are contiguous, to one whose
+// rows are. The strides count entries. It returns the size of the block.
+func (s *Set) TransposeWords(dst unsafe.Pointer, dstStride int, src unsafe.Pointer, srcStride, rows, cols int) (doneRows, doneCols int) {
+	const span, side, size = 256, 4, 8
+	if !s.simd || rows < side || cols < side {
+		return 0, 0
+	}
+	rows, cols = rows&^(side-1), cols&^(side-1)
+	for i := 0; i < rows; i += span {
+		transposeWordsSIMD((*float64)(unsafe.Add(dst, size*i*dstStride)), dstStride, (*float64)(unsafe.Add(src, size*i)), srcStride, cols, min(span, rows-i))
+	}
+	return rows, cols
 }
 
 func copyGo[T Real](dst, src view.View[T], scale T) {

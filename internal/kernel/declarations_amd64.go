@@ -199,6 +199,9 @@ func transposeSingleSIMD(dst *float32, dstStride int, src *float32, srcStride in
 func transposeSIMD(dst *float64, dstStride int, src *float64, srcStride int, rows int, cols int, scale float64)
 
 //go:noescape
+func transposeWordsSIMD(dst *float64, dstStride int, src *float64, srcStride int, rows int, cols int)
+
+//go:noescape
 func swapSingleSIMD(x *float32, y *float32, n int) (done int)
 
 //go:noescape

@@ -20,6 +20,10 @@ func transposeSIMD(dst *float64, dstStride int, src *float64, srcStride int, row
 	panic("kernel: no assembly in this build")
 }
 
+func transposeWordsSIMD(dst *float64, dstStride int, src *float64, srcStride int, rows int, cols int) {
+	panic("kernel: no assembly in this build")
+}
+
 func swapSingleSIMD(x *float32, y *float32, n int) (done int) {
 	panic("kernel: no assembly in this build")
 }

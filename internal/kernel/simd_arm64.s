@@ -339,6 +339,82 @@ l2:
 	ADD $4, R3
 	RET
 
+TEXT ·transposeWordsSIMD(SB), NOSPLIT, $0-48
+	MOVD dst+0(FP), R5
+	MOVD src+16(FP), R4
+	MOVD rows+32(FP), R3
+	MOVD dstStride+8(FP), R6
+	LSL $3, R6
+	MOVD srcStride+24(FP), R7
+	LSL $3, R7
+	ADD R6<<1, R6, R16
+	ADD $0, R16, R8
+	ADD R7<<1, R7, R16
+	ADD $0, R16, R9
+	SUBS $4, R3
+	BLT l2
+l1:
+	MOVD R4, R0
+	MOVD R5, R1
+	ADD R7<<2, R4, R16
+	ADD $0, R16, R10
+	MOVD cols+40(FP), R2
+	SUBS $4, R2
+	BLT l4
+l3:
+	PRFM 0(R10), PLDL1KEEP
+	FMOVQ 0(R0), F0
+	ADD R7<<1, R0, R16
+	FMOVQ 0(R16), F1
+	ADD R7<<0, R10, R16
+	PRFM 0(R16), PLDL1KEEP
+	ADD R7<<0, R0, R16
+	FMOVQ 0(R16), F2
+	ADD R9<<0, R0, R16
+	FMOVQ 0(R16), F3
+	ADD R7<<1, R10, R16
+	PRFM 0(R16), PLDL1KEEP
+	FMOVQ 16(R0), F4
+	ADD R7<<1, R0, R16
+	FMOVQ 16(R16), F5
+	ADD R9<<0, R10, R16
+	PRFM 0(R16), PLDL1KEEP
+	ADD R7<<0, R0, R16
+	FMOVQ 16(R16), F6
+	ADD R9<<0, R0, R16
+	FMOVQ 16(R16), F7
+	WORD $0x4ec23808 // zip1 v8.2d, v0.2d, v2.2d
+	WORD $0x4ec33829 // zip1 v9.2d, v1.2d, v3.2d
+	FSTPQ (F8, F9), 0(R1)
+	WORD $0x4ec27808 // zip2 v8.2d, v0.2d, v2.2d
+	WORD $0x4ec37829 // zip2 v9.2d, v1.2d, v3.2d
+	ADD R6<<0, R1, R16
+	FSTPQ (F8, F9), 0(R16)
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	ADD R6<<1, R1, R16
+	FSTPQ (F8, F9), 0(R16)
+	WORD $0x4ec67888 // zip2 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec778a9 // zip2 v9.2d, v5.2d, v7.2d
+	ADD R8<<0, R1, R16
+	FSTPQ (F8, F9), 0(R16)
+	ADD $32, R0
+	ADD $32, R10
+	ADD R6<<2, R1, R16
+	ADD $0, R16, R1
+	SUBS $4, R2
+	BGE l3
+l4:
+	ADD $4, R2
+	ADD R7<<2, R4, R16
+	ADD $0, R16, R4
+	ADD $32, R5
+	SUBS $4, R3
+	BGE l1
+l2:
+	ADD $4, R3
+	RET
+
 TEXT ·swapSingleSIMD(SB), NOSPLIT, $0-32
 	MOVD x+0(FP), R4
 	MOVD y+8(FP), R5

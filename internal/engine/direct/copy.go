@@ -17,8 +17,23 @@ func Copy[T view.Number](set *kernel.Set, dst, src *view.View[T]) {
 		copyParts(set, *dst, *src, 1)
 	case dst.RowStride == 1 && src.RowStride == 1:
 		copyParts(set, dst.T(), src.T(), 1)
+	case scalar.IsSingle[T]() && dst.ColStride == 1 && src.RowStride == 1:
+		transposeWords[T](set, gridOf(dst), gridOf(src), dst.Rows, dst.Cols)
+	case scalar.IsSingle[T]() && dst.RowStride == 1 && src.ColStride == 1:
+		transposeWords[T](set, gridOf(dst).transposed(), gridOf(src).transposed(), dst.Cols, dst.Rows)
 	default:
 		copyEntries[T](gridOf(dst), gridOf(src), dst.Rows, dst.Cols)
+	}
+}
+
+// transposeWords copies complex64s from contiguous columns to contiguous rows.
+func transposeWords[T view.Number](set *kernel.Set, dst, src grid, rows, cols int) {
+	top, left := set.TransposeWords(dst.first, dst.down/sizeOf[T](), src.first, src.across/sizeOf[T](), rows, cols)
+	if left < cols {
+		copyEntries[T](dst.from(0, left), src.from(0, left), top, cols-left)
+	}
+	if top < rows {
+		copyEntries[T](dst.from(top, 0), src.from(top, 0), rows-top, cols)
 	}
 }
 

@@ -2,7 +2,9 @@ package main
 
 func (w *writer) copies() {
 	w.forBothElements("copyPanels", append(copyParams, "panels int", "panelStride int"), "", w.copyPanels)
-	w.forBothElements("transpose", copyParams, "", w.transpose)
+	w.forBothElements("transpose", copyParams, "", func() { w.transpose(w.broadcast("scale")) })
+	w.function("transposeWordsSIMD", 0, copyParams[:len(copyParams)-1])
+	w.transpose("")
 	w.forBothElements("swap", []string{"x *T", "y *T", "n int"}, "done int", w.swap)
 }
 

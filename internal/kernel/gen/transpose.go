@@ -1,8 +1,9 @@
 package main
 
 // transpose moves blocks of four columns and a vector's worth of rows; rows and cols count the source's.
-func (w *writer) transpose() {
-	scale, halves, out := w.broadcast("scale"), w.vectors(4), w.vector()
+// With no register for a scale it keeps every bit.
+func (w *writer) transpose(scale string) {
+	halves, out := w.vectors(4), w.vector()
 	w.load("dst", "DI", "src", "SI", "rows", "DX")
 	w.loadStride("dstStride", "R8")
 	w.loadStride("srcStride", "R9")
@@ -22,7 +23,9 @@ func (w *writer) transpose() {
 			for i := range 4 {
 				// This moves eight bytes at a time for either element.
 				w.exactly([]string{"VUNPCKLPD", "VUNPCKHPD"}[i%2], pairs[i|1], pairs[i&^1], out)
-				w.op("VMULPD", scale, out, out)
+				if scale != "" {
+					w.op("VMULPD", scale, out, out)
+				}
 				w.op("VMOVUPD", out, blockRow(0, "BX", "R8", "R10", i))
 			}
 			w.op("ADDQ", imm(4*w.size), "AX")
