@@ -13,7 +13,6 @@ type threeWordTile struct {
 	a                []string // for even and odd steps
 	free             []string
 	one              string
-	b                []string // for even and odd products, where there are registers to spare the loads
 }
 
 func (w *writer) threeWordTiles(name string, s shape) {
@@ -21,10 +20,11 @@ func (w *writer) threeWordTiles(name string, s shape) {
 		"a *float64", "aStride int", "b *float64", "k int", "panels int", "c *float64", "cStride int",
 		"rowOffset float64", "colNorms *float64", "midRate float64", "errorRate float64",
 	})
-	t := threeWordTile{w, s, w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(2), w.vectors(5), mem(0, "SP"), nil}
+	t := threeWordTile{w, s, w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(s.vectors), w.vectors(2), w.vectors(5), mem(0, "SP")}
 	top, mid, bound, rate := t.free[0], t.free[1], t.free[2], t.free[3]
 	if w.isa == zmm {
-		t.one, t.b = w.constant(1), w.vectors(2)
+		t.one = w.constant(1)
+		t.free = append(t.free, w.vectors(w.registers-w.taken)...)
 	} else {
 		w.op("VMOVUPD", w.fill(top, math.Float64bits(1)), t.one)
 	}
@@ -66,67 +66,130 @@ func (w *writer) threeWordTiles(name string, s shape) {
 
 // term is the registers of one product on its way through the pipeline.
 type term struct {
-	vector                           int
-	a, b                             string
-	product, moved, remainder, below string
+	number, vector                             int
+	a, b                                       string
+	product, top, moved, remainder, mid, below string
 }
 
-// pipeline writes some steps. One product is a chain of nine dependent instructions,
-// more than a CPU can look past, so each round takes four products one stage on. Two
-// additions are FMAs with a factor of one, since some CPUs have separate pipes for the two.
-func (t threeWordTile) pipeline(steps int) {
-	tops, mids, free := slices.Clone(t.tops), slices.Clone(t.mids), slices.Clone(t.free)
-	take := func() (register string) {
-		register, free = free[0], free[1:]
-		return register
+// The operations on a term.
+const (
+	multiply = iota
+	addToTop
+	findMove
+	findRemainder
+	findProductError
+	findStepError
+	addToMid
+	findMidMove
+	joinRemainders
+	joinErrors
+	addToLow
+)
+
+// An addition may be an FMA with a factor of one, since some CPUs have separate pipes for the two.
+const asAddition, asFMA, asFMAOnEvenTerms = 0, 3, 1
+
+// A slot takes one operation, for the term that began so many rounds before.
+type slot struct{ operation, lag, pipes int }
+
+// One product is a chain of nine dependent instructions, more than a CPU can look past, so each round takes several
+// products one stage on. AVX-512 has the registers for more stages. Its order is the fastest that a search found on Zen 5.
+var (
+	shortPipeline = []slot{
+		{findMidMove, 2, asAddition}, {joinRemainders, 2, asAddition}, {joinErrors, 2, asFMA}, {addToLow, 3, asFMA},
+		{addToTop, 1, asAddition}, {findMove, 1, asAddition}, {findRemainder, 1, asAddition}, {multiply, 0, asFMA},
+		{findProductError, 1, asFMA}, {findStepError, 1, asFMA}, {addToMid, 1, asAddition},
 	}
+	longPipeline = []slot{
+		{findMidMove, 6, asAddition}, {addToTop, 1, asAddition}, {multiply, 0, asFMA}, {findMove, 2, asAddition},
+		{joinRemainders, 6, asFMA}, {findRemainder, 3, asAddition}, {findProductError, 3, asFMA}, {joinErrors, 6, asFMAOnEvenTerms},
+		{addToMid, 5, asAddition}, {findStepError, 3, asFMA}, {addToLow, 6, asFMA},
+	}
+)
+
+// pipeline writes some steps.
+func (t threeWordTile) pipeline(steps int) {
+	slots, ends := shortPipeline, slices.Concat(t.tops, t.mids)
+	if t.isa == zmm {
+		slots = longPipeline
+	}
+	t.tops, t.mids, t.free = slices.Clone(t.tops), slices.Clone(t.mids), slices.Clone(t.free)
 	terms := make([]term, steps*t.shape.vectors)
-	for round := range len(terms) + 3 {
-		stage := func(lag int, write func(x *term)) {
-			if n := round - lag; n >= 0 && n < len(terms) {
-				write(&terms[n])
+	longest := slices.MaxFunc(slots, func(a, b slot) int { return a.lag - b.lag }).lag
+	for round := range len(terms) + longest {
+		for _, s := range slots {
+			if n := round - s.lag; n >= 0 && n < len(terms) {
+				terms[n].number = n
+				t.operate(s, &terms[n])
 			}
 		}
-		stage(2, func(x *term) {
-			t.op("VSUBPD", mids[x.vector], x.below, x.below)
-			if t.b != nil && round%2 == 0 {
-				t.op("VFMADD231PD", t.one, x.below, x.remainder) // This levels the pipes.
-			} else {
-				t.op("VADDPD", x.below, x.remainder, x.remainder)
-			}
-			t.op("VFMADD231PD", t.one, x.remainder, x.product)
-			free = append(free, x.below, x.remainder)
-		})
-		stage(3, func(x *term) {
-			t.op("VFMADD231PD", t.one, x.product, t.lows[x.vector])
-			free = append(free, x.product)
-		})
-		stage(1, func(x *term) {
-			x.moved, tops[x.vector], x.remainder = tops[x.vector], take(), take()
-			t.op("VADDPD", x.product, x.moved, tops[x.vector])
-			t.op("VSUBPD", tops[x.vector], x.moved, x.moved)
-			t.op("VADDPD", x.product, x.moved, x.remainder)
-		})
-		stage(0, func(x *term) {
-			step, vector := round/t.shape.vectors, round%t.shape.vectors
-			*x = term{vector: vector, a: t.a[step%2], b: t.bEntry(t.shape, vector, step), product: take()}
-			if vector == 0 {
-				t.op("VBROADCASTSD", t.aEntry(0, step), x.a)
-			}
-			if t.b != nil {
-				t.op("VMOVUPD", x.b, t.b[round%2])
-				x.b = t.b[round%2]
-			}
-			t.op("VMULPD", x.b, x.a, x.product)
-		})
-		stage(1, func(x *term) {
-			t.op("VFMSUB231PD", x.b, x.a, x.product) // now the product's rounding error
-			t.op("VFMADD231PD", x.b, x.a, x.moved)
-			t.op("VADDPD", mids[x.vector], x.moved, x.moved)
-			x.below, mids[x.vector] = mids[x.vector], x.moved
-		})
 	}
-	t.moveAll(slices.Concat(tops, mids), slices.Concat(t.tops, t.mids), t.a[0])
+	t.moveAll(slices.Concat(t.tops, t.mids), ends, t.a[0])
+}
+
+func (t *threeWordTile) take() (register string) {
+	register, t.free = t.free[0], t.free[1:]
+	return register
+}
+
+func (t *threeWordTile) operate(s slot, x *term) {
+	add := func(addend, sum string) {
+		if s.pipes>>(x.number%2)&1 != 0 {
+			t.op("VFMADD231PD", t.one, addend, sum)
+		} else {
+			t.op("VADDPD", addend, sum, sum)
+		}
+		t.free = append(t.free, addend)
+	}
+	switch s.operation {
+	case multiply:
+		t.begin(x)
+	case addToTop:
+		x.moved, x.top = t.tops[x.vector], t.take()
+		t.op("VADDPD", x.product, x.moved, x.top)
+		t.tops[x.vector] = x.top
+	case findMove:
+		t.op("VSUBPD", x.top, x.moved, x.moved)
+	case findRemainder:
+		x.remainder = t.take()
+		t.op("VADDPD", x.product, x.moved, x.remainder)
+	case findProductError:
+		t.op("VFMSUB231PD", x.b, x.a, x.product)
+	case findStepError:
+		t.op("VFMADD231PD", x.b, x.a, x.moved)
+		if t.isa == zmm {
+			t.free = append(t.free, x.b)
+		}
+	case addToMid:
+		x.below, x.mid = t.mids[x.vector], x.moved
+		t.op("VADDPD", x.below, x.mid, x.mid)
+		t.mids[x.vector] = x.mid
+	case findMidMove:
+		t.op("VSUBPD", x.mid, x.below, x.below)
+	case joinRemainders:
+		add(x.below, x.remainder)
+	case joinErrors:
+		add(x.remainder, x.product)
+	case addToLow:
+		add(x.product, t.lows[x.vector])
+	}
+}
+
+// begin multiplies. AVX-512 keeps b in a register, which spares two loads.
+func (t *threeWordTile) begin(x *term) {
+	step := x.number / t.shape.vectors
+	x.vector = x.number % t.shape.vectors
+	x.a, x.b = t.a[step%2], t.bEntry(t.shape, x.vector, step)
+	if x.vector == 0 {
+		t.op("VBROADCASTSD", t.aEntry(0, step), x.a)
+	}
+	if t.isa == zmm {
+		address := x.b
+		x.b = t.take()
+		t.op("VMOVUPD", address, x.b)
+	}
+	x.product = t.take()
+	t.op("VMULPD", x.b, x.a, x.product)
 }
 
 // moveAll moves each register of from to its place in to, through spare where they form a cycle.
