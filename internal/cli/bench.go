@@ -10,6 +10,8 @@ const benchDescription = `Times idem, alone or in turn with a peer library.
 
 Suites:
   node     GEMM, a refined solve and a dot product, beside dgemm, dgesv and ddot
+  calls    the shapes that LAPACK and applications send, in all four types
+  cliffs   data that decay to underflow, have NaNs or infinities, or are huge or tiny
   solve    the default solve of normal, ill-conditioned and complex systems, and
            --prove, beside dgesv and zgesv
   definite Cholesky's factorization and solve --spd, beside dpotrf and dposv
@@ -23,7 +25,7 @@ Suites:
            beside dgemm
   hard     exact GEMM and LU of sparse, graded, integer and cancelling inputs,
            beside dgemm and dgetrf
-  cluster  GEMM, a refined solve and Cholesky on the ranks of an MPI job, beside
+  cluster  GEMM, the solve, gesv and Cholesky on the ranks of an MPI job, beside
            ScaLAPACK at the best grid and block size that a short search finds
 
 Times are medians. Each ratio is idem's time over the peer's in one pair of runs.

@@ -271,6 +271,9 @@ func addToColumnsSIMD(columns *float64, row *float64, n int, scale float64, colu
 func binnedDotSIMD(x *float64, y *float64, n int, xMask uint64, productOffset float64, restOffset float64, lanes *[6][4]float64) (done int)
 
 //go:noescape
+func gridDotSIMD(x *float64, y *float64, n int, offsets *[4]float64, lanes *[4][8]float64) (done int)
+
+//go:noescape
 func expansionDotSIMD(x *float64, y *float64, n int, xMask uint64, lanes *[4][4]float64) (done int)
 
 //go:noescape

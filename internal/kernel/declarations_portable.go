@@ -116,6 +116,10 @@ func binnedDotSIMD(x *float64, y *float64, n int, xMask uint64, productOffset fl
 	panic("kernel: no assembly in this build")
 }
 
+func gridDotSIMD(x *float64, y *float64, n int, offsets *[4]float64, lanes *[4][8]float64) (done int) {
+	panic("kernel: no assembly in this build")
+}
+
 func expansionDotSIMD(x *float64, y *float64, n int, xMask uint64, lanes *[4][4]float64) (done int) {
 	panic("kernel: no assembly in this build")
 }

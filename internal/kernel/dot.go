@@ -73,6 +73,42 @@ func deposit(bin, remainders, term float64) (newBin, newRemainders float64) {
 	return newBin, remainders + (term + (bin - newBin))
 }
 
+// GridQuantum times its ceiling is the spacing of GridDot's grid.
+const GridQuantum = 0x1p-158
+
+// GridDot splits each of up to BinTerms products by TwoProd, rounds both parts to the grid, and returns words that add up to
+// the sum of those exactly. So it loses at most a little over one quantum for each term, and the same in any order.
+// The ceiling is a power of two in [2^-740, 2^1000], which no product exceeds.
+func (s *Set) GridDot(x, y []float64, ceiling float64) (words [4]float64) {
+	const room = 1.5 * 0x1p52 // An offset of so many quanta rounds to one.
+	y = y[:len(x)]
+	offsets := [4]float64{room * 0x1p-40 * ceiling, room * 0x1p-80 * ceiling, room * 0x1p-119 * ceiling, room * GridQuantum * ceiling}
+	done := 0
+	if s.takesSIMD(len(x)) {
+		var lanes [4][8]float64
+		if s.wide {
+			done = gridDotAVX512(&x[0], &y[0], len(x), &offsets, &lanes)
+		} else {
+			done = gridDotSIMD(&x[0], &y[0], len(x), &offsets, &lanes)
+		}
+		for i := range lanes {
+			for _, lane := range &lanes[i] {
+				words[i] += lane
+			}
+		}
+	}
+	for p := done; p < len(x); p++ {
+		product, err := TwoProd(x[p], y[p])
+		for first, term := range [2]float64{product, err} {
+			for i := first; i < len(words); i++ {
+				part := (term + offsets[i]) - offsets[i]
+				words[i], term = words[i]+part, term-part
+			}
+		}
+	}
+	return words
+}
+
 // Expansions are floating-point expansions of four words in each of four lanes.
 type Expansions [4][4]float64
 

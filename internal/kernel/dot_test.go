@@ -92,3 +92,30 @@ func TestExpansionDotHoldsItsPrefixExactly(t *testing.T) {
 		}
 	})
 }
+
+func TestGridDotRoundsEachTermAlone(t *testing.T) {
+	oracle.EachSet(t, func(t *testing.T, set *kernel.Set) {
+		r := rand.New(rand.NewPCG(1, 2))
+		// The first few fill a bin to its limit, and the next lie on ties of the grid.
+		factors := []func() float64{func() float64 { return math.Ldexp(r.Float64()-0.5, -r.IntN(200)) }}
+		for _, x := range []float64{1, -1, 0x1p-41, -0x1p-41, 0x1p-81, -0x1p-120, 0x1p-120} {
+			factors = append(factors, func() float64 { return x * (1 - float64(r.IntN(8))*0x1p-39) })
+		}
+		factors = append(factors, func() float64 { return float64(r.IntN(16)) * []float64{0x1p-41, 0x1p-120, 0x1p-159}[r.IntN(3)] })
+		for _, ceiling := range []float64{0x1p-740, 1, 0x1p1000} {
+			quantum := kernel.GridQuantum * ceiling
+			for kind, factor := range factors {
+				n := []int{kernel.BinTerms, kernel.BinTerms - 5}[kind%2]
+				x, y, rounded := make([]float64, n), make([]float64, n), []float64{}
+				for i := range x {
+					x[i], y[i] = ceiling*factor(), 1-float64(r.IntN(2)*r.IntN(1<<10))*0x1p-53
+					product, err := kernel.TwoProd(x[i], y[i])
+					rounded = append(rounded, math.RoundToEven(product/quantum)*quantum, math.RoundToEven(err/quantum)*quantum)
+				}
+				if words := set.GridDot(x, y, ceiling); !addUpToDot(words[:], rounded, slices.Repeat([]float64{1}, len(rounded))) {
+					t.Errorf("ceiling %x, kind %d: got %x", ceiling, kind, words)
+				}
+			}
+		}
+	})
+}

@@ -2652,6 +2652,120 @@ l2:
 	MOVD R1, done+56(FP)
 	RET
 
+TEXT ·gridDotSIMD(SB), NOSPLIT, $0-48
+	MOVD $0x3ff0000000000000, R0
+	FMOVD R0, F12
+	VDUP V12.D[0], V12.D2
+	MOVD x+0(FP), R4
+	MOVD y+8(FP), R3
+	MOVD offsets+24(FP), R5
+	FMOVD 0(R5), F0
+	VDUP V0.D[0], V0.D2
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	FMOVD 8(R5), F1
+	VDUP V1.D[0], V1.D2
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	FMOVD 16(R5), F2
+	VDUP V2.D[0], V2.D2
+	VMOV V2.B16, V8.B16
+	VMOV V2.B16, V9.B16
+	FMOVD 24(R5), F3
+	VDUP V3.D[0], V3.D2
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	MOVD n+16(FP), R2
+	EOR R1, R1
+	SUBS $4, R2
+	BLT l2
+l1:
+	ADD R1<<3, R4, R16
+	PRFM 4096(R16), PLDL2KEEP
+	FLDPQ 0(R16), (F13, F14)
+	ADD R1<<3, R3, R16
+	FLDPQ 0(R16), (F15, F16)
+	WORD $0x6e6fddb1 // fmul v17.2d, v13.2d, v15.2d
+	WORD $0x6e70ddd2 // fmul v18.2d, v14.2d, v16.2d
+	VMOV V17.B16, V19.B16
+	VMOV V18.B16, V20.B16
+	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
+	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
+	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
+	WORD $0x4e70cdd4 // fmla v20.2d, v14.2d, v16.2d
+	WORD $0x4e71d495 // fadd v21.2d, v4.2d, v17.2d
+	WORD $0x4e72d4b6 // fadd v22.2d, v5.2d, v18.2d
+	WORD $0x4ef5d48d // fsub v13.2d, v4.2d, v21.2d
+	WORD $0x4ef6d4ae // fsub v14.2d, v5.2d, v22.2d
+	VMOV V21.B16, V4.B16
+	VMOV V22.B16, V5.B16
+	WORD $0x4e6ccdb1 // fmla v17.2d, v13.2d, v12.2d
+	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
+	WORD $0x4e71d4d5 // fadd v21.2d, v6.2d, v17.2d
+	WORD $0x4e72d4f6 // fadd v22.2d, v7.2d, v18.2d
+	WORD $0x4ef5d4cd // fsub v13.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4ee // fsub v14.2d, v7.2d, v22.2d
+	VMOV V21.B16, V6.B16
+	VMOV V22.B16, V7.B16
+	WORD $0x4e6ccdb1 // fmla v17.2d, v13.2d, v12.2d
+	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
+	WORD $0x4e71d515 // fadd v21.2d, v8.2d, v17.2d
+	WORD $0x4e72d536 // fadd v22.2d, v9.2d, v18.2d
+	WORD $0x4ef5d50d // fsub v13.2d, v8.2d, v21.2d
+	WORD $0x4ef6d52e // fsub v14.2d, v9.2d, v22.2d
+	VMOV V21.B16, V8.B16
+	VMOV V22.B16, V9.B16
+	WORD $0x4e6ccdb1 // fmla v17.2d, v13.2d, v12.2d
+	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
+	WORD $0x4e6ccc71 // fmla v17.2d, v3.2d, v12.2d
+	WORD $0x4e6ccc72 // fmla v18.2d, v3.2d, v12.2d
+	WORD $0x4eeccc71 // fmls v17.2d, v3.2d, v12.2d
+	WORD $0x4eeccc72 // fmls v18.2d, v3.2d, v12.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d4d5 // fadd v21.2d, v6.2d, v19.2d
+	WORD $0x4e74d4f6 // fadd v22.2d, v7.2d, v20.2d
+	WORD $0x4ef5d4cd // fsub v13.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4ee // fsub v14.2d, v7.2d, v22.2d
+	VMOV V21.B16, V6.B16
+	VMOV V22.B16, V7.B16
+	WORD $0x4e6ccdb3 // fmla v19.2d, v13.2d, v12.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e73d515 // fadd v21.2d, v8.2d, v19.2d
+	WORD $0x4e74d536 // fadd v22.2d, v9.2d, v20.2d
+	WORD $0x4ef5d50d // fsub v13.2d, v8.2d, v21.2d
+	WORD $0x4ef6d52e // fsub v14.2d, v9.2d, v22.2d
+	VMOV V21.B16, V8.B16
+	VMOV V22.B16, V9.B16
+	WORD $0x4e6ccdb3 // fmla v19.2d, v13.2d, v12.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e6ccc73 // fmla v19.2d, v3.2d, v12.2d
+	WORD $0x4e6ccc74 // fmla v20.2d, v3.2d, v12.2d
+	WORD $0x4eeccc73 // fmls v19.2d, v3.2d, v12.2d
+	WORD $0x4eeccc74 // fmls v20.2d, v3.2d, v12.2d
+	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	ADD $4, R1
+	SUBS $4, R2
+	BGE l1
+l2:
+	ADD $4, R2
+	MOVD lanes+32(FP), R0
+	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
+	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	FSTPQ (F4, F5), 0(R0)
+	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
+	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
+	FSTPQ (F6, F7), 64(R0)
+	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
+	WORD $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	FSTPQ (F8, F9), 128(R0)
+	WORD $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	FSTPQ (F10, F11), 192(R0)
+	MOVD R1, done+40(FP)
+	RET
+
 TEXT ·expansionDotSIMD(SB), NOSPLIT, $0-48
 	MOVD x+0(FP), R4
 	MOVD y+8(FP), R3

@@ -33,3 +33,6 @@ func sumStripAVX512(s *Strip) (left int, open int)
 
 //go:noescape
 func binnedDotAVX512(x *float64, y *float64, n int, xMask uint64, productOffset float64, restOffset float64, lanes *[6][4]float64) (done int)
+
+//go:noescape
+func gridDotAVX512(x *float64, y *float64, n int, offsets *[4]float64, lanes *[4][8]float64) (done int)

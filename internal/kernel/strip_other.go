@@ -43,3 +43,7 @@ func sumStripAVX512(s *Strip) (left int, open int) {
 func binnedDotAVX512(x *float64, y *float64, n int, xMask uint64, productOffset float64, restOffset float64, lanes *[6][4]float64) (done int) {
 	panic("kernel: no assembly in this build")
 }
+
+func gridDotAVX512(x *float64, y *float64, n int, offsets *[4]float64, lanes *[4][8]float64) (done int) {
+	panic("kernel: no assembly in this build")
+}

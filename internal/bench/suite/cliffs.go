@@ -17,7 +17,7 @@ func cliffProblems() (problems []problem) {
 	} {
 		problems = append(problems, problem{op, 1000, []variant{exact}})
 	}
-	return problems
+	return append(problems, vectorCliffs()...)
 }
 
 // gaussianKernel is the covariance of points on a line. It underflows 386 places from the diagonal.

@@ -17,15 +17,22 @@ var choleskyFactor = operation{
 	},
 }
 
-var definiteSolve = operation{
-	name: "solve-spd", peerRoutine: "dposv", sizeFor: sameOrder,
-	flops: func(n float64) float64 { return n*n*n/3 + 2*n*n },
-	words: squares(6),
-	prepare: func(s side, l layout, n int) trial {
-		a, restoreA := l.overwritable(n, n, definite(n))
-		x, restoreX := l.overwritable(n, 1, normal(2))
-		return trial{reset: func() { restoreA(); restoreX() }, run: func() { s.solveDefinite(a, x) }, result: x}
-	},
+var (
+	definiteSolve   = definiteSolveOn("solve-spd", definite)
+	covarianceSolve = definiteSolveOn("solve-covariance", func(int) entries { return plusIdentity(radialKernel()) })
+)
+
+func definiteSolveOn(name string, matrixOf func(n int) entries) operation {
+	return operation{
+		name: name, peerRoutine: "dposv", sizeFor: sameOrder,
+		flops: func(n float64) float64 { return n*n*n/3 + 2*n*n },
+		words: squares(6),
+		prepare: func(s side, l layout, n int) trial {
+			a, restoreA := l.overwritable(n, n, matrixOf(n))
+			x, restoreX := l.overwritable(n, 1, normal(2))
+			return trial{reset: func() { restoreA(); restoreX() }, run: func() { s.solveDefinite(a, x) }, result: x}
+		},
+	}
 }
 
 func (s idemSide) factorDefinite(a matrix) {

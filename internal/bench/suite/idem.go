@@ -30,6 +30,13 @@ func (s idemSide) solve(a, b, x matrix) {
 	failOn(err)
 }
 
+func (s idemSide) solveUnrefined(a, x matrix) {
+	e := s.engine()
+	defer e.Close()
+	pivots, _ := lu.Factor(e, a)
+	lu.Solve(e, a, pivots, x)
+}
+
 // factorUnblocked relies on the block size of a.
 func (s idemSide) factorUnblocked(a matrix) { s.factor(a) }
 

@@ -18,6 +18,7 @@ type trial struct {
 type side interface {
 	multiply(a, b, c matrix)
 	solve(a, b, x matrix) // x starts as a copy of b, and a may be overwritten
+	solveUnrefined(a, x matrix)
 	factor(a matrix)
 	factorUnblocked(a matrix)
 	factorDefinite(a matrix)
@@ -84,6 +85,17 @@ func solveOn(name string, matrixOf func(n int) entries, summary func(x matrix) [
 			return trial{reset: func() { restoreA(); restoreX() }, run: func() { s.solve(a, b, x) }, result: x}
 		},
 	}
+}
+
+// unrefinedSolve is what idem_pdgesv does, on column-major operands.
+var unrefinedSolve = operation{
+	name: "gesv", peerRoutine: "dgesv", sizeFor: sameOrder, flops: linearSolve.flops, words: squares(4),
+	prepare: func(s side, l layout, n int) trial {
+		l.columnMajor = true
+		a, restoreA := l.overwritable(n, n, normal(1))
+		x, restoreX := l.overwritable(n, 1, normal(2))
+		return trial{reset: func() { restoreA(); restoreX() }, run: func() { s.solveUnrefined(a, x) }, result: x}
+	},
 }
 
 // direction returns x over its first entry. With one tiny singular value, that is all that the peer gets right.

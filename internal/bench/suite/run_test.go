@@ -16,7 +16,7 @@ import (
 	"github.com/idem/idem/internal/setup/launch"
 )
 
-var clusterCases = []string{"gemm/exact", "gemm/ordered", "solve/default", "solve/exact", "solve/ordered", "cholesky/exact", "cholesky/ordered"}
+var clusterCases = []string{"gemm/exact", "gemm/ordered", "solve/default", "gesv/exact", "gesv/ordered", "cholesky/exact", "cholesky/ordered"}
 
 // execute keeps a run short, where the options leave that open.
 func execute(world *launch.World, o Options) (string, error) {

@@ -49,7 +49,7 @@ var (
 		"node":       {{gemm, 2048, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {dot, 10_000_000, []variant{exact}}},
 		"paper":      {{gemm, 384, methods}, {unblockedLU, 512, methods}, {trsv, 4096, exactMethods}},
 		"solve":      {{linearSolve, 4096, []variant{byDefault, proved}}, {illConditionedSolve, 4096, []variant{byDefault}}, {complexSolve, 2048, []variant{byDefault}}},
-		"definite":   {{choleskyFactor, 4096, arithmetics}, {definiteSolve, 4096, []variant{byDefault}}},
+		"definite":   {{choleskyFactor, 4096, arithmetics}, {definiteSolve, 4096, []variant{byDefault}}, {covarianceSolve, 4096, []variant{byDefault}}},
 		"blas":       blasSuite(),
 		"vectors":    vectorSuite(),
 		"ozaki":      ozakiSuite(),
@@ -57,7 +57,7 @@ var (
 		callsSuite:   callProblems(),
 		cliffsSuite:  cliffProblems(),
 		hardSuite:    hardProblems(),
-		clusterSuite: {{gemm, 4096, arithmetics}, {linearSolve, 4096, []variant{byDefault, exact, ordered}}, {choleskyFactor, 4096, arithmetics}},
+		clusterSuite: {{gemm, 4096, arithmetics}, {linearSolve, 4096, []variant{byDefault}}, {unrefinedSolve, 4096, arithmetics}, {choleskyFactor, 4096, arithmetics}},
 	}
 )
 

@@ -45,6 +45,7 @@ func (f factors) next(at func(string) string) {
 
 func (w *writer) dots() {
 	w.binnedDot()
+	w.gridDot()
 	w.expansionDot()
 	w.skipZeros()
 }
@@ -126,6 +127,41 @@ func (w *writer) joinHalves(words []string, upper string) {
 		w.op("VMOVUPD", word, mem(i*ymm.bytes, "AX"))
 		w.halves = false
 	}
+}
+
+// gridDot follows kernel.Set.GridDot, and leaves each word less its offset. Some additions are FMAs, to use all pipes.
+func (w *writer) gridDot() {
+	w.function("gridDot"+w.suffix(), 0, []string{"x *float64", "y *float64", "n int", "offsets *[4]float64", "lanes *[4][8]float64"}, "done int")
+	offsets, bins, one := w.vectors(4), w.vectors(4), w.constant(1)
+	x, y, product, rest, sum := w.vector(), w.vector(), w.vector(), w.vector(), w.vector()
+	w.load("x", "SI", "y", "DX", "offsets", "DI")
+	for i, offset := range offsets {
+		w.op("VBROADCASTSD", mem(8*i, "DI"), offset)
+		w.op("VMOVAPD", offset, bins[i])
+	}
+	w.eachVector(func(at func(string) string) {
+		w.prefetchAhead("SI")
+		w.op("VMOVUPD", at("SI"), x)
+		w.op("VMOVUPD", at("DX"), y)
+		w.twoProduct(product, rest, x, y)
+		for first, term := range []string{product, rest} {
+			for _, bin := range bins[first:3] {
+				w.op("VADDPD", term, bin, sum)
+				w.op("VSUBPD", sum, bin, x)
+				w.op("VMOVAPD", sum, bin)
+				w.op("VFMADD231PD", one, x, term)
+			}
+			w.op("VFMADD231PD", one, offsets[3], term)
+			w.op("VFNMADD231PD", one, offsets[3], term)
+			w.op("VADDPD", term, bins[3], bins[3])
+		}
+	})
+	w.load("lanes", "AX")
+	for i, bin := range bins {
+		w.op("VSUBPD", offsets[i], bin, bin)
+		w.op("VMOVUPD", bin, mem(64*i, "AX"))
+	}
+	w.retDone()
 }
 
 // expansionDot stops before the first vector that the expansions cannot hold

@@ -50,6 +50,7 @@ func generate() (map[string][]byte, error) {
 	strips512.strips()
 	strips512.element = double
 	strips512.binnedDot()
+	strips512.gridDot()
 	files := map[string][]byte{}
 	for name, source := range map[string]string{
 		"declarations_amd64.go": header + "!purego\n\npackage kernel\n" +

@@ -26,5 +26,6 @@ func EquilibrateHermitian[T Double](e *engine.Float64, a dist.Matrix[T]) (*Matri
 	}
 	m.rows, m.cols = m.forEachPart(scales), m.forEachPart(scales)
 	m.tame, m.shift = areTame(scales), 0
+	m.graded = m.graded && m.tame
 	return m, nil
 }

@@ -126,6 +126,9 @@ func (c *Checker) advance(iterates []*iterate, words []word) {
 	for k, x := range iterates {
 		residuals[k] = &x.residual
 		x.words = append(x.words, words[k])
+		if x.onGrid {
+			x.lost += c.gridLoss(words[k], x.exponent)
+		}
 	}
 	c.subtract(residuals, words)
 	for _, x := range iterates {

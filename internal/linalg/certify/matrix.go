@@ -26,6 +26,8 @@ type Matrix struct {
 	rows, cols []int
 	// tame holds if the scales can be applied as plain factors.
 	tame bool
+	// graded holds if they can, and the rows span many binades.
+	graded bool
 	// shift keeps a correction finite in A's variables.
 	shift int
 

@@ -22,6 +22,8 @@ type residual struct {
 	b []float64
 	// scaledB holds if b is a right-hand side for Â.
 	scaledB bool
+	// onGrid makes it inexact, by the [Matrix.gridLoss] of each word.
+	onGrid bool
 	// frames holds the residual over 2^unit, for each band of the caller's share of the rows. Before the first word it is nil.
 	frames [][]byte
 	unit   int
@@ -40,6 +42,7 @@ type subtraction struct {
 	residuals []*residual
 	words     []word
 	forms     [][][]float64 // the caller's parts of each word's negatedForms
+	ceilings  []int         // of the words for residuals that are onGrid
 	workers   []subtractor
 }
 
@@ -50,12 +53,15 @@ type subtractor struct {
 
 // subtract updates each residual by its word, and rounds it at its exponent.
 func (c *Checker) subtract(residuals []*residual, words []word) {
-	s := subtraction{c, residuals, words, make([][][]float64, len(words)), make([]subtractor, c.e.Team().Size())}
+	s := subtraction{c, residuals, words, make([][][]float64, len(words)), make([]int, len(words)), make([]subtractor, c.e.Team().Size())}
 	across := c.a.Grid.Across
 	share := s.share(across.Rank())
 	for k, r := range residuals {
 		for _, form := range c.negatedForms(words[k].values) {
 			s.forms[k] = append(s.forms[k], dist.Mine(c.a.Cols, form))
+		}
+		if r.onGrid {
+			s.ceilings[k] = c.ceilingOf(words[k].values)
 		}
 		if r.frames == nil {
 			r.frames, r.unit = make([][]byte, bandsIn(share)), words[k].unit
@@ -121,11 +127,11 @@ func (s *subtraction) termsFor(share dist.Span) []byte {
 	bands := make([][]byte, bandsIn(share))
 	s.eachBand(share, func(w *subtractor, band int, rows dist.Span) {
 		w.frames = append(w.frames[:0], 0, 0, 0, 0)
-		for _, forms := range s.forms {
+		for k, forms := range s.forms {
 			for i := rows.From; i < rows.To; i++ {
 				for _, form := range forms {
 					w.sum.Reset()
-					w.sum.AddDot(s.a.Local.Row(i), form)
+					s.addTerms(&w.sum, k, i, form)
 					w.frames = sums.AppendFrame(w.frames, &w.sum)
 				}
 			}
@@ -151,7 +157,7 @@ func (s *subtraction) finishBand(w *subtractor, band int, rows dist.Span, theirs
 					before = sums.ReadFrame(&w.sum, before)
 					rescale(&w.sum, r.unit-unit)
 				}
-				w.sum.AddDot(s.a.Local.Row(i), form)
+				s.addTerms(&w.sum, k, i, form)
 				for rank := range theirs {
 					theirs[rank] = sums.ReadFrame(&w.other, theirs[rank])
 					w.sum.Merge(&w.other)
@@ -160,6 +166,15 @@ func (s *subtraction) finishBand(w *subtractor, band int, rows dist.Span, theirs
 			}
 		}
 		r.frames[band] = append(r.frames[band][:0], w.frames...)
+	}
+}
+
+// addTerms adds the caller's terms of a local row, for one form of word k.
+func (s *subtraction) addTerms(sum *accum.Accumulator, k, place int, form []float64) {
+	if s.residuals[k].onGrid {
+		addOnGrid(s.e.Kernels(), sum, s.a.Local.Row(place), form, s.ceilings[k]+s.rowExponent(place))
+	} else {
+		sum.AddDot(s.a.Local.Row(place), form)
 	}
 }
 

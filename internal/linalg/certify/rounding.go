@@ -62,6 +62,9 @@ func (c *Checker) Round(solve Solver, effort Effort, inverseNorm float64, format
 	if len(b) >= fewestRounded && c.tame && bounded && effort != Brief {
 		c.tryRounded(solve, inverseNorm, all)
 	}
+	if c.graded && bounded {
+		c.tryOnGrid(solve, effort, inverseNorm, all)
+	}
 	isDone := func(x *rounding) bool {
 		return len(x.undecided) == 0 || x.hasEnded(effort) || (!bounded && x.steps > 0 && x.exponent < x.top-3*format.bits)
 	}

@@ -64,6 +64,7 @@ func Equilibrate[T Double](e *engine.Float64, a dist.Matrix[T]) (*Matrix, error)
 	m.tame = areTame(m.rows)
 	c.measureColumns()
 	m.shift = max(0, -slices.Min(m.cols)-widestShift)
+	m.graded = c.isGraded()
 	return m, nil
 }
 

@@ -66,7 +66,7 @@ func (r *run) solve(b [][]float64) [][]float64 {
 	for k, s := range solutions {
 		x[k] = s.X
 	}
-	for k, residual := range r.Residuals(b, x) {
+	for k, residual := range r.NearResiduals(b, x) {
 		s := solutions[k]
 		r.note(b[k], x[k], residual, s.Steps, s.Rounded)
 		r.Ties += s.Ties
