@@ -14,6 +14,7 @@ func TestSolveReusesFinishedFactors(t *testing.T) {
 		"lu gen:normal:40 --arith exact":              "solve gen:normal:40 --arith exact",
 		"cholesky gen:definite:40":                    "solve gen:definite:40 --spd",
 		"solve gen:normal:40 --precision mixed":       "solve gen:normal:40 gen:normal:40x3:2",
+		"lu gen:normal:40":                            "solve gen:normal:40 gen:normal:40x9:2:complex128",
 		"solve gen:normal:40 --prove":                 "solve gen:normal:40",
 		"solve gen:normal:40 --refine 1":              "solve gen:normal:40 --refine 0",
 	} {

@@ -3,6 +3,7 @@ package dist
 import (
 	"iter"
 
+	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/collective"
 )
@@ -132,4 +133,11 @@ func (m Matrix[T]) Window(rows, cols Span) Matrix[T] {
 func (m Matrix[T]) Part(rows, cols Span) view.View[T] {
 	rows, cols = m.Rows.Places(rows), m.Cols.Places(cols)
 	return m.Local.Sub(rows.From, cols.From, rows.Len(), cols.Len())
+}
+
+// ByParts returns a, which has contiguous rows, with a column for each part.
+func ByParts[T float64 | complex128](a Matrix[T]) Matrix[float64] {
+	parts := scalar.Width[T]()
+	cols := Axis{Len: parts * a.Cols.Len, Block: parts * a.Cols.Block, Group: a.Cols.Group}
+	return Matrix[float64]{Grid: a.Grid, Rows: a.Rows, Cols: cols, Local: scalar.RealMatrix[float64](a.Local)}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/base/abort"
 	"github.com/idem/idem/internal/data/checkpoint"
 	"github.com/idem/idem/internal/data/distio"
@@ -44,33 +45,56 @@ func (s Solve) run(r *Rank, inspect func(a, x matrix)) *record.Record {
 	defer inB.Close()
 	shape := s.checkInputs(r, inA, inB)
 	r.probe(s.Output, shape)
-	r.reserveBytes(fmt.Sprintf("solving a %v system", inA.Shape), s.footprint(r, shape).RankBytes)
-	if shape.Type == matfile.Complex128 {
-		return solveIn[complex128](s, l, inA, inB, shape, nil)
+	r.reserveBytes(fmt.Sprintf("solving a %v system", inA.Shape), s.footprint(r, s.typeOfA(inA, shape), shape).RankBytes)
+	switch {
+	case s.typeOfA(inA, shape) == matfile.Complex128:
+		return solveIn[complex128, complex128](s, l, inA, inB, shape, nil)
+	case shape.Type == matfile.Complex128:
+		return solveIn[float64, complex128](s, l, inA, inB, shape, nil)
 	}
 	return solveIn(s, l, inA, inB, shape, inspect)
 }
 
-func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape matfile.Shape, inspect func(a, x dist.Matrix[T])) *record.Record {
+// typeOfA keeps a real A real beside a complex X, whose parts are the solutions for those of B. But steps that are counted take both at once.
+func (s Solve) typeOfA(inA *distio.Input, x matfile.Shape) matfile.Type {
+	if s.Steps < solve.DefaultSteps {
+		return x.Type
+	}
+	return matfile.Float64.Common(inA.Shape.Type)
+}
+
+// solveWith takes the parts of a complex x one by one, if the system is real.
+func solveWith[T, X certify.Double](e *engine.Float64, system *solve.System, x dist.Matrix[X], g solve.Goal) (solve.Report, error) {
+	if scalar.Width[T]() == scalar.Width[X]() {
+		return solve.With(e, system, x, x, g)
+	}
+	if err := certify.CheckFinite("B", x); err != nil {
+		return solve.Report{}, err
+	}
+	parts := dist.ByParts(x)
+	return solve.With(e, system, parts, parts, g)
+}
+
+func solveIn[T, X certify.Double](s Solve, l log, inA, inB *distio.Input, shape matfile.Shape, inspect func(a dist.Matrix[T], x dist.Matrix[X])) *record.Record {
 	r, substituting := l.rank, l.rank.engine
 	if r.Plan != nil {
 		substituting = engine.AsFloat64(r.engine.In(r.Plan.Solves))
 	}
-	a, x := load[T](l, "A", inA), load[T](l, "B", inB)
+	a, x := load[T](l, "A", inA), load[X](l, "B", inB)
 	var report solve.Report
 	var err error
 	const passesPerSide = 6
-	n, parts := float64(shape.Rows), float64(shape.Type.Parts())
+	n, parts, sides := float64(shape.Rows), float64(scalar.Width[T]()), shape.Cols*scalar.Width[X]()/scalar.Width[T]()
 	factoring := n / 3
 	if s.IsHermitian() {
 		factoring /= 2
 	}
-	l.compute(parts*parts*n*n*(factoring+passesPerSide*float64(shape.Cols)), func() {
+	l.compute(parts*parts*n*n*(factoring+passesPerSide*float64(sides)), func() {
 		withCheckpoints(l, a, func(store *checkpoint.Store) {
 			var system *solve.System
-			system, err = solve.Factor(r.engine, a, shape.Cols, savingTo(store, s.Options, r.Arithmetic, shape.Type))
+			system, err = solve.Factor(r.engine, a, sides, savingTo(store, s.Options, r.Arithmetic, matfile.TypeOf[T]()))
 			if err == nil {
-				report, err = solve.With(substituting, system, x, x, s.Goal)
+				report, err = solveWith[T](substituting, system, x, s.Goal)
 			}
 		})
 	})
@@ -92,32 +116,39 @@ func solveIn[T certify.Double](s Solve, l log, inA, inB *distio.Input, shape mat
 }
 
 // Order returns the order of the system, from the headers of its inputs.
-func (s Solve) Order(r *Rank) int { return s.solutionShape(r).Rows }
+func (s Solve) Order(r *Rank) int {
+	_, x := s.shapes(r)
+	return x.Rows
+}
 
 // Footprint reads only the headers of the inputs.
-func (s Solve) Footprint(r *Rank) Footprint { return s.footprint(r, s.solutionShape(r)) }
+func (s Solve) Footprint(r *Rank) Footprint {
+	typeOfA, x := s.shapes(r)
+	return s.footprint(r, typeOfA, x)
+}
 
 // footprint takes the shape of X, which overwrites B.
-func (s Solve) footprint(r *Rank, x matfile.Shape) Footprint {
-	a := matfile.Shape{Rows: x.Rows, Cols: x.Rows, Type: x.Type}
-	single, arithmetic := s.First(r.Arithmetic, r.GPU, x.Rows, x.Cols)
+func (s Solve) footprint(r *Rank, typeOfA matfile.Type, x matfile.Shape) Footprint {
+	a, sides := matfile.Shape{Rows: x.Rows, Cols: x.Rows, Type: typeOfA}, x.Cols*x.Type.Parts()/typeOfA.Parts()
+	single, arithmetic := s.First(r.Arithmetic, r.GPU, x.Rows, sides)
 	switch {
 	case s.IsHermitian():
 		r.Block = cmp.Or(r.Block, cholesky.DefaultBlock(x.Rows, max(r.Grid.Rows, r.Grid.Cols)))
-	case !single && x.Type == matfile.Float64:
+	case !single && typeOfA == matfile.Float64:
 		r.tuneBlockFor(arithmetic, a)
 	}
 	r.footprint(0, a, x) // This settles the block size.
 	entries := float64(dist.Share(a.Rows, r.Block, r.Grid.Rows, 0)) * float64(dist.Share(a.Cols, r.Block, r.Grid.Cols, 0))
-	return r.footprint(s.Workspace(x.Rows, x.Cols, x.Type.Parts(), entries), a, x)
+	return r.footprint(s.Workspace(x.Rows, sides, typeOfA.Parts(), entries), a, x)
 }
 
-func (s Solve) solutionShape(r *Rank) matfile.Shape {
+func (s Solve) shapes(r *Rank) (typeOfA matfile.Type, x matfile.Shape) {
 	inA := r.io.OpenAny(s.A)
 	defer inA.Close()
 	inB := s.openRightSide(r, inA.Shape.Rows)
 	defer inB.Close()
-	return s.checkInputs(r, inA, inB)
+	x = s.checkInputs(r, inA, inB)
+	return s.typeOfA(inA, x), x
 }
 
 // checkInputs returns the shape of X, which is complex128 if an input is complex, and else float64.
@@ -126,9 +157,9 @@ func (s Solve) checkInputs(r *Rank, inA, inB *distio.Input) matfile.Shape {
 	a, b := inA.Shape, inB.Shape
 	x := b
 	x.Type = matfile.Float64.Common(a.Type).Common(b.Type)
-	inA.RequireMatrix(x.Type)
+	inA.RequireMatrix(s.typeOfA(inA, x))
 	inB.RequireMatrix(x.Type)
-	r.requireGPUTakes(x.Type)
+	r.requireGPUTakes(s.typeOfA(inA, x))
 	if a.Rows != a.Cols {
 		refuse(fmt.Errorf("%s is %v, but a system to solve must be square%s", s.A, a, whyNotSquare(a)))
 	}

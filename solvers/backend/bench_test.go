@@ -6,9 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/idem/idem/internal/testkit/oracle"
+	"github.com/idem/idem/solvers/backend"
 )
 
 // BenchmarkBesideGonum times an unchanged program on gonum's own code and on each arithmetic, in turn.
@@ -48,5 +51,31 @@ func besideGonum(b *testing.B, program func()) {
 	for unit, values := range samples {
 		slices.Sort(values)
 		b.ReportMetric(values[len(values)/2], unit)
+	}
+}
+
+// BenchmarkShortCalls times the way in, beside gonum's own code.
+func BenchmarkShortCalls(b *testing.B) {
+	x, y, z := slices.Repeat([]float64{0.7}, 64), slices.Repeat([]float64{0.3}, 64), make([]float64, 64)
+	idem, err := backend.New()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, c := range []struct {
+		name string
+		call func(blas.Float64)
+	}{
+		{"ddot-10", func(impl blas.Float64) { impl.Ddot(10, x, 1, y, 1) }},
+		{"daxpy-10", func(impl blas.Float64) { impl.Daxpy(10, 0.1, x, 1, z, 1) }},
+		{"dgemv-8", func(impl blas.Float64) { impl.Dgemv(blas.NoTrans, 8, 8, 1, x, 8, y, 1, 0, z, 1) }},
+		{"dgemm-4", func(impl blas.Float64) { impl.Dgemm(blas.NoTrans, blas.NoTrans, 4, 4, 4, 1, x, 4, y, 4, 0, z, 4) }},
+	} {
+		for name, impl := range map[string]blas.Float64{"idem": idem.BLAS, "gonum": gonum.Implementation{}} {
+			b.Run(c.name+"/"+name, func(b *testing.B) {
+				for b.Loop() {
+					c.call(impl)
+				}
+			})
+		}
 	}
 }

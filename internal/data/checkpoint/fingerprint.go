@@ -37,22 +37,25 @@ func fingerprintOf[T view.Number](threads *team.Team, m dist.Matrix[T]) fingerpr
 	return fingerprint(fmt.Sprintf("%016x", total))
 }
 
+// hashRow adds up a hash of each part, which is 0 for +0, and one to one in its bits.
 func hashRow[T view.Number](row []T, first uint64, cols []uint64) (sum uint64) {
 	cols = cols[:len(row)]
 	for j, x := range row {
 		re, im := scalar.Parts(x)
 		place := 2 * (first + cols[j])
-		sum += hashPart(re, place+1)
+		sum += mix(bitsOf(re) * (mix(place+1) | 1))
 		if scalar.IsComplex[T]() {
-			sum += hashPart(im, place+2)
+			sum += mix(bitsOf(im) * (mix(place+2) | 1))
 		}
 	}
 	return sum
 }
 
-// hashPart is 0 for +0, and one to one in the bits of a number.
-func hashPart(x float64, place uint64) uint64 {
-	return mix(math.Float64bits(kernel.Canonical(x)) * (mix(place) | 1))
+func bitsOf(x float64) uint64 {
+	if x != x {
+		x = kernel.NaN()
+	}
+	return math.Float64bits(x)
 }
 
 func mix(x uint64) uint64 {

@@ -115,11 +115,11 @@ func (r topRow) leavesCornerEmpty(below topRow) bool {
 	switch {
 	case r.first == "":
 		_, names, _ := r.separator.cut(text)
-		return r.numbers == 0 || r.separator.countsFromZero(names) || r.numbersColumnsInQuotes(below)
+		return r.numbers == 0 || r.separator.countsFrom(0, names) || r.numbersColumnsInQuotes(below)
 	case r.startsWithWord():
 		return r.tabbed && !below.tabbed && strings.Count(below.text, "\t") == strings.Count(r.text, "\t")+1
 	}
-	return below.separator == ' ' && below.width == r.width+1 && r.separator.countsFromZero(text)
+	return below.separator == ' ' && below.width == r.width+1 && r.separator.countsFrom(0, text)
 }
 
 // numbersColumnsInQuotes reports whether r is "1","2" and so on, above a row that ends with no quote.
@@ -140,9 +140,8 @@ func (t *table) checkTitle(title topRow, rowWidth int) error {
 	return sighting{title.line, title.first}.fault("is not a number; start a title with #, and save no names of rows")
 }
 
-// countsFromZero reports whether a row is 0, 1, 2 and so on, which is how pandas names columns.
-func (s separator) countsFromZero(row []byte) bool {
-	next := 0
+// countsFrom reports whether a row counts up from a number. pandas names columns so, from 0.
+func (s separator) countsFrom(next int, row []byte) bool {
 	for cell := range s.cells(row) {
 		if string(cell) != strconv.Itoa(next) {
 			return false

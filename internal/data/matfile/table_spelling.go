@@ -12,6 +12,7 @@ import (
 // spelling gathers what tells two readings of a table apart.
 type spelling struct {
 	countingRow    bool // whether the first row may be pandas' names of columns
+	numberedRow    bool // whether it is 1, 2 and so on, as a spreadsheet's may be
 	spaced         bool // whether only spaces separate its cells
 	countingColumn bool // whether the first column so far may number the rows, from 0 or 1
 	nextCount      int
@@ -39,7 +40,8 @@ func (s sighting) fault(cause string) error {
 
 // noteFirstRow is for a table whose rows are not known to have names.
 func (s *spelling) noteFirstRow(row []byte, between separator) {
-	s.countingRow, s.spaced = between.countsFromZero(row), between == ' ' && bytes.IndexByte(row, '\t') < 0
+	s.countingRow, s.spaced = between.countsFrom(0, row), between == ' ' && bytes.IndexByte(row, '\t') < 0
+	s.numberedRow = between.countsFrom(1, row)
 	s.countingColumn, s.commaNumbers = true, between == ','
 	if first, _, _ := between.cut(row); string(first) == "1" {
 		s.nextCount = 1
@@ -76,6 +78,8 @@ func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
 	numbering := safefile.OnLine(firstLine, errors.New("the first column may number the rows; save with index=False or row.names=FALSE, or write 1.0 for 1 if it is data"))
 	fractions, oblong := s.point.line+s.comma.line > 0, shape.Rows != shape.Cols
 	countingRow, countingColumn := s.countingRow && shape.Cols > 1, s.countingColumn && min(shape.Rows, shape.Cols) > 1
+	// Below a header, whole numbers that are many enough to tell make a square or a tall table.
+	mayBeHeader := oblong && (fractions || shape.Cols > 2 && shape.Rows > shape.Cols)
 	switch {
 	case s.comma.line > 0 && s.point.line > 0:
 		return nil, s.comma.fault(fmt.Sprintf("has a comma, and %.40q on line %d a point; write decimal points, and no separator of thousands", s.point.text, s.point.line))
@@ -87,9 +91,11 @@ func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
 		return nil, counting
 	case countingColumn && s.shortHeader:
 		return nil, numbering
-	case countingRow && (!s.spaced || fractions && oblong):
+	case countingRow && !s.spaced, s.countingRow && mayBeHeader:
 		return counting, nil
-	case countingColumn && fractions && oblong && shape.Rows > 2:
+	case s.numberedRow && shape.Cols > 1 && mayBeHeader:
+		return safefile.OnLine(firstLine, errors.New("the row 1, 2, … may name the columns; start it with # if it does, or write 1.0 if it is data")), nil
+	case countingColumn && oblong && shape.Rows > 2:
 		return numbering, nil
 	case s.commaNumbers && oblong:
 		return errors.New("each line is read as two numbers; if its comma is a decimal one, write a point"), nil

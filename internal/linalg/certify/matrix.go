@@ -9,7 +9,6 @@ package certify
 import (
 	"math/big"
 
-	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/dist"
 	"github.com/idem/idem/internal/engine"
 )
@@ -97,13 +96,6 @@ func (m *Matrix) exponentOf(b []float64) int {
 		}
 	}
 	return largest
-}
-
-// byParts returns a, which has contiguous rows, with a column for each part.
-func byParts[T Double](a dist.Matrix[T]) dist.Matrix[float64] {
-	parts := scalar.Width[T]()
-	cols := dist.Axis{Len: parts * a.Cols.Len, Block: parts * a.Cols.Block, Group: a.Cols.Group}
-	return dist.Matrix[float64]{Grid: a.Grid, Rows: a.Rows, Cols: cols, Local: scalar.RealMatrix[float64](a.Local)}
 }
 
 // negatedForms returns the vectors whose dot products with a row of a are the parts of −A·x.

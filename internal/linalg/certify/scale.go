@@ -53,7 +53,7 @@ func CheckFinite[T view.Number](name string, m dist.Matrix[T]) error {
 // Equilibrate scales the rows of a, and then its columns, to a largest part in [1, 2). The
 // result keeps a, which has contiguous rows, is not empty, and must not change.
 func Equilibrate[T Double](e *engine.Float64, a dist.Matrix[T]) (*Matrix, error) {
-	m := &Matrix{a: byParts(a), parts: scalar.Width[T]()}
+	m := &Matrix{a: dist.ByParts(a), parts: scalar.Width[T]()}
 	c := m.With(e, a.Grid)
 	rowLargest := c.measureRows()
 	m.unscaledLargest = NormInf(rowLargest)

@@ -58,7 +58,7 @@ func TestRandomPointsKeepTheBitsAndFitAProfile(t *testing.T) {
 		}
 		var alone kernel.Tuning
 		k.choose(&alone, k.baseline)
-		if alone.Settings()[0].Name != k.setting {
+		if strings.Fields(alone.Settings()[0].Name)[0] != k.setting {
 			t.Errorf("%s sets %v", k.name(), alone.Settings())
 		}
 	}
