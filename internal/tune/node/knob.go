@@ -26,20 +26,21 @@ const threadsSetting, parallelWorkSetting = "threads", "parallel-work"
 // families are searched in this order, each on top of the winners before it.
 func families() []family {
 	const exact, ordered = "exact-tiles", "ordered-tiles"
+	const exactLimits, orderedLimits = "exact-limits", "ordered-limits"
 	return []family{
 		{threadsSetting, threadKnobs, []string{exact}},
 		{parallelWorkSetting, parallelWorkKnobs, []string{exact, ordered}},
 		{exact, exactTileKnobs, nil},
 		{ordered, orderedTileKnobs, nil},
 		{"float32-tiles", singleTileKnobs, nil},
-		{"exact-limits", limitKnobs("exact-limits", arith.Exact), []string{exact}},
-		{"ordered-limits", limitKnobs("ordered-limits", arith.Ordered), []string{ordered}},
+		{exactLimits, limitKnobs(exactLimits, arith.Exact), []string{exact}},
+		{orderedLimits, limitKnobs(orderedLimits, arith.Ordered), []string{ordered}},
 		{"vector-limits", limitKnobs("vector-limits", arith.Exact), nil},
 		{"slice-cost", sliceCostKnobs, []string{exact, ordered}},
-		{"exact-lu", luKnobs(arith.Exact, false), []string{exact}},
-		{"ordered-lu", luKnobs(arith.Ordered, false), []string{ordered}},
-		{"exact-grid-lu", luKnobs(arith.Exact, true), []string{exact}},
-		{"ordered-grid-lu", luKnobs(arith.Ordered, true), []string{ordered}},
+		{"exact-lu", luKnobs(arith.Exact, false), []string{exact, exactLimits}},
+		{"ordered-lu", luKnobs(arith.Ordered, false), []string{ordered, orderedLimits}},
+		{"exact-grid-lu", luKnobs(arith.Exact, true), []string{exact, exactLimits}},
+		{"ordered-grid-lu", luKnobs(arith.Ordered, true), []string{ordered, orderedLimits}},
 		{gpuMethodPart, gpuMethodKnobs, nil},
 	}
 }

@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	gonum "gonum.org/v1/gonum/blas"
@@ -23,10 +24,14 @@ type call struct {
 	run func(o *engine.Options, a []float64, order int, c []float64) error
 }
 
-func gemmCall(rows, cols, terms int) call {
-	return call{rows, cols, terms, func(o *engine.Options, a []float64, order int, c []float64) error {
-		return typed.Float64.Gemm(o, cblas.ColMajor, gonum.NoTrans, gonum.NoTrans, rows, cols, terms, 1, a, order, a, order, 1, c, rows)
-	}}
+// gemmCalls has A as it lies, and transposed.
+func gemmCalls(rows, cols, terms int) (calls []call) {
+	for _, transpose := range []cblas.Transpose{gonum.NoTrans, gonum.Trans} {
+		calls = append(calls, call{rows, cols, terms, func(o *engine.Options, a []float64, order int, c []float64) error {
+			return typed.Float64.Gemm(o, cblas.ColMajor, transpose, gonum.NoTrans, rows, cols, terms, 1, a, order, a, order, 1, c, rows)
+		}})
+	}
+	return calls
 }
 
 func trsmCall(rows, cols int) call {
@@ -42,10 +47,18 @@ func getrfCall(n int) call {
 	}}
 }
 
-func gemvCall(rows, terms int) call {
-	return call{rows, 1, terms, func(o *engine.Options, a []float64, order int, c []float64) error {
-		return typed.Float64.Gemv(o, cblas.ColMajor, gonum.NoTrans, rows, terms, 1, a, order, a, 1, 0, c, 1)
-	}}
+// gemvCalls has one for each direction.
+func gemvCalls(rows, terms int) (calls []call) {
+	for _, transpose := range []cblas.Transpose{gonum.NoTrans, gonum.Trans} {
+		m, n := rows, terms
+		if transpose == gonum.Trans {
+			m, n = terms, rows
+		}
+		calls = append(calls, call{rows, 1, terms, func(o *engine.Options, a []float64, order int, c []float64) error {
+			return typed.Float64.Gemv(o, cblas.ColMajor, transpose, m, n, 1, a, order, a, 1, 0, c, 1)
+		}})
+	}
+	return calls
 }
 
 func trsvCall(n int) call {
@@ -64,21 +77,31 @@ func gerCall(rows, cols int) call {
 type threshold struct {
 	what       string // the calls that it bears on
 	candidates []int
-	// at returns a call on which the candidates up to this one differ from the rest.
-	at func(candidate int) call
+	// at returns calls on which the candidates up to this one differ from the rest.
+	at func(candidate int) []call
 }
 
 // thresholds has them by their keys.
 var thresholds = map[string]threshold{
-	"terms":          {"GEMMs with short sums", []int{16, 32, 64, 128, 256, 384, 512, 768}, func(k int) call { return gemmCall(320, 320, k) }},
-	"thin-side":      {"thin GEMMs", []int{4, 8, 16, 32, 64}, func(side int) call { return gemmCall(600, side, 600) }},
-	"small-side":     {"small GEMMs with long sums", []int{48, 64, 96, 128, 192}, func(n int) call { return gemmCall(n/2, n/2, 4*n) }},
-	"triangle":       {"triangular solves", []int{64, 128, 224, 320, 448}, func(n int) call { return trsmCall(n, 200) }},
-	"lu":             {"small LUs", []int{128, 256, 400, 512, 640}, getrfCall},
-	"thread-entries": {"GEMVs of middle size", []int{1 << 15, 1 << 16, 1 << 17, 1 << 18, 1 << 19}, func(entries int) call { return gemvCall(1024, entries/512) }},
-	"panel-lines":    {"large GEMVs", []int{4, 8, 16, 32, 64}, func(lines int) call { return gemvCall(1024, 1024-lines) }},
-	"solve-window":   {"TRSVs", []int{64, 128, 256, 512, 1024}, trsvCall},
-	"short-line":     {"thin updates", []int{8, 16, 32, 64, 128}, func(n int) call { return gerCall(n, 300) }},
+	"terms": {"GEMMs with short sums", []int{16, 64, 128, 256, 512}, func(terms int) []call {
+		return []call{gemmCalls(1000, 1000, terms)[0], gemmCalls(320, 320, terms)[1]}
+	}},
+	"thin-side": {"thin GEMMs", []int{8, 16, 32, 64}, func(side int) []call {
+		return slices.Concat(gemmCalls(800, side, 800), gemmCalls(side, 800, 800), gemmCalls(side, side, 800))
+	}},
+	"small-side": {"small GEMMs", []int{48, 64, 96, 128, 192}, func(n int) []call {
+		return slices.Concat(gemmCalls(n, n, n), gemmCalls(n/2, n/2, 4*n))
+	}},
+	"triangle": {"triangular solves", []int{64, 128, 224, 320, 448}, func(n int) []call {
+		return []call{trsmCall(n, 40), trsmCall(n, 400)}
+	}},
+	"lu": {"small LUs", []int{128, 256, 400, 512, 640}, func(n int) []call { return []call{getrfCall(n)} }},
+	"thread-entries": {"GEMVs of middle size", []int{1 << 15, 1 << 16, 1 << 17, 1 << 18, 1 << 19}, func(entries int) []call {
+		return gemvCalls(1024, entries/512)
+	}},
+	"panel-lines":  {"large GEMVs", []int{4, 8, 16, 32, 64}, func(lines int) []call { return gemvCalls(1500, 20*lines) }},
+	"solve-window": {"TRSVs", []int{64, 128, 256, 512, 1024}, func(n int) []call { return []call{trsvCall(n)} }},
+	"short-line":   {"thin updates", []int{8, 16, 32, 64, 128}, func(n int) []call { return []call{gerCall(n, 300)} }},
 }
 
 // limitKnobs searches each threshold in one table of a profile.
@@ -91,7 +114,7 @@ func limitKnobs(table string, arithmetic arith.Arithmetic) func(*tuner) []*knob 
 			th := thresholds[limit.Name]
 			var calls []call
 			for _, candidate := range th.candidates {
-				calls = append(calls, th.at(candidate))
+				calls = append(calls, th.at(candidate)...)
 			}
 			choose := func(t *kernel.Tuning, value int) { *t.All()[i].Value = value }
 			w := t.callsWorkload(fmt.Sprint(arithmetic, " ", th.what), arithmetic, calls)
@@ -109,16 +132,20 @@ func (t *tuner) feelsLimit(name string) bool {
 	return t.Kernels.HasStrips()
 }
 
-// callsWorkload repeats the shorter calls, so that each counts about as much.
+// callsWorkload repeats the shorter calls, but not so often that their overheads outweigh the rest.
 func (t *tuner) callsWorkload(name string, arithmetic arith.Arithmetic, calls []call) workload {
 	const finishing, sampleSize = 8, 256 // An entry takes as long to finish as so many terms do.
 	work := func(c call) int { return c.rows * c.cols * (c.terms + finishing) }
-	order, mostWork := 0, 0
+	order, mostWork, allWork, entries := 0, 0, 0, 0
 	for _, c := range calls {
 		order, mostWork = max(order, c.rows, c.cols, c.terms), max(mostWork, work(c))
 	}
+	repeats := func(c call) int { return int(math.Sqrt(float64(mostWork / work(c)))) }
+	for _, c := range calls {
+		allWork, entries = allWork+repeats(c)*work(c), entries+c.rows*c.cols
+	}
 	perTerm := productSeconds[float64](t, t.builtInKernel(arithmetic), sampleSize) / (sampleSize * sampleSize * sampleSize)
-	w := workload{name: name, bytes: 8 * float64((3+2*len(calls))*order*order), seconds: perTerm * float64(len(calls)*mostWork)}
+	w := workload{name: name, bytes: 8 * float64(3*order*order+3*entries), seconds: perTerm * float64(allWork)}
 	w.open = func() run {
 		a, start := generated[float64]("normal", order, 1, t.CPUs), generated[float64]("normal", order, 2, t.CPUs)
 		for i := range order {
@@ -128,7 +155,7 @@ func (t *tuner) callsWorkload(name string, arithmetic arith.Arithmetic, calls []
 		return func(ctx context.Context, o engine.Options) (seconds float64, bits [][]byte, err error) {
 			o.Arithmetic = arithmetic
 			for i, c := range calls {
-				for range mostWork / work(c) {
+				for range repeats(c) {
 					results[i] = append(results[i][:0], start.Data[:c.rows*c.cols]...)
 					seconds += search.Timed(func() { err = c.run(&o, a.Data, order, results[i]) })
 					if err != nil {
