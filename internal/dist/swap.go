@@ -3,12 +3,11 @@ package dist
 import (
 	"cmp"
 	"maps"
-	"runtime"
 	"slices"
-	"unsafe"
 
 	"github.com/idem/idem/internal/base/view"
 	"github.com/idem/idem/internal/engine"
+	"github.com/idem/idem/internal/kernel"
 )
 
 // Swapper exchanges rows, and keeps its storage.
@@ -61,13 +60,7 @@ func SwapRows[T view.Number](e engine.Engine[T], m view.View[T], pivots []int, f
 	e.Team().ForRanges(m.Cols, width, func(_, from, to int) {
 		strip := m.ColRange(from, to)
 		if strip.RowStride == 1 {
-			for column := range strip.T().Lines() {
-				preload(column[min(first, end+1):], (end-first)*direction)
-				for k := first; k != end; k += direction {
-					other := pivots[k]
-					column[k], column[other] = column[other], column[k]
-				}
-			}
+			kernel.SwapInColumns(e.Options().Kernels, strip, pivots, first, end)
 			return
 		}
 		for k := first; k != end; k += direction {
@@ -76,17 +69,6 @@ func SwapRows[T view.Number](e engine.Engine[T], m view.View[T], pivots []int, f
 			}
 		}
 	})
-}
-
-// preload reads a column in order, which memory serves far faster than at random, if so many swaps will touch most of it.
-func preload[T view.Number](column []T, swaps int) {
-	const cacheLine = 64
-	var sum T
-	perLine := cacheLine / int(unsafe.Sizeof(sum))
-	for i := 0; i < len(column) && len(column) <= 2*perLine*swaps; i += perLine {
-		sum += column[i]
-	}
-	runtime.KeepAlive(sum)
 }
 
 // exchange moves each row once, straight to where the swaps leave it.

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"unsafe"
 
 	"github.com/idem/idem/internal/base/view"
@@ -115,5 +116,25 @@ func (s *Basics[T]) Swap(x, y []T) {
 	}
 	for j := done; j < len(x); j++ {
 		x[j], y[j] = y[j], x[j]
+	}
+}
+
+// SwapInColumns exchanges row k of m, whose columns are contiguous, with row pivots[k], for each k from first up, or down, to
+// just short of end. Those rows lie at random, so the kernel asks memory for them one column ahead.
+func SwapInColumns[T view.Number](s *Set, m view.View[T], pivots []int, first, end int) {
+	direction, size := cmp.Compare(end, first), int(unsafe.Sizeof(T(0)))
+	for k := first; k != end; k += direction {
+		if uint(k) >= uint(m.Rows) || uint(pivots[k]) >= uint(m.Rows) {
+			panic("kernel: a pivot lies outside the matrix")
+		}
+	}
+	for column := range m.T().Lines() {
+		if s.vector && first != end {
+			swapInColumnAVX2((*byte)(unsafe.Pointer(&column[0])), size, size*m.ColStride, &pivots[0], first, end, direction)
+			continue
+		}
+		for k := first; k != end; k += direction {
+			column[k], column[pivots[k]] = column[pivots[k]], column[k]
+		}
 	}
 }

@@ -68,3 +68,28 @@ func TestSwap(t *testing.T) {
 		return errors.Join(oracle.DiffPlaced(x, second), oracle.DiffPlaced(y, first))
 	})
 }
+
+func TestSwapInColumns(t *testing.T) {
+	oracle.EachSet(t, func(t *testing.T, set *kernel.Set) {
+		checkSwaps[float32](t, set)
+		checkSwaps[float64](t, set)
+		checkSwaps[complex128](t, set)
+	})
+}
+
+func checkSwaps[T view.Number](t *testing.T, set *kernel.Set) {
+	pivots := []int{3, 1, 4, 4, 4}
+	numbered := func(rows ...int) view.View[T] {
+		return oracle.Build(3, len(rows), func(j, i int) T { return oracle.From[T](float64(rows[i]), float64(j)) + oracle.From[T](float64(9*j), 0) }).T()
+	}
+	m := numbered(0, 1, 2, 3, 4)
+	for _, c := range []struct {
+		first, end int
+		want       []int
+	}{{0, 4, []int{3, 1, 4, 2, 0}}, {2, 2, []int{3, 1, 4, 2, 0}}, {3, -1, []int{0, 1, 2, 3, 4}}} {
+		kernel.SwapInColumns(set, m, pivots, c.first, c.end)
+		if err := oracle.Diff(m, numbered(c.want...)); err != nil {
+			t.Errorf("%T, from %d to %d: %v", T(0), c.first, c.end, err)
+		}
+	}
+}

@@ -20,6 +20,9 @@ func smallCopySingleAVX2(src *place, members int, rows int, vectors int, tail *i
 func smallCopyAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64, dst *place, scale float64)
 
 //go:noescape
+func swapInColumnAVX2(column *byte, size int, ahead int, pivots *int, first int, end int, direction int)
+
+//go:noescape
 func smallSquaresAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64)
 
 //go:noescape

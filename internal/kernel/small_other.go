@@ -24,6 +24,10 @@ func smallCopyAVX2(src *place, members int, rows int, vectors int, tail *int32, 
 	panic("kernel: no assembly in this build")
 }
 
+func swapInColumnAVX2(column *byte, size int, ahead int, pivots *int, first int, end int, direction int) {
+	panic("kernel: no assembly in this build")
+}
+
 func smallSquaresAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64) {
 	panic("kernel: no assembly in this build")
 }

@@ -1,5 +1,7 @@
 package main
 
+import "strconv"
+
 func (w *writer) copies() {
 	w.forBothElements("copyPanels", append(copyParams, "panels int", "panelStride int"), "", w.copyPanels)
 	w.forBothElements("transpose", copyParams, "", func() { w.transpose(w.broadcast("scale")) })
@@ -54,4 +56,30 @@ func (w *writer) swap() {
 		w.op("VMOVUPD", x, at("DI"))
 	})
 	w.retDone()
+}
+
+// swapInColumn follows kernel.SwapInColumns, for entries of 4, 8 and 16 bytes.
+func (w *writer) swapInColumn() {
+	w.function("swapInColumnAVX2", 0, []string{"column *byte", "size int", "ahead int", "pivots *int", "first int", "end int", "direction int"})
+	w.load("column", "DI", "ahead", "SI", "pivots", "DX", "first", "BX", "end", "CX", "direction", "R8")
+	w.op("ADDQ", "DI", "SI")
+	for shift, move := range []string{"VMOVSS", "VMOVSD", "VMOVUPD"} {
+		w.op("CMPQ", w.args["size"], imm(4<<shift))
+		w.unless("JNE", func() {
+			next := w.newLabel()
+			w.label(next)
+			w.op("IMUL3Q", imm(4<<shift), "BX", "AX")
+			w.op("IMUL3Q", imm(4<<shift), indexed(0, "DX", "BX", 8), "R9")
+			for i, place := range []string{"AX", "R9"} {
+				w.op("PREFETCHT1", indexed(0, "SI", place, 1))
+				w.exactly(move, indexed(0, "DI", place, 1), "X"+strconv.Itoa(i))
+			}
+			w.exactly(move, "X1", indexed(0, "DI", "AX", 1))
+			w.exactly(move, "X0", indexed(0, "DI", "R9", 1))
+			w.op("ADDQ", "R8", "BX")
+			w.op("CMPQ", "BX", "CX")
+			w.op("JNE", next)
+		})
+	}
+	w.op("RET")
 }

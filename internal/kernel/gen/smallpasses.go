@@ -16,6 +16,7 @@ func (w *writer) small() {
 	for _, w.element = range []element{single, double} {
 		w.smallCopy()
 	}
+	w.swapInColumn()
 	w.smallSquares()
 	w.smallGrains()
 	w.smallByMagnitudes()
