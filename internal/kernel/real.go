@@ -46,3 +46,11 @@ func FMASingle(x, y, z float32) float32 {
 	}
 	return float32(math.Float64frombits(bits))
 }
+
+// Sign returns ±size for a finite x that is not zero, and else x.
+func Sign(x, size float64) float64 {
+	if x != 0 && x-x == 0 {
+		return math.Copysign(size, x)
+	}
+	return x
+}

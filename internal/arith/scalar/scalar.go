@@ -147,3 +147,9 @@ func Scale[T view.Number](factor, x T) T {
 	}
 	return From[T](fma[T](-fIm, im, float64(fRe*re)), fma[T](fIm, re, float64(fRe*im)))
 }
+
+// Signs replaces each finite part of x that is not zero by ±1. Sums of their products are infinite or NaN just as the true ones are.
+func Signs[T view.Number](x T) T {
+	re, im := Parts(x)
+	return From[T](kernel.Sign(re, 1), kernel.Sign(im, 1))
+}

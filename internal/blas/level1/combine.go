@@ -133,8 +133,8 @@ func combine[R kernel.Real, T view.Number](c *vector.Combination[R], f *Formula[
 
 // signsOfFactor returns the [vector.Part.Sign] of each part of Alpha·Entry. Two products that differ in sign make a NaN of an infinity, as 0 does.
 func (m *Multiple[T]) signsOfFactor() (re, im float64) {
-	re, im = scalar.Parts(Signs(m.Alpha))
-	entryRe, entryIm := scalar.Parts(Signs(m.Entry))
+	re, im = scalar.Parts(scalar.Signs(m.Alpha))
+	entryRe, entryIm := scalar.Parts(scalar.Signs(m.Entry))
 	if im == 0 {
 		return re * entryRe, re * entryIm
 	}
@@ -166,12 +166,6 @@ func fill[R kernel.Real, T view.Number](set *kernel.Set, f *Formula[T], dst []T,
 			}
 		}
 	}
-}
-
-// Signs replaces each finite part of x that is not zero by ±1.
-func Signs[T view.Number](x T) T {
-	re, im := scalar.Parts(x)
-	return scalar.From[T](vector.Sign(re, 1), vector.Sign(im, 1))
 }
 
 // exactly returns entry j of the result. In an outer product, a real Alpha multiplies the sum of both products.

@@ -125,7 +125,7 @@ func notFiniteDot[T view.Number](set *kernel.Set, x, y *Vector[T], conj bool) (s
 			}
 			for p, entry := range xs {
 				if entry-entry != ys[p]-ys[p] {
-					sum, found = scalar.Step(Signs(scalar.ConjugateIf(conj, entry)), Signs(ys[p]), sum), true
+					sum, found = scalar.Step(scalar.Signs(scalar.ConjugateIf(conj, entry)), scalar.Signs(ys[p]), sum), true
 				}
 			}
 		}

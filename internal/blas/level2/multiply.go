@@ -235,13 +235,13 @@ func (p *product[T]) fillNotFinite(y []T) {
 	if !scalar.IsSingle[T]() {
 		p.eachRun(func(run span) { p.findNotFinite(run, span{0, len(p.x)}, p.x) })
 	}
-	alpha, beta := level1.Signs(p.alpha), level1.Signs(p.beta)
+	alpha, beta := scalar.Signs(p.alpha), scalar.Signs(p.beta)
 	p.settle(y, func(i int, old T) (T, bool) {
 		sum, ok := p.notFiniteSum(i)
 		ok = ok || alpha != alpha
 		sum = scalar.Scale(alpha, sum)
 		if beta != 0 {
-			sum += scalar.Scale(beta, level1.Signs(old))
+			sum += scalar.Scale(beta, scalar.Signs(old))
 		}
 		return scalar.Canonical(sum), ok
 	})

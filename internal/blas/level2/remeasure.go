@@ -49,7 +49,7 @@ func (s *rowSums[T]) findNotFinite(entries, terms span, x []T) {
 	signs := level1.Take[T](&room, len(x))
 	parts := scalar.Reals[float64](signs[terms.from:terms.to])
 	for p, part := range scalar.Reals[float64](x[terms.from:terms.to]) {
-		parts[p] = vector.Sign(part, vector.Harmless)
+		parts[p] = kernel.Sign(part, vector.Harmless)
 	}
 	from, to := s.part(entries.from), s.part(entries.to)
 	clear(s.High[from:to])

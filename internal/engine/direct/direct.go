@@ -71,6 +71,14 @@ func gridOf[T view.Number](v *view.View[T]) grid {
 	return grid{unsafe.Pointer(&v.Data[v.Offset]), v.RowStride * sizeOf[T](), v.ColStride * sizeOf[T]()}
 }
 
+// viewOf is the inverse of gridOf.
+func viewOf[T view.Number](g grid, rows, cols int) view.View[T] {
+	down, across := g.down/sizeOf[T](), g.across/sizeOf[T]()
+	before, after := min((rows-1)*down, 0)+min((cols-1)*across, 0), max((rows-1)*down, 0)+max((cols-1)*across, 0)
+	data := unsafe.Slice((*T)(unsafe.Add(g.first, before*sizeOf[T]())), after-before+1)
+	return view.View[T]{Data: data, Offset: -before, Rows: rows, Cols: cols, RowStride: down, ColStride: across}
+}
+
 // at returns the address of an entry, which must exist.
 func (g grid) at(i, j int) unsafe.Pointer { return unsafe.Add(g.first, i*g.down+j*g.across) }
 

@@ -268,3 +268,39 @@ func TestCommonDataStayOffTheLastTier(t *testing.T) {
 		}
 	}
 }
+
+// These have enough rows for detours, and tiny results or numbers that are not finite in a few places or in many.
+func TestDetours(t *testing.T) {
+	inEachType(t, testDetours[float32], testDetours[float64], testDetours[complex64], testDetours[complex128])
+}
+
+func testDetours[T view.Number](t *testing.T) {
+	eachTrial(60/partsOf[T](1), func(r trial[T]) {
+		r.arithmetic, r.family = oracle.Exact, oracle.Normal
+		p := r.product(pick(r.Rand, 3, 9, 70), 1+r.IntN(pick(r.Rand, 6, 36)), 1+r.IntN(6))
+		rarity, decay := pick(r.Rand, 5, 60, 1<<30, 1<<30), pick(r.Rand, 0, 0, 12)
+		for _, m := range []view.View[T]{p.A, p.B, p.C} {
+			scale := pick(r.Rand, 0, 0, -500, -530, -1030, -1060, 200)
+			if oracle.IsSingle[T]() {
+				scale /= 8
+			}
+			part := func(x float64, i int) float64 {
+				if r.IntN(rarity) == 0 {
+					return pick(r.Rand, 0, math.Inf(1), math.Inf(-1), math.NaN())
+				}
+				return math.Ldexp(x, scale-decay*i)
+			}
+			for i := range m.Rows {
+				for j := range m.Cols {
+					re, im := oracle.Parts(m.At(i, j))
+					m.Set(i, j, oracle.From[T](part(re, i), part(im, i)))
+				}
+			}
+		}
+		p.Half = Whole
+		want := oracle.Gemm(r.arithmetic, p.Alpha, conjugatedIf(p.ConjugateA, p.A), conjugatedIf(p.ConjugateB, p.B), p.Beta, p.C)
+		for _, set := range oracle.Sets(t) {
+			r.check(t, set, p, want)
+		}
+	})
+}

@@ -96,6 +96,7 @@ func (l *loops[T]) run(p *Product[T], c grid) {
 			b := l.stripsOf(&block, p.ConjugateB)
 			if l.byNorms {
 				colNorms = l.normsOfStrips(&b)
+				l.byNorms = areSharp(colNorms)
 			}
 			for top := 0; top < rows; top += l.height {
 				a := p.A.Sub(top, from, min(l.height, rows-top), block.Rows)
@@ -105,6 +106,7 @@ func (l *loops[T]) run(p *Product[T], c grid) {
 				if l.byNorms && left == 0 {
 					rowNorms = l.rowNormStorage.Slice(rows)
 					normsOfRows(rowNorms[top:], &a, l.strip.NormFactor())
+					l.byNorms = areSharp(rowNorms[top : top+a.Rows])
 				}
 				part := rowBlock{gridOf(&a), c.from(top, left), a.Rows, p.Half, p.Diagonal + top - left, nil, colNorms}
 				if l.byNorms {

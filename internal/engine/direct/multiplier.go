@@ -2,7 +2,6 @@ package direct
 
 import (
 	"math"
-	"math/bits"
 	"unsafe"
 
 	"github.com/idem/idem/internal/arith/scalar"
@@ -24,6 +23,8 @@ type Multiplier[T view.Number] struct {
 	// vectors counts those that were tried by norms, and openVectors those that the first tier could not certify.
 	vectors, openVectors int
 	colNorms             []float64
+	// detours is how many this one lies within, or mostDetours once one has been in vain.
+	detours int
 }
 
 // Start readies m. In ordered arithmetic alpha is 1 or −1. Of the form, it takes the conjugates and Commuted.
@@ -110,69 +111,4 @@ func (m *Multiplier[T]) oneStrip(a, b, c grid, rows, cols, terms int) {
 	if left, open := s.Sum(); open != 0 {
 		m.resume(a, b, c, rows, cols, left, open)
 	}
-}
-
-// resume settles the vectors at which the kernel has stopped, and takes it through the rows that are left.
-func (m *Multiplier[T]) resume(a, b, c grid, rows, cols, left, open int) {
-	s, rowNorms := &m.strip, m.strip.RowNorms
-	perVector, atOnce := s.Lanes()/scalar.Width[T](), kernel.SettledLanes/scalar.Width[T]()
-	for {
-		done := rows - left
-		for ; open != 0; open &= open - 1 {
-			above, part := s.OpenVector(bits.TrailingZeros(uint(open)))
-			i, first := done-1-above, part/scalar.Width[T]()
-			for j, end := first, min(first+perVector, cols); j < end; j += atOnce {
-				m.settle(a.from(i, 0), b.from(0, j), c.from(i, j), min(atOnce, end-j))
-			}
-			m.openVectors++
-		}
-		if left == 0 {
-			return
-		}
-		s.A, s.B, s.C, s.Rows = a.at(done, 0), b.first, c.at(done, 0), left
-		if rowNorms != nil {
-			s.RowNorms = &unsafe.Slice(rowNorms, rows)[done]
-		}
-		s.SetTerms(m.terms)
-		s.SetParts(partsOf[T](cols))
-		left, open = s.Sum()
-	}
-}
-
-// settle finishes a few entries of one row: in three words, then magnified, and last by the superaccumulator.
-func (m *Multiplier[T]) settle(a, b, c grid, cols int) {
-	s, parts := &m.strip, partsOf[T](cols)
-	s.A, s.B, s.C = a.first, b.first, c.first
-	var results [kernel.SettledLanes]float64
-	open, nans := s.Settle(parts, 1, &results)
-	open &^= nans
-	if open != 0 && !scalar.IsSingle[T]() {
-		open = m.settleMagnified(parts, open, &results)
-	}
-	for ; nans != 0; nans &= nans - 1 {
-		results[bits.TrailingZeros(uint(nans))] = kernel.NaN()
-	}
-	for j := range cols {
-		part := partsOf[T](j)
-		last := part + scalar.Width[T]() - 1
-		if entry := (*T)(c.at(0, j)); (open>>part|open>>last)&1 != 0 {
-			*entry = m.bySuperaccumulator(a, b.from(0, j), *entry)
-		} else {
-			*entry = scalar.From[T](results[part], results[last])
-			m.ThreeWord++
-		}
-	}
-}
-
-// settleMagnified tries again for results so small that underflow has spoilt their bounds. It returns those still open.
-func (m *Multiplier[T]) settleMagnified(parts, open int, results *[kernel.SettledLanes]float64) int {
-	var magnified [kernel.SettledLanes]float64
-	failed, _ := m.strip.Settle(parts, kernel.Magnification, &magnified)
-	for tried := open &^ failed; tried != 0; tried &= tried - 1 {
-		lane := bits.TrailingZeros(uint(tried))
-		if result, ok := kernel.Reduce(magnified[lane]); ok {
-			results[lane], open = result, open&^(1<<lane)
-		}
-	}
-	return open
 }

@@ -29,6 +29,17 @@ func (m *Multiplier[T]) normsServe() bool {
 	return (m.openVectors-allowance)*vectorsForEach <= m.vectors
 }
 
+// areSharp reports whether no norm has been spoilt by its squares' overflow or underflow, or by a NaN.
+func areSharp(norms []float64) bool {
+	const least = 0x1p10 * NormFloor
+	for _, norm := range norms {
+		if norm != 0 && !(norm > least && norm <= math.MaxFloat64) {
+			return false
+		}
+	}
+	return true
+}
+
 // normsOfRows sets each norm to factor times a row's 2-norm, but for rounding. It is 0 only for a row of zeros.
 func normsOfRows[T view.Number](norms []float64, a *view.View[T], factor float64) {
 	measure[T](norms[:a.Rows], gridOf(a), a.Cols, factor)

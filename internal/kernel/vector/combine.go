@@ -127,14 +127,6 @@ func (f *factor) negate(place int) {
 	f.hi[place], f.lo[place], f.sign[place] = -f.hi[place], -f.lo[place], -f.sign[place]
 }
 
-// Sign returns ±size for a finite x that is not zero, and else x.
-func Sign(x, size float64) float64 {
-	if x != 0 && x-x == 0 {
-		return math.Copysign(size, x)
-	}
-	return x
-}
-
 // Harmless times a finite number is finite, also added to a few such products and to any finite number.
 const Harmless = 0x1p-100
 
@@ -142,7 +134,7 @@ const Harmless = 0x1p-100
 func (c *Combination[R]) prepare(factors int) {
 	for i := range factors {
 		f := &c.factors[i]
-		f.sign[0], f.sign[1] = Sign(f.sign[0], Harmless), Sign(f.sign[1], Harmless)
+		f.sign[0], f.sign[1] = kernel.Sign(f.sign[0], Harmless), kernel.Sign(f.sign[1], Harmless)
 		if f.bound[0] != 0 || f.size[0]-f.size[0] != 0 || isSingle[R]() && f.lo[0] != 0 {
 			continue
 		}
