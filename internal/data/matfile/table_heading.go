@@ -47,6 +47,9 @@ func (t *table) findFirstRow(lines *lineScanner) (shortHeader bool, err error) {
 		var below topRow
 		below, err = t.nextTopRow(lines)
 		if err == nil && !t.takeHeading(row, below) {
+			if row.first == "" {
+				return false, row.fault("starts with an empty cell, for a missing value or above names of rows; save with header=False and index=False")
+			}
 			t.firstLine, t.separator = row.line, row.separator
 			if row.text == row.first && below.line > 0 { // One cell shows no separator.
 				t.separator = below.separator
@@ -115,7 +118,7 @@ func (r topRow) leavesCornerEmpty(below topRow) bool {
 	switch {
 	case r.first == "":
 		_, names, _ := r.separator.cut(text)
-		return r.numbers == 0 || r.separator.countsFrom(0, names) || r.numbersColumnsInQuotes(below)
+		return r.numbers == 0 || r.separator.countsFrom(0, names) || r.numbersColumnsInQuotes(below) || below.startsWithWord()
 	case r.startsWithWord():
 		return r.tabbed && !below.tabbed && strings.Count(below.text, "\t") == strings.Count(r.text, "\t")+1
 	}

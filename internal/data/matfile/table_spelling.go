@@ -12,9 +12,10 @@ import (
 // spelling gathers what tells two readings of a table apart.
 type spelling struct {
 	countingRow    bool // whether the first row may be pandas' names of columns
-	numberedRow    bool // whether it is 1, 2 and so on, as a spreadsheet's may be
+	numberedRow    bool // whether it counts up from another number, as years do
 	spaced         bool // whether only spaces separate its cells
 	countingColumn bool // whether the first column so far may number the rows, from 0 or 1
+	risingColumn   bool // whether it holds whole numbers that rise, as what is left of an index does
 	nextCount      int
 	shortHeader    bool // whether that column has no name, and the others may have
 	commaNumbers   bool // whether each row so far may be one number with a decimal comma
@@ -41,18 +42,22 @@ func (s sighting) fault(cause string) error {
 // noteFirstRow is for a table whose rows are not known to have names.
 func (s *spelling) noteFirstRow(row []byte, between separator) {
 	s.countingRow, s.spaced = between.countsFrom(0, row), between == ' ' && bytes.IndexByte(row, '\t') < 0
-	s.numberedRow = between.countsFrom(1, row)
-	s.countingColumn, s.commaNumbers = true, between == ','
-	if first, _, _ := between.cut(row); string(first) == "1" {
+	first, _, _ := between.cut(row)
+	start, _ := strconv.Atoi(string(first))
+	s.numberedRow = start > 0 && between.countsFrom(start, row)
+	s.countingColumn, s.risingColumn, s.commaNumbers = true, true, between == ','
+	if start == 1 {
 		s.nextCount = 1
 	}
 }
 
 func (s *spelling) noteRow(lines *lineScanner, between separator) {
-	if s.countingColumn {
+	if s.risingColumn {
 		first, _, _ := between.cut(lines.rest)
-		s.countingColumn = string(first) == strconv.Itoa(s.nextCount)
-		s.nextCount++
+		count, err := strconv.Atoi(string(first))
+		s.risingColumn = err == nil && count >= s.nextCount
+		s.countingColumn = s.countingColumn && string(first) == strconv.Itoa(s.nextCount)
+		s.nextCount = count + 1
 	}
 	s.commaNumbers = s.commaNumbers && commaNumber.Match(lines.rest)
 	if s.commaNumbers && paddedFraction.Match(lines.rest) {
@@ -75,7 +80,11 @@ func (s *spelling) notePart(text []byte, line int) {
 // judge refuses a table that is ambiguous, and doubts one whose other reading is only unlikely.
 func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
 	counting := safefile.OnLine(firstLine, errors.New("the row 0, 1, … may name the columns, as pandas does; save with header=False, or write 0.0 if it is data"))
-	numbering := safefile.OnLine(firstLine, errors.New("the first column may number the rows; save with index=False or row.names=FALSE, or write 1.0 for 1 if it is data"))
+	remedy := "save with index=False or row.names=FALSE, or write 1.0 for 1 if it is data"
+	if s.commaNumbers {
+		remedy += "; or if its comma is a decimal one, write a point"
+	}
+	numbering := safefile.OnLine(firstLine, errors.New("the first column may number the rows; "+remedy))
 	fractions, oblong := s.point.line+s.comma.line > 0, shape.Rows != shape.Cols
 	countingRow, countingColumn := s.countingRow && shape.Cols > 1, s.countingColumn && min(shape.Rows, shape.Cols) > 1
 	// Below a header, whole numbers that are many enough to tell make a square or a tall table.
@@ -94,8 +103,8 @@ func (s *spelling) judge(shape Shape, firstLine int) (doubt, err error) {
 	case countingRow && !s.spaced, s.countingRow && mayBeHeader:
 		return counting, nil
 	case s.numberedRow && shape.Cols > 1 && mayBeHeader:
-		return safefile.OnLine(firstLine, errors.New("the row 1, 2, … may name the columns; start it with # if it does, or write 1.0 if it is data")), nil
-	case countingColumn && oblong && shape.Rows > 2:
+		return safefile.OnLine(firstLine, errors.New("the row counts up, and may name the columns; start it with # if it does, or write a decimal point if it is data")), nil
+	case (countingColumn || s.risingColumn && shape.Cols > 1 && fractions) && oblong && shape.Rows > 2:
 		return numbering, nil
 	case s.commaNumbers && oblong:
 		return errors.New("each line is read as two numbers; if its comma is a decimal one, write a point"), nil
