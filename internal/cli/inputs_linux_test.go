@@ -82,3 +82,11 @@ func TestTransposedOperands(t *testing.T) {
 	idem("gemm a.txt b.txt --trans-a t --no-output --json").want(t, exitDone, `"trans_a": "transpose"`)
 	idem("gemm b.txt a.txt --trans-b t --no-output").wantRefusal(t, "the transpose of a.txt is 3×2")
 }
+
+// Alone, the imaginary part would have no correct digit.
+func TestErrorsOfComplexSidesTakeBothParts(t *testing.T) {
+	inFolder(t, map[string]string{"a.txt": "3 0\n0 3\n", "b.txt": "1+5e-324i\n1\n"})
+	for _, layout := range testLayouts[:3] {
+		idem("solve a.txt b.txt --no-output --max-forward-error 1e-15 --max-backward-error 1e-16 "+layout).want(t, exitDone)
+	}
+}

@@ -63,18 +63,6 @@ func (s Solve) typeOfA(inA *distio.Input, x matfile.Shape) matfile.Type {
 	return matfile.Float64.Common(inA.Shape.Type)
 }
 
-// solveWith takes the parts of a complex x one by one, if the system is real.
-func solveWith[T, X certify.Double](e *engine.Float64, system *solve.System, x dist.Matrix[X], g solve.Goal) (solve.Report, error) {
-	if scalar.Width[T]() == scalar.Width[X]() {
-		return solve.With(e, system, x, x, g)
-	}
-	if err := certify.CheckFinite("B", x); err != nil {
-		return solve.Report{}, err
-	}
-	parts := dist.ByParts(x)
-	return solve.With(e, system, parts, parts, g)
-}
-
 func solveIn[T, X certify.Double](s Solve, l log, inA, inB *distio.Input, shape matfile.Shape, inspect func(a dist.Matrix[T], x dist.Matrix[X])) *record.Record {
 	r, substituting := l.rank, l.rank.engine
 	if r.Plan != nil {
@@ -94,7 +82,7 @@ func solveIn[T, X certify.Double](s Solve, l log, inA, inB *distio.Input, shape 
 			var system *solve.System
 			system, err = solve.Factor(r.engine, a, sides, savingTo(store, s.Options, r.Arithmetic, matfile.TypeOf[T]()))
 			if err == nil {
-				report, err = solveWith[T](substituting, system, x, s.Goal)
+				report, err = solve.With(substituting, system, x, x, s.Goal)
 			}
 		})
 	})

@@ -108,3 +108,12 @@ func CloneAll(vectors [][]float64) [][]float64 {
 	}
 	return clones
 }
+
+// Pick returns the vectors at some places.
+func Pick(vectors [][]float64, places []int) [][]float64 {
+	picked := make([][]float64, len(places))
+	for k, place := range places {
+		picked[k] = vectors[place]
+	}
+	return picked
+}

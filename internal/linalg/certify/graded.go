@@ -87,8 +87,9 @@ func (c *Checker) tryOnGrid(solve Solver, effort Effort, inverseNorm float64, al
 	}
 }
 
-// NearResiduals is [Checker.Residuals] but for the loss to a grid, which is too small to show in a backward error.
+// NearResiduals is [Checker.Residuals], to within 2^-64 of each one's norm before it is rounded.
 func (c *Checker) NearResiduals(b, x [][]float64) [][]float64 {
+	const margin = 64
 	if !c.graded || len(x) == 0 {
 		return c.Residuals(b, x)
 	}
@@ -98,9 +99,16 @@ func (c *Checker) NearResiduals(b, x [][]float64) [][]float64 {
 	}
 	c.subtract(residuals, words)
 	vectors := make([][]float64, len(x))
+	var small []int
 	for k, r := range residuals {
 		scaleEach(r.rounded, c.rows, 1, r.exponent)
 		vectors[k] = r.rounded
+		if !(NormInf(r.rounded) > c.gridLoss(words[k], -margin-slices.Max(c.rows))) {
+			small = append(small, k)
+		}
+	}
+	for place, exact := range c.Residuals(Pick(b, small), Pick(x, small)) {
+		vectors[small[place]] = exact
 	}
 	return vectors
 }

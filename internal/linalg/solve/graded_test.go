@@ -41,3 +41,19 @@ func testGraded[T certify.Double](twist float64, turns []int) func(*testing.T) {
 		}
 	}
 }
+
+// These residuals lie below what the grid loses.
+func TestGradedSystemsReportTinyResiduals(t *testing.T) {
+	t.Parallel()
+	const n = 33
+	a := oracle.Build(n, n, func(i, j int) float64 { return math.Ldexp(1+float64((i+j)%3)/3, -7*max(i-j, j-i)) })
+	column := oracle.Build(n, 1, func(i, _ int) float64 { return a.At(i, 5) })
+	if got := solveOn(t, disttest.Setups, oracle.Exact, a, column, byDefault); got.BackwardError != 0 || got.ForwardError != 0 {
+		t.Errorf("an exact x: %+v", got.Report)
+	}
+	a = oracle.Build(n, n, func(i, j int) float64 { return map[int]float64{0: 1, 1: 0x1p-200, 2: 0x1p-200}[(j-i+n)%n] })
+	ones := oracle.Build(n, 1, func(_, _ int) float64 { return 1 })
+	if got := solveOn(t, disttest.Setups, oracle.Exact, a, ones, byDefault); math.Abs(got.BackwardError*0x1p200-1) > 0x1p-20 {
+		t.Errorf("an x that errs by 2^-199: %+v", got.Report)
+	}
+}

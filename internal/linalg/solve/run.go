@@ -17,6 +17,8 @@ type run struct {
 	// proved bounds Â⁻¹ by a proof, or is 0.
 	proved   float64
 	proofErr error
+	// vectorsPerSide is 2 where a real matrix takes the parts of complex right-hand sides one by one, and else 1.
+	vectorsPerSide int
 }
 
 func (w *worker) newRun(g Goal) (*run, error) {
@@ -24,7 +26,7 @@ func (w *worker) newRun(g Goal) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{worker: w, tally: newTally(), goal: g, methods: methods, first: first}
+	r := &run{worker: w, tally: newTally(), goal: g, methods: methods, first: first, vectorsPerSide: 1}
 	r.unbounded = !w.factorsBy(methods[first]).bounded()
 	if g.Prove && !r.unbounded {
 		p := w.prove(w.factorsBy(methods[first]))
@@ -65,19 +67,29 @@ func (r *run) solve(b [][]float64) [][]float64 {
 	x := make([][]float64, len(b))
 	for k, s := range solutions {
 		x[k] = s.X
-	}
-	for k, residual := range r.NearResiduals(b, x) {
-		s := solutions[k]
-		r.note(b[k], x[k], residual, s.Steps, s.Rounded)
+		r.noteSteps(s.Steps, s.Rounded)
 		r.Ties += s.Ties
 		r.unknown = r.unknown || !s.Rounded
-		// x may be exact. A residual can also round to zero.
-		bound := r.goal.format().RoundingError(x[k])
+	}
+	residuals := r.NearResiduals(b, x)
+	for from := 0; from < len(b); from += r.vectorsPerSide {
+		to := from + r.vectorsPerSide
+		r.noteRounded(b[from:to], x[from:to], residuals[from:to])
+	}
+	return x
+}
+
+// noteRounded includes the errors of one right-hand side, by its vectors.
+func (r *run) noteRounded(b, x, residuals [][]float64) {
+	wholeX, residual := slices.Concat(x...), slices.Concat(residuals...)
+	r.noteResidual(slices.Concat(b...), wholeX, residual)
+	// x may be exact. A residual can also round to zero.
+	bound := r.goal.format().RoundingError(wholeX)
+	for k := range b {
 		if bound > r.ForwardError && (!isZero(residual) || !r.Satisfies(b[k], x[k])) {
 			r.ForwardError = bound
 		}
 	}
-	return x
 }
 
 // round goes on to better factors for the right-hand sides that the first cannot finish.
@@ -91,20 +103,12 @@ func (r *run) round(b [][]float64) []certify.Solution {
 			continue
 		}
 		f := r.factorsAt(place)
-		for k, s := range r.Round(r.scaledSolver(f, f.method.arithmetic), f.method.effort(), r.inverseNorm(f), r.goal.format(), pick(b, left)) {
+		for k, s := range r.Round(r.scaledSolver(f, f.method.arithmetic), f.method.effort(), r.inverseNorm(f), r.goal.format(), certify.Pick(b, left)) {
 			solutions[left[k]] = s
 		}
 		left = slices.DeleteFunc(left, func(k int) bool { return solutions[k].Rounded })
 	}
 	return solutions
-}
-
-func pick(vectors [][]float64, places []int) [][]float64 {
-	picked := make([][]float64, len(places))
-	for k, place := range places {
-		picked[k] = vectors[place]
-	}
-	return picked
 }
 
 func (r *run) errorBounds(b, x [][]float64) []float64 {
@@ -115,9 +119,11 @@ func (r *run) errorBounds(b, x [][]float64) []float64 {
 	return r.ErrorBounds(r.scaledSolver(f, f.method.arithmetic), r.inverseNorm(f), b, x)
 }
 
-// note includes one right-hand side in the report.
-func (r *run) note(b, x, residual []float64, steps int, converged bool) {
+func (r *run) noteSteps(steps int, converged bool) {
 	r.Steps, r.Converged = max(r.Steps, steps), r.Converged && converged
+}
+
+func (r *run) noteResidual(b, x, residual []float64) {
 	report := &r.Report
 	report.BackwardError = max(report.BackwardError, r.Checker.BackwardError(b, x, residual))
 	r.notFinite = r.notFinite || !isFinite(x)

@@ -23,7 +23,7 @@ func (r *run) takeSteps(b [][]float64) [][]float64 {
 	}
 	residuals := r.Residuals(b, x)
 	for step := 0; step < r.goal.Steps && len(active) > 0; step++ {
-		corrections := certify.CloneAll(pick(residuals, active))
+		corrections := certify.CloneAll(certify.Pick(residuals, active))
 		solve(corrections)
 		var changed []int
 		for place, k := range active {
@@ -38,13 +38,14 @@ func (r *run) takeSteps(b [][]float64) [][]float64 {
 			}
 			converged[k] = isFinite(x[k]) && (!moved || smallSteps[k] == 2)
 		}
-		for place, residual := range r.Residuals(pick(b, changed), pick(x, changed)) {
+		for place, residual := range r.Residuals(certify.Pick(b, changed), certify.Pick(x, changed)) {
 			residuals[changed[place]] = residual
 		}
 		active = slices.DeleteFunc(active, func(k int) bool { return converged[k] || !isFinite(x[k]) })
 	}
 	for k, bound := range r.errorBounds(b, x) {
-		r.note(b[k], x[k], residuals[k], steps[k], converged[k])
+		r.noteSteps(steps[k], converged[k])
+		r.noteResidual(b[k], x[k], residuals[k])
 		r.ForwardError = max(r.ForwardError, bound)
 	}
 	r.unknown = r.ForwardError >= 1

@@ -101,6 +101,7 @@ func Once[T certify.Double](e *engine.Float64, a, b, x dist.Matrix[T], o Options
 }
 
 // With sets x to the solution, if [HasSolution] holds for its error. b and x may be the same, and have any strides.
+// A real System also takes complex ones with contiguous rows, if the steps are not capped.
 func With[T certify.Double](e *engine.Float64, s *System, b, x dist.Matrix[T], g Goal) (Report, error) {
 	if err := certify.CheckFinite("B", b); err != nil {
 		return Report{}, err
@@ -114,7 +115,18 @@ func With[T certify.Double](e *engine.Float64, s *System, b, x dist.Matrix[T], g
 	if err != nil {
 		return Report{}, err
 	}
-	for batch := range dist.Batches(b.Cols.All(), batchWidth(b.Rows.Len)) {
+	if scalar.Width[T]() > 1 && !r.IsComplex() {
+		r.vectorsPerSide = 2
+		solveBatches(r, dist.ByParts(b), dist.ByParts(x))
+	} else {
+		solveBatches(r, b, x)
+	}
+	return r.finish(g, r.proofErr)
+}
+
+func solveBatches[T certify.Double](r *run, b, x dist.Matrix[T]) {
+	width := batchWidth(b.Rows.Len)
+	for batch := range dist.Batches(b.Cols.All(), width-width%r.vectorsPerSide) {
 		sides := partsOf(b, batch)
 		solutions := make([][]T, len(sides))
 		for k, parts := range r.solve(sides) {
@@ -122,7 +134,6 @@ func With[T certify.Double](e *engine.Float64, s *System, b, x dist.Matrix[T], g
 		}
 		dist.SetColumns(x, batch.From, solutions)
 	}
-	return r.finish(g, r.proofErr)
 }
 
 // partsOf returns the parts of some whole columns.
