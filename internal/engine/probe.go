@@ -84,7 +84,7 @@ func repaysProbe[T view.Number](e Engine[T], p *direct.Product[T]) bool {
 	case len(e.FirstTiers()) == 1 || entries < probeEntries:
 		return false
 	case suitsDirect(e, p.A, p.B):
-		return entries*p.A.Cols >= directProbeWork || direct.IsHard(o, p)
+		return p.A.Cols > direct.ShortSum && entries*p.A.Cols >= directProbeWork || direct.IsHard(o, p)
 	}
 	return entries*p.A.Cols >= probeWork
 }
