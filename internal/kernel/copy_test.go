@@ -80,7 +80,9 @@ func TestSwapInColumns(t *testing.T) {
 func checkSwaps[T view.Number](t *testing.T, set *kernel.Set) {
 	pivots := []int{3, 1, 4, 4, 4}
 	numbered := func(rows ...int) view.View[T] {
-		return oracle.Build(3, len(rows), func(j, i int) T { return oracle.From[T](float64(rows[i]), float64(j)) + oracle.From[T](float64(9*j), 0) }).T()
+		return oracle.Build(3, len(rows), func(j, i int) T {
+			return oracle.From[T](float64(rows[i]), float64(j)) + oracle.From[T](float64(9*j), 0)
+		}).T()
 	}
 	m := numbered(0, 1, 2, 3, 4)
 	for _, c := range []struct {

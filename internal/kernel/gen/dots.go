@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Predicates of VCMPPD. notEqual also holds for NaN.
 const equal, less, unordered, notEqual = "$0", "$1", "$3", "$4"
@@ -88,7 +91,7 @@ func (w *writer) binnedDot() {
 			w.op("VADDPD", term, remainders, remainders)
 		}
 	})
-	words := append(bins, largest, smallest)
+	words := append(slices.Clone(bins), largest, smallest)
 	if w.isa == zmm {
 		w.joinHalves(words, sum)
 	} else {
