@@ -25,18 +25,41 @@ func EliminateOrdered(v float64, x, y unsafe.Pointer, xStep, yStep, terms int) f
 
 // EliminateExactly returns the rounded result, if a Triple certifies it.
 func EliminateExactly(v float64, x, y unsafe.Pointer, xStep, yStep, terms int) (rounded float64, ok bool) {
+	// An FMA rounds once too, but may give a zero the wrong sign.
+	if terms <= 1 {
+		rounded = v
+		if terms == 1 {
+			rounded = math.FMA(-float64At(x, 0), float64At(y, 0), v)
+		}
+		if math.Abs(rounded) > 0 {
+			return rounded, true
+		}
+	}
 	// This is Triple.AddProduct, with the charges of all the terms added at once.
 	var lo, sizes, cover float64
+	hi := v
 	for p := range terms {
 		a, b := -float64At(x, p*xStep), float64At(y, p*yStep)
 		product, rest := TwoProd(a, b)
-		hi, err := TwoSum(v, product)
+		next, err := TwoSum(hi, product)
 		small := err + rest
-		v, lo = hi, lo+small
+		hi, lo = next, lo+small
 		sizes += math.Abs(small) + math.Abs(lo)
 		if a != 0 && b != 0 {
 			cover = underflowSlack
 		}
 	}
-	return Triple{v, lo, additionSlack*sizes + cover}.round()
+	rounded, ok = Triple{hi, lo, additionSlack*sizes + cover}.round()
+	if ok {
+		return rounded, true
+	}
+	// Where terms cancel, their errors lead.
+	sum := Triple{Hi: v}
+	for p := range terms {
+		product, rest := TwoProd(-float64At(x, p*xStep), float64At(y, p*yStep))
+		sum.Merge(Triple{Hi: product})
+		sum.Merge(Triple{Hi: rest})
+	}
+	sum.Bound += cover
+	return sum.round()
 }

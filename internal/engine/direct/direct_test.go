@@ -304,3 +304,22 @@ func testDetours[T view.Number](t *testing.T) {
 		}
 	})
 }
+
+// c is the first product rounded, so that product's error leads the sum.
+func TestFewTermsThatCancel(t *testing.T) {
+	eachTrial(600, func(r trial[float64]) {
+		terms := 1 + r.IntN(4)
+		a, b := r.matrix(1, terms), r.matrix(terms, 1)
+		for p := 1; p < terms; p++ {
+			a.Set(0, p, a.At(0, p)*0x1p-53)
+		}
+		c := oracle.Build(1, 1, func(_, _ int) float64 { return a.At(0, 0) * b.At(0, 0) })
+		want := oracle.Gemm(oracle.Exact, -1, a, b, 1, c)
+		var m Multiplier[float64]
+		m.Start(Options{true, pick(r.Rand, oracle.Sets(t)...)}, kernel.Form{}, -1, 1)
+		m.Row(c.Row(0), a.Row(0), 1, b.Data, 1, terms)
+		if err := oracle.Diff(c, want); err != nil {
+			t.Fatalf("%s: %v·%v: %v", r.family.Name, a.Data, b.Data, err)
+		}
+	})
+}
