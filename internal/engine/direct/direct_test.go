@@ -161,6 +161,20 @@ func testTriangles[T view.Number](t *testing.T) {
 	})
 }
 
+func TestTinySolvesFollowTheFormula(t *testing.T) {
+	eachTrial(200, func(r trial[float64]) {
+		order := 1 + r.IntN(tinyOrder+1)
+		triangle := Triangle[float64]{View: r.matrix(order, order), Upper: r.IntN(2) == 0, Unit: r.IntN(2) == 0, Inverse: true}
+		b := r.matrix(order, 1)
+		want, got := applied(r.arithmetic, triangle, 1, b), r.place(b)
+		triangle.View = r.place(triangle.View)
+		Apply(r.options(pick(r.Rand, oracle.Sets(t)...)), &triangle, 1, got)
+		if err := oracle.DiffPlaced(got, want); err != nil {
+			t.Fatalf("%v, %s, order %d: %v", r.arithmetic, r.family.Name, order, err)
+		}
+	})
+}
+
 func applied[T view.Number](arithmetic oracle.Arithmetic, t Triangle[T], alpha T, b view.View[T]) view.View[T] {
 	a := conjugatedIf(t.Conjugate, t.View)
 	switch {

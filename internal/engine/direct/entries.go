@@ -4,7 +4,6 @@ import (
 	"github.com/idem/idem/internal/arith/scalar"
 	"github.com/idem/idem/internal/arith/sums"
 	"github.com/idem/idem/internal/base/view"
-	"github.com/idem/idem/internal/kernel"
 )
 
 // byEntries is the plain Go form of the strip kernels.
@@ -23,16 +22,9 @@ func (m *Multiplier[T]) byEntries(a, b, c grid, rows, cols int) {
 // eliminate subtracts the terms from a row of float64s. It returns how many it has finished, up to the first that it cannot certify.
 func (m *Multiplier[T]) eliminate(a, b, c grid, cols, terms int) (done int) {
 	for j := range cols {
-		entry := (*float64)(c.at(0, j))
-		if !m.Exact {
-			*entry = kernel.EliminateOrdered(*entry, a.first, b.at(0, j), a.across, b.down, terms)
-			continue
-		}
-		rounded, ok := kernel.EliminateExactly(*entry, a.first, b.at(0, j), a.across, b.down, terms)
-		if !ok {
+		if !eliminateEntry(m.Exact, (*float64)(c.at(0, j)), a.first, b.at(0, j), a.across, b.down, terms) {
 			return j
 		}
-		*entry = rounded
 	}
 	return cols
 }

@@ -24,10 +24,13 @@ type Triangle[T view.Number] struct {
 
 // Apply sets b, which is not empty, to alpha·t·b. alpha is not 0. As a method it would be compiled wherever a Triangle is named.
 func Apply[T view.Number](o Options, t *Triangle[T], alpha T, b view.View[T]) Counts {
-	if t.Inverse {
-		return solve(o, *t, alpha, b)
+	switch {
+	case !t.Inverse:
+		return multiplyByTriangle(o, t, alpha, b)
+	case b.Cols == 1 && alpha == 1 && isTiny(&b) && solveTiny(o.Exact, gridOf(&t.View), gridOf(&b), b.Rows, t.Upper, t.Unit):
+		return Counts{}
 	}
-	return multiplyByTriangle(o, t, alpha, b)
+	return solve(o, *t, alpha, b)
 }
 
 // blockRows is how many rows of a triangle are taken at a time.

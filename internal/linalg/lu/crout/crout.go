@@ -34,6 +34,9 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // row pivots[k]. It returns the first column whose pivot is zero, or −1. It gives up, and leaves
 // the matrix as it was, if the first steps show that the sums of a large one cancel.
 func Factor[T view.Number](o direct.Options, a view.View[T], pivots []int) (zeroPivot int, counts direct.Counts, done bool) {
+	if zeroPivot, done = direct.FactorTiny(o, &a, pivots); done {
+		return zeroPivot, counts, true
+	}
 	space := workspaces.Get().(*workspace)
 	order := min(a.Rows, a.Cols)
 	lT, u := factor[T]{cols: a.Rows, stride: strideFor[T](a.Rows)}, factor[T]{cols: a.Cols, stride: strideFor[T](a.Cols)}

@@ -37,7 +37,9 @@ func check[T view.Number](t *testing.T, arith oracle.Arithmetic, a view.View[T])
 }
 
 func TestFactorsFollowTheFormula(t *testing.T) {
-	t.Run("float64", func(t *testing.T) { testFactors[float64](t, [2]int{35, 35}, [2]int{37, 12}, [2]int{13, 48}) })
+	t.Run("float64", func(t *testing.T) {
+		testFactors[float64](t, [2]int{3, 3}, [2]int{8, 8}, [2]int{7, 4}, [2]int{4, 6}, [2]int{35, 35}, [2]int{37, 12}, [2]int{13, 48})
+	})
 	t.Run("float32", func(t *testing.T) { testFactors[float32](t, [2]int{19, 21}) })
 	t.Run("complex64", func(t *testing.T) { testFactors[complex64](t, [2]int{8, 9}) })
 	t.Run("complex128", func(t *testing.T) { testFactors[complex128](t, [2]int{18, 18}) })
