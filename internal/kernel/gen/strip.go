@@ -263,10 +263,13 @@ func (t stripTile) readC(entry int, into string) {
 	t.readAs(t.stored, t.isLast(entry), t.entryOfC(entry), into)
 }
 
-// prefetchC asks for the tile's rows in the next strip.
+// prefetchC asks for the tile's rows in the next strip. With AVX-512 a lone row is a solve's, which is in the cache.
 func (t stripTile) prefetchC() {
 	width := stripVectors * t.storedBytes()
-	for row := 0; t.shape.vectors == stripVectors && t.rows > 1 && row < t.rows; row++ {
+	if t.shape.vectors < stripVectors || (t.rows == 1 && t.hasMasks()) {
+		return
+	}
+	for row := range t.rows {
 		for offset := cacheLine - t.stored.size; offset < width; offset += cacheLine {
 			t.op("PREFETCHT1", t.inC(row, width+offset))
 		}
