@@ -99,7 +99,10 @@ func TestTable(t *testing.T) {
 
 func TestBesidePeer(t *testing.T) {
 	path := library(t, "IDEM_TEST_PEER")
-	for suite, routines := range map[string][]string{"node": {"dgemm", "dgesv", "ddot"}, "paper": {"dgemm", "dgetf2", "dtrsv"}, "ozaki": {"dgemm"}, "hard": {"dgemm", "dgetrf"}, "cliffs": {"dgemm", "dgetrf"}} {
+	for suite, routines := range map[string][]string{
+		"node": {"dgemm", "dgesv", "ddot"}, "paper": {"dgemm", "dgetf2", "dtrsv"}, "ozaki": {"dgemm"}, "hard": {"dgemm", "dgetrf"},
+		"cliffs": append([]string{"dgemm", "dgetrf"}, slices.Repeat([]string{"dgemv", "dger", "drot"}, 4)...),
+	} {
 		var cases, got []string
 		for _, p := range suites[suite] {
 			for _, v := range p.variants {
