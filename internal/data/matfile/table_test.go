@@ -137,6 +137,7 @@ func TestDoubtsAreWarnings(t *testing.T) {
 		"id,a\n3,0.5\n7,2\n8,3\n":                ":2: the first column may number the rows",
 		"2001,2002\n0.5,2\n3,4\n":                ":1: the row counts up",
 		"1 0.5 1\n2 2 1\n3 3 1\n":                "",
+		"1,5\n2,5\n3,5\n":                        "if its comma is a decimal one",
 		"1,5\n2,5\n7,5\n":                        "read as two numbers",
 		market("array real general|2 2|1 2|3 4"): ":3: the line looks like a row",
 		market("array real general|2 2|1 2 3 4"): "",
