@@ -53,7 +53,7 @@ func savingTo(store *checkpoint.Store, o solve.Options, chosen arith.Arithmetic,
 		o.Unscaled = new(arith.Exact)
 	case has(false, false, arith.Ordered):
 		o.Unscaled = new(arith.Ordered)
-	case has(true, true, arith.Ordered) && o.Precision == solve.Auto && o.Steps >= solve.DefaultSteps: // Mixed would change a capped solve.
+	case has(true, true, arith.Ordered) && o.Precision == solve.Auto && !o.IsCapped(): // Mixed would change a capped solve.
 		o.Precision = solve.Mixed
 	}
 	return o

@@ -57,7 +57,7 @@ func (s Solve) run(r *Rank, inspect func(a, x matrix)) *record.Record {
 
 // typeOfA keeps a real A real beside a complex X, whose parts are the solutions for those of B. But steps that are counted take both at once.
 func (s Solve) typeOfA(inA *distio.Input, x matfile.Shape) matfile.Type {
-	if s.Steps < solve.DefaultSteps {
+	if s.IsCapped() {
 		return x.Type
 	}
 	return matfile.Float64.Common(inA.Shape.Type)

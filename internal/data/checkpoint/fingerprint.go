@@ -43,19 +43,12 @@ func hashRow[T view.Number](row []T, first uint64, cols []uint64) (sum uint64) {
 	for j, x := range row {
 		re, im := scalar.Parts(x)
 		place := 2 * (first + cols[j])
-		sum += mix(bitsOf(re) * (mix(place+1) | 1))
+		sum += mix(math.Float64bits(kernel.Canonical(re)) * (mix(place+1) | 1))
 		if scalar.IsComplex[T]() {
-			sum += mix(bitsOf(im) * (mix(place+2) | 1))
+			sum += mix(math.Float64bits(kernel.Canonical(im)) * (mix(place+2) | 1))
 		}
 	}
 	return sum
-}
-
-func bitsOf(x float64) uint64 {
-	if x != x {
-		x = kernel.NaN()
-	}
-	return math.Float64bits(x)
 }
 
 func mix(x uint64) uint64 {

@@ -69,11 +69,8 @@ func factorTiny(exact bool, a grid, rows, cols int, pivots []int) (zeroPivot int
 	return zeroPivot, true
 }
 
-// solveTiny applies the inverse of a triangle to one column.
-func solveTiny(exact bool, t, b grid, order int, upper, unit bool) (done bool) {
-	if upper {
-		t, b = grid{t.at(order-1, order-1), -t.down, -t.across}, grid{b.at(order-1, 0), -b.down, 0}
-	}
+// solveTiny applies the inverse of a lower triangle to one column.
+func solveTiny(exact bool, t, b grid, order int, unit bool) (done bool) {
 	var x [tinyOrder]float64
 	for i := range order {
 		x[i] = *(*float64)(b.at(i, 0))

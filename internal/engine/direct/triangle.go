@@ -24,13 +24,10 @@ type Triangle[T view.Number] struct {
 
 // Apply sets b, which is not empty, to alpha·t·b. alpha is not 0. As a method it would be compiled wherever a Triangle is named.
 func Apply[T view.Number](o Options, t *Triangle[T], alpha T, b view.View[T]) Counts {
-	switch {
-	case !t.Inverse:
-		return multiplyByTriangle(o, t, alpha, b)
-	case b.Cols == 1 && alpha == 1 && isTiny(&b) && solveTiny(o.Exact, gridOf(&t.View), gridOf(&b), b.Rows, t.Upper, t.Unit):
-		return Counts{}
+	if t.Inverse {
+		return solve(o, *t, alpha, b)
 	}
-	return solve(o, *t, alpha, b)
+	return multiplyByTriangle(o, t, alpha, b)
 }
 
 // blockRows is how many rows of a triangle are taken at a time.
@@ -55,6 +52,9 @@ func eachBlockOfColumns[T view.Number](set *kernel.Set, space *workspace, b *vie
 func solve[T view.Number](o Options, t Triangle[T], alpha T, b view.View[T]) Counts {
 	if t.Upper {
 		t.View, b = t.View.ReverseRows().ReverseCols(), b.ReverseRows()
+	}
+	if b.Cols == 1 && alpha == 1 && isTiny(&b) && solveTiny(o.Exact, gridOf(&t.View), gridOf(&b), b.Rows, t.Unit) {
+		return Counts{}
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: t.Conjugate, Commuted: t.Commuted}, -1, alpha)

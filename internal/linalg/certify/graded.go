@@ -76,7 +76,7 @@ func (c *Checker) tryOnGrid(solve Solver, effort Effort, inverseNorm float64, al
 		x.onGrid = true
 	}
 	isDone := func(x *rounding) bool { return len(x.undecided) == 0 || !(x.norm > x.lost) || x.stalled(effort) }
-	for active := slices.DeleteFunc(slices.Clone(all), isDone); len(active) > 0; active = slices.DeleteFunc(active, isDone) {
+	for active := range untilDone(all, isDone) {
 		c.correct(solve, iteratesOf(active))
 		c.decideAll(active, inverseNorm)
 	}

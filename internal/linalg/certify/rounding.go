@@ -1,6 +1,7 @@
 package certify
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -68,7 +69,7 @@ func (c *Checker) Round(solve Solver, effort Effort, inverseNorm float64, format
 	isDone := func(x *rounding) bool {
 		return len(x.undecided) == 0 || x.hasEnded(effort) || (!bounded && x.steps > 0 && x.exponent < x.top-3*format.bits)
 	}
-	for active := slices.DeleteFunc(slices.Clone(all), isDone); len(active) > 0; active = slices.DeleteFunc(active, isDone) {
+	for active := range untilDone(all, isDone) {
 		c.correct(solve, iteratesOf(active))
 		if bounded {
 			c.decideAll(active, inverseNorm)
@@ -92,6 +93,16 @@ func (c *Checker) newRounding(b []float64, format *Format) *rounding {
 	return x
 }
 
+// untilDone yields the solutions that are not done, again and again until there are none.
+func untilDone(all []*rounding, isDone func(*rounding) bool) iter.Seq[[]*rounding] {
+	return func(yield func([]*rounding) bool) {
+		active := slices.DeleteFunc(slices.Clone(all), isDone)
+		for len(active) > 0 && yield(active) {
+			active = slices.DeleteFunc(active, isDone)
+		}
+	}
+}
+
 func iteratesOf(active []*rounding) []*iterate {
 	iterates := make([]*iterate, len(active))
 	for k, x := range active {
@@ -106,7 +117,7 @@ func (c *Checker) tryRounded(solve Solver, inverseNorm float64, all []*rounding)
 	isDone := func(x *rounding) bool { return len(x.undecided) == 0 || !(x.norm > x.lost) || x.misses > 0 }
 	// The loss is a rounding of the first residual, so the first word had better be good.
 	next := c.polished(solve)
-	for active := slices.DeleteFunc(slices.Clone(all), isDone); len(active) > 0; active = slices.DeleteFunc(active, isDone) {
+	for active := range untilDone(all, isDone) {
 		c.correctRounded(next, iteratesOf(active))
 		c.decideAll(active, inverseNorm)
 		next = solve

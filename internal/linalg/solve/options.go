@@ -46,7 +46,8 @@ type Goal struct {
 	Single bool
 }
 
-func (g Goal) isCapped() bool { return g.Steps < DefaultSteps }
+// IsCapped reports whether the goal is the steps themselves, and not the rounded solution.
+func (g Goal) IsCapped() bool { return g.Steps < DefaultSteps }
 
 func (g Goal) format() *certify.Format {
 	if g.Single {
@@ -152,7 +153,7 @@ func (o Options) strategy(arithmetic arith.Arithmetic, order, sides int, onGPU b
 // methods lists those to try in turn. servesProof holds if a proof can use the solve's own factors.
 func (s strategy) methods(g Goal, servesProof bool) []method {
 	var methods []method
-	if g.isCapped() {
+	if g.IsCapped() {
 		if s.precision == Mixed {
 			methods = append(methods, singleMethod)
 		}

@@ -91,7 +91,7 @@ func (t *tally) finish(g Goal, proofErr error) (Report, error) {
 		err = fmt.Errorf("%w, or its pivots grow too much: no factors gave a bound on its inverse", ErrIllConditioned)
 	case t.notFinite:
 		err = fmt.Errorf("%w: the solution is not finite", ErrNotConverged)
-	case t.unknown && g.isCapped():
+	case t.unknown && g.IsCapped():
 		err = fmt.Errorf("%w: after %d steps, the error may be as large as the solution", ErrNotConverged, t.Steps)
 	case t.unknown:
 		err = fmt.Errorf("%w: the residuals stopped shrinking before they fixed every bit", ErrNotConverged)
@@ -100,7 +100,7 @@ func (t *tally) finish(g Goal, proofErr error) (Report, error) {
 		t.ForwardError = math.Inf(1)
 		return t.Report, err
 	}
-	t.Certificate, t.Rounded = Probes, !g.isCapped()
+	t.Certificate, t.Rounded = Probes, !g.IsCapped()
 	switch {
 	case !g.Prove:
 	case proofErr != nil:

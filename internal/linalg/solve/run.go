@@ -38,7 +38,7 @@ func (w *worker) newRun(g Goal) (*run, error) {
 
 // source returns the place of the factors that x first comes from.
 func (r *run) source() int {
-	if r.goal.isCapped() {
+	if r.goal.IsCapped() {
 		return min(r.first, len(r.methods)-2)
 	}
 	return r.first
@@ -60,7 +60,7 @@ func (r *run) inverseNorm(f *factors) float64 {
 
 // solve returns the solutions for a batch of right-hand sides.
 func (r *run) solve(b [][]float64) [][]float64 {
-	if r.goal.isCapped() {
+	if r.goal.IsCapped() {
 		return r.takeSteps(b)
 	}
 	solutions := r.round(b)

@@ -155,7 +155,7 @@ func (w *worker) start(g Goal) (methods []method, first int, err error) {
 	for first = range methods {
 		f := w.factorsBy(methods[first])
 		// A capped solve has its x from the unscaled factors, and needs later ones only for a bound.
-		if f.err != nil && ((f.method.unscaled && g.isCapped()) || (f.method == exactMethod && !g.isCapped())) {
+		if f.err != nil && ((f.method.unscaled && g.IsCapped()) || (f.method == exactMethod && !g.IsCapped())) {
 			return nil, 0, f.err
 		}
 		if f.bounded() {

@@ -22,7 +22,7 @@ func batchWidth(order int) int {
 func (o Options) Workspace(order, sides, parts int, entries float64) float64 {
 	const vectorsPerSide, probes = 24, 16 // words, residuals, their wires, and copies in transit
 	copies := 1.0
-	if o.Prove && (parts > 1 || o.isCapped() || o.IsHermitian()) {
+	if o.Prove && (parts > 1 || o.IsCapped() || o.IsHermitian()) {
 		copies += float64(parts)
 	}
 	width := max(min(sides, batchWidth(max(order, 1))), probes)
