@@ -25,6 +25,17 @@ find_lapack() {
 	echo "WARNING: libidem_blas.so is built WITHOUT LAPACK, for the reason above. Only LU and Cholesky will be idem's." >&2
 }
 
+# set_aside ROUTINE... gives each the prefix reference_, so that a file in lapack/ can stand in front of it.
+set_aside() (
+	local routine
+	cd "$work"
+	for routine; do
+		"${AR:-ar}" x liblapack.a "$routine.o"
+		"${OBJCOPY:-objcopy}" --redefine-sym "${routine}_=reference_${routine}_" "$routine.o"
+	done
+	"${AR:-ar}" r liblapack.a "${@/%/.o}"
+)
+
 # pin_lapack OBJECTS leaves pinned*.o, whose calls of each other and of the BLAS pass no gate.
 # But ilaenv is LAPACK's way for a program to choose block sizes, so a program's own must be found.
 pin_lapack() {
@@ -34,6 +45,7 @@ pin_lapack() {
 	mapfile -t replaced < <(sed 's/_$/.o/' "$work/own" | grep -Fxf <("${AR:-ar}" t "$work/liblapack.a"))
 	"${AR:-ar}" d "$work/liblapack.a" xerbla.o "${replaced[@]}"
 	(cd "$work" && "${AR:-ar}" x liblapack.a "${tuning[@]}" && "${AR:-ar}" d liblapack.a "${tuning[@]}")
+	set_aside {s,d,c,z}stein
 	"${LD:-ld}" -r "${tuning[@]/#/$work/}" -o "$work/pinned_tuning.o"
 	"${LD:-ld}" -r --whole-archive "$work/liblapack.a" -o "$work/pinned_routines.o"
 	"${cc[@]}" "${flags[@]}" -fno-tree-vectorize -r -nostdlib "$sources"/lapack/*.c -o "$work/pinned_support.o"
