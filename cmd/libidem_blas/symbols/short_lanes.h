@@ -18,12 +18,15 @@ typedef float singles __attribute__((vector_size(LANES * sizeof(float))));
 #if defined(__x86_64__)
 #include <immintrin.h>
 GENERIC lanes fused(lanes a, lanes b, lanes c) { return _mm256_fmadd_pd(a, b, c); }
+GENERIC singles fused_singles(singles a, singles b, singles c) { return _mm_fmadd_ps(a, b, c); }
 GENERIC lanes larger(lanes a, lanes b) { return _mm256_max_pd(a, b); }
 GENERIC lanes widened(singles x) { return _mm256_cvtps_pd(x); }
 GENERIC bool anywhere(masks m) { return _mm256_movemask_pd((lanes)m) != 0; }
 #else
 #define FUSED(i) fma(a[i], b[i], c[i])
 GENERIC lanes fused(lanes a, lanes b, lanes c) { return (lanes)EACH_LANE(FUSED); }
+#define FUSED_SINGLE(i) fmaf(a[i], b[i], c[i])
+GENERIC singles fused_singles(singles a, singles b, singles c) { return (singles)EACH_LANE(FUSED_SINGLE); }
 GENERIC lanes larger(lanes a, lanes b) { return (lanes)(((masks)a & (a > b)) | ((masks)b & ~(a > b))); }
 GENERIC lanes widened(singles x) { return __builtin_convertvector(x, lanes); }
 GENERIC bool anywhere(masks m) { return m[0] | m[1] | m[2] | m[3]; }

@@ -18,36 +18,62 @@ struct product {
 	struct scalar alpha, beta;
 	struct operand a, b, c;
 	bool ordered;
+	bool transposed; // so that b is the argument named A, which alpha multiplies in an ordered product
 };
 
 // The most real terms of an entry, and the most steps on lanes, of which it takes a few to finish each sum.
-enum { MOST_TERMS = 64, MOST_STEPS = 256, FINISHING_STEPS = 4 };
+enum { MOST_TERMS = 64, MOST_STEPS = 420, FINISHING_STEPS = 4 };
+
+GENERIC bool is_zero(struct scalar x) { return x.re == 0 && x.im == 0; }
+
+GENERIC bool is_one(struct scalar x) { return x.re == 1 && x.im == 0; }
 
 GENERIC struct vector column_of(struct type t, const struct operand *x, ptrdiff_t rows, ptrdiff_t column) {
 	return (struct vector){(const char *)x->data + column * x->across * t.parts * (t.single ? sizeof(float) : sizeof(double)), rows, x->down};
 }
 
-// sum_of_terms returns the closed sum of a[i]·b[i] and its magnitude, in the lanes that exist.
-GENERIC struct sum sum_of_terms(struct type t, const lanes *a, const double *b, ptrdiff_t terms, masks exists, lanes *magnitude) {
-	// Two chains hide each other's latency.
-#define BY_TURNS(first, second) \
-	do { \
-		ptrdiff_t i = 0; \
-		if (terms % 2) first, i++; \
-		for (; i < terms; i++) first, i++, second; \
-	} while (0)
-#define MEASURE(size) size = fused(absolute(a[i]), absolute(all(b[i])), size)
-	lanes size = all(0), other_size = all(0);
-	BY_TURNS(MEASURE(size), MEASURE(other_size));
-	size += other_size;
-	masks nonzero = size != 0;
-	if (!t.single && __builtin_expect(anywhere(exists & ~nonzero), 0))
-		for (ptrdiff_t i = 0; i < terms; i++) nonzero |= (a[i] != 0) & (all(b[i]) != 0);
-	*magnitude = size = covered(t, size, nonzero);
-	struct sum even = opened(t, size), odd = even;
-	BY_TURNS(add(t, &even, a[i], all(b[i])), add(t, &odd, a[i], all(b[i])));
-	even = closed(t, even, size), odd = closed(t, odd, size);
-	return (struct sum){even.hi + odd.hi, even.lo + odd.lo};
+// A tile is the lanes from one row on, in a few columns whose sums hide each other's latency.
+enum { MOST_COLUMNS = 4 };
+
+struct tile {
+	ptrdiff_t row, column, terms;
+	const lanes *a;
+	const double *b; // with the terms of each column in a row
+};
+
+#define EACH_COLUMN _Pragma("GCC unroll 4") for (int j = 0; j < width; j++)
+
+// EACH_PRODUCT runs a statement on the factors a and b of column j, and the chain that takes them. A narrow tile has two for each column.
+#define EACH_PRODUCT(statement) \
+	for (ptrdiff_t i = 0; i < tile.terms;) \
+		_Pragma("GCC unroll 2") for (int way = 0; way < ways && i < tile.terms; way++, i++) EACH_COLUMN { \
+			int chain = way * width + j; \
+			lanes a = tile.a[i], b = all(tile.b[j * tile.terms + i]); \
+			statement; \
+		}
+
+// sum_terms leaves the closed sum of each column and its magnitude, in the lanes that exist.
+GENERIC void sum_terms(struct type t, struct tile tile, const int width, masks exists, struct sum sums[MOST_COLUMNS], lanes sizes[MOST_COLUMNS]) {
+	const int ways = 2 * width <= MOST_COLUMNS ? 2 : 1;
+	masks nonzero[MOST_COLUMNS], zero = {0};
+	EACH_PRODUCT(sizes[chain] = fused(absolute(a), absolute(b), sizes[chain]))
+	EACH_COLUMN {
+		if (ways == 2) sizes[j] += sizes[width + j];
+		nonzero[j] = sizes[j] != 0;
+		zero |= ~nonzero[j];
+	}
+	if (!t.single && __builtin_expect(anywhere(exists & zero), 0)) EACH_PRODUCT(nonzero[chain % width] |= (a != 0) & (b != 0))
+	EACH_COLUMN {
+		sizes[j] = covered(t, sizes[j], nonzero[j]);
+		sums[j] = sums[(ways - 1) * width + j] = opened(t, sizes[j]);
+	}
+	EACH_PRODUCT(add(t, &sums[chain], a, b))
+	EACH_COLUMN {
+		sums[j] = closed(t, sums[j], sizes[j]);
+		if (ways == 1) continue;
+		struct sum other = closed(t, sums[width + j], sizes[j]);
+		sums[j] = (struct sum){sums[j].hi + other.hi, sums[j].lo + other.lo};
+	}
 }
 
 // exact_entries certifies alpha·s + beta·c, for a closed sum s of some magnitude.
@@ -72,24 +98,39 @@ GENERIC bool exact_entries(struct type t, const struct product *p, struct sum s,
 	return certify(t, closed(t, total, magnitude), magnitude, result);
 }
 
-// ordered_entries is for real numbers.
-GENERIC bool ordered_entries(struct type t, const struct product *p, const lanes *a, const double *b, lanes c, lanes *result) {
-	lanes chain = p->beta.re == 0 ? c : rounded(t, p->beta.re * c);
-	if (t.single) {
-		singles narrow = narrowed(chain);
-		for (ptrdiff_t i = 0; i < p->k; i++) {
-			singles left = narrowed(p->alpha.re * a[i]);
-			for (int lane = 0; lane < LANES; lane++) narrow[lane] = fmaf(left[lane], b[i], narrow[lane]);
-		}
-		chain = widened(narrow);
-	} else {
-		for (ptrdiff_t i = 0; i < p->k; i++) chain = fused(p->alpha.re * a[i], all(b[i]), chain);
+// chain_terms continues each column's chain of real numbers. Alpha has multiplied a or b.
+GENERIC void chain_terms(struct type t, struct tile tile, const int width, lanes chains[MOST_COLUMNS]) {
+	const int ways = 1;
+	if (!t.single) {
+		EACH_PRODUCT(chains[chain] = fused(a, b, chains[chain]))
+		return;
 	}
-	*result = chain;
-	return !anywhere(chain != chain);
+	singles narrow[MOST_COLUMNS];
+	EACH_COLUMN narrow[j] = narrowed(chains[j]);
+	EACH_PRODUCT(narrow[chain] = fused_singles(narrowed(a), narrowed(b), narrow[chain]))
+	EACH_COLUMN chains[j] = widened(narrow[j]);
 }
 
-GENERIC bool is_zero(struct scalar x) { return x.re == 0 && x.im == 0; }
+// multiply_tile reports whether it has left the results of all columns.
+GENERIC bool multiply_tile(struct type t, const struct product *p, struct tile tile, const int width, lanes *results) {
+	ptrdiff_t rows = p->m * t.parts;
+	lanes c[MOST_COLUMNS] = {0}, sizes[MOST_COLUMNS] = {0};
+	struct sum sums[MOST_COLUMNS];
+	bool good = true;
+	if (!is_zero(p->beta)) EACH_COLUMN c[j] = padded(t, column_of(t, &p->c, rows, tile.column + j), tile.row);
+	if (t.parts == 1 && p->ordered) {
+		if (!is_zero(p->beta)) EACH_COLUMN c[j] = rounded(t, p->beta.re * c[j]);
+		chain_terms(t, tile, width, c);
+		EACH_COLUMN results[j] = c[j], good &= !anywhere(c[j] != c[j]);
+		return good;
+	}
+	sum_terms(t, tile, width, (masks){0, 1, 2, 3} < rows - tile.row, sums, sizes);
+	if (is_one(p->alpha) && is_zero(p->beta))
+		EACH_COLUMN good &= certify(t, sums[j], sizes[j], &results[j]);
+	else
+		EACH_COLUMN good &= exact_entries(t, p, sums[j], sizes[j], c[j], &results[j]);
+	return good;
+}
 
 // A complex product is a real one with twice the rows and terms: a times b's real part, and i·a times its imaginary part.
 GENERIC bool multiply(struct type t, const struct product *p) {
@@ -97,6 +138,7 @@ GENERIC bool multiply(struct type t, const struct product *p) {
 	if (p->m <= 0 || p->n <= 0 || p->k <= 0 || is_zero(p->alpha) || !p->a.data || !p->b.data || !p->c.data) return false;
 	if (terms > MOST_TERMS || blocks * p->n > MOST_STEPS || blocks * p->n * (terms + FINISHING_STEPS) > MOST_STEPS) return false;
 
+	bool ordered = t.parts == 1 && p->ordered;
 	lanes a[MOST_TERMS], results[MOST_STEPS / FINISHING_STEPS], *result = results;
 	double b[MOST_STEPS], *packed = b;
 	for (ptrdiff_t column = 0; column < p->n; column++)
@@ -105,27 +147,40 @@ GENERIC bool multiply(struct type t, const struct product *p) {
 			*packed++ = load(t, p->b.data, at);
 			if (t.parts == 2) *packed++ = p->b.conjugate ? -load(t, p->b.data, at + 1) : load(t, p->b.data, at + 1);
 		}
+	if (ordered && p->transposed && !is_one(p->alpha))
+		for (double *entry = b; entry < packed; entry++) *entry *= p->alpha.re;
 	for (ptrdiff_t row = 0; row < rows; row += LANES) {
 		for (ptrdiff_t i = 0; i < p->k; i++) {
 			lanes entries = padded(t, column_of(t, &p->a, rows, i), row);
+			if (ordered && !p->transposed) entries *= p->alpha.re;
 			a[i * t.parts] = entries = t.parts == 2 && p->a.conjugate ? conjugated(entries) : entries;
 			if (t.parts == 2) a[2 * i + 1] = times_i(entries);
 		}
-		masks exists = (masks){0, 1, 2, 3} < rows - row;
-		for (ptrdiff_t column = 0; column < p->n; column++, result++) {
-			lanes size, c = is_zero(p->beta) ? all(0) : padded(t, column_of(t, &p->c, rows, column), row);
-			if (t.parts == 1 && p->ordered) {
-				if (!ordered_entries(t, p, a, b + column * terms, c, result)) return false;
-				continue;
+		for (ptrdiff_t column = 0; column < p->n; column += MOST_COLUMNS) {
+			struct tile tile = {row, column, terms, a, b + column * terms};
+			bool good;
+			switch (p->n - column) {
+			case 1: good = multiply_tile(t, p, tile, 1, result + column); break;
+			case 2: good = multiply_tile(t, p, tile, 2, result + column); break;
+			case 3: good = multiply_tile(t, p, tile, 3, result + column); break;
+			default: good = multiply_tile(t, p, tile, MOST_COLUMNS, result + column);
 			}
-			struct sum s = sum_of_terms(t, a, b + column * terms, terms, exists, &size);
-			if (!exact_entries(t, p, s, size, c, result)) return false;
+			if (!good) return false;
 		}
+		result += p->n;
 	}
 	result = results;
 	for (ptrdiff_t row = 0; row < rows; row += LANES)
 		for (ptrdiff_t column = 0; column < p->n; column++) put(t, column_of(t, &p->c, rows, column), row, *result++);
 	return true;
+}
+
+GENERIC struct operand transposed(struct operand x) { return (struct operand){x.data, x.across, x.down, x.conjugate}; }
+
+// multiply_in lays the lanes along the contiguous lines of c.
+GENERIC bool multiply_in(struct type t, int layout, struct product p) {
+	if (layout == ROW_MAJOR) p = (struct product){p.n, p.m, p.k, p.alpha, p.beta, transposed(p.b), transposed(p.a), transposed(p.c), p.ordered, true};
+	return multiply(t, &p);
 }
 
 GENERIC struct scalar scalar(struct type t, const void *x) { return (struct scalar){load(t, x, 0), t.parts == 2 ? load(t, x, 1) : 0}; }
@@ -145,22 +200,22 @@ GENERIC bool gemm(struct type t, int layout, const void **arguments) {
 	int m = INT(2), n = INT(3), k = INT(4);
 	bool ordered = short_calls == SHORT_ORDERED;
 	if (ordered && t.parts == 2) return false;
-	return multiply(t, &(struct product){m, n, k, scalar(t, arguments[5]), scalar(t, arguments[10]),
+	return multiply_in(t, layout, (struct product){m, n, k, scalar(t, arguments[5]), scalar(t, arguments[10]),
 		matrix(layout, arguments[0], arguments[6], m, k, INT(7)), matrix(layout, arguments[1], arguments[8], k, n, INT(9)),
-		matrix(layout, "N", arguments[11], m, n, INT(12)), ordered});
+		matrix(layout, "N", arguments[11], m, n, INT(12)), ordered, false});
 }
 
 GENERIC bool gemv(struct type t, int layout, const void **arguments) {
 	bool plain = (*(const char *)arguments[0] & ~('a' - 'A')) == 'N';
 	int m = INT(plain ? 1 : 2), k = INT(plain ? 2 : 1);
 	return multiply(t, &(struct product){m, 1, k, scalar(t, arguments[3]), scalar(t, arguments[8]), matrix(layout, arguments[0], arguments[4], m, k, INT(5)),
-		line(arguments[6], INT(7), false), line(arguments[9], INT(10), false), false});
+		line(arguments[6], INT(7), false), line(arguments[9], INT(10), false), false, false});
 }
 
 GENERIC bool outer_product(struct type t, bool conjugate, int layout, const void **arguments) {
 	int m = INT(0), n = INT(1);
-	return multiply(t, &(struct product){m, n, 1, scalar(t, arguments[2]), {1, 0}, line(arguments[3], INT(4), false),
-		line(arguments[5], INT(6), conjugate), matrix(layout, "N", arguments[7], m, n, INT(8)), false});
+	return multiply_in(t, layout, (struct product){m, n, 1, scalar(t, arguments[2]), {1, 0}, line(arguments[3], INT(4), false),
+		line(arguments[5], INT(6), conjugate), matrix(layout, "N", arguments[7], m, n, INT(8)), false, false});
 }
 
 GENERIC bool geru(struct type t, int layout, const void **arguments) { return outer_product(t, false, layout, arguments); }

@@ -20,7 +20,8 @@ FOUR(sgemm_, dgemm_, cgemm_, zgemm_)
 FOUR(srot_, drot_, csrot_, zdrot_)
 FOUR(sger_, dger_, cgeru_, zgeru_)
 routine cgerc_, zgerc_, cblas_zgerc;
-routine csscal_, zdscal_, cblas_cdotu_sub, cblas_zdotu_sub, cblas_cdotc_sub, cblas_zdotc_sub, cblas_dgemm, cblas_zgemm, cblas_dgemv;
+routine csscal_, zdscal_, cblas_cdotu_sub, cblas_zdotu_sub, cblas_cdotc_sub, cblas_zdotc_sub, cblas_dgemm, cblas_zgemm, cblas_cgemm, cblas_dgemv, cblas_dger;
+void cblas_sgemm(int, int, int, int, int, int, float, const void *, int, const void *, int, float, void *, int);
 int isamax_(), idamax_(), icamax_(), izamax_();
 float sdot_(), snrm2_(), scnrm2_(), sasum_(), scasum_();
 double ddot_(), dnrm2_(), dznrm2_(), dasum_(), dzasum_();
@@ -47,7 +48,7 @@ static double draw(int family, bool single) {
 	return dense;
 }
 
-enum { PARTS = 3400 };
+enum { PARTS = 2 * 67 * 67 };
 
 typedef union {
 	float s[PARTS];
@@ -68,6 +69,12 @@ static void fill_scalar(double x[2], int family, bool single) {
 	else x[0] = re, x[1] = im;
 }
 
+static float single_of(const double *scalar) {
+	float x;
+	memcpy(&x, scalar, sizeof x);
+	return x;
+}
+
 static uint64_t mix(uint64_t digest, const void *data, size_t size) {
 	for (size_t i = 0; i < size / 4; i++) {
 		uint32_t word;
@@ -83,7 +90,8 @@ static uint64_t call(int which, int type, uint64_t digest) {
 	static array a, b, c;
 	bool single = type % 2 == 0;
 	int family = below(FAMILIES), length = 1 + below(below(8) ? 6 : below(8) ? 80 : 560), incx = below(4) ? 1 : 3 - (int)below(5), incy = below(4) ? 1 : 2;
-	int most = below(40) ? 9 : 34, m = 1 + below(most), n = 1 + below(most), k = 1 + below(most), ld = most + below(2);
+	int most = below(20) ? 11 : below(2) ? 40 : 66, sides = most == 66 ? 5 : most;
+	int m = 1 + below(sides), n = 1 + below(sides), k = 1 + below(most), ld = most + below(2);
 	int used = which < 10 ? 6 * length : 2 * ld * ld, nonzero_incx = incx ? incx : 1;
 	const char *first = &"NTCntc"[below(6)], *second = &"NTC"[below(3)];
 	double alpha[2], beta[2], result[2] = {0};
@@ -110,8 +118,10 @@ static uint64_t call(int which, int type, uint64_t digest) {
 	case 12: (type < 2 || below(2) ? sger_all[type] : single ? cgerc_ : zgerc_)(&m, &n, alpha, &a, &nonzero_incx, &b, &incy, &c, &ld); break;
 	default:
 		if (type == 3) cblas_zgerc(101, m, n, alpha, &a, nonzero_incx, &c, incy, &b, ld);
-		if (type == 3) cblas_zgemm(101, 111 + below(3), 111 + m % 3, m, n, k, alpha, &a, ld, &b, ld, beta, &c, ld);
+		if (type >= 2) (single ? cblas_cgemm : cblas_zgemm)(101, 111 + below(3), 111 + m % 3, m, n, k, alpha, &a, ld, &b, ld, beta, &c, ld);
 		if (type == 1) cblas_dgemm(101, 111 + below(3), 111 + m % 3, m, n, k, *alpha, &a, ld, &b, ld, *beta, &c, ld);
+		if (type == 0) cblas_sgemm(101, 111 + below(3), 111 + m % 3, m, n, k, single_of(alpha), &a, ld, &b, ld, single_of(beta), &c, ld);
+		if (type == 1) cblas_dger(101, m, n, *alpha, &b, nonzero_incx, &c, incy, &a, ld);
 		if (type == 1) cblas_dgemv(101, 111 + below(3), m, n, *alpha, &a, ld, &c, 1, *beta, &b, incy);
 	}
 	size_t bytes = used * (single ? sizeof(float) : sizeof(double));
