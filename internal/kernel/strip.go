@@ -23,6 +23,9 @@ type Strip struct {
 	RowNorms, ColNorms *float64
 	// WordStride, unless it is 0, makes C rows of Triples to which a·b is added, with words so far apart.
 	WordStride int
+	// Quantum, unless it is 0, is a power of two that divides each product of a part of A and one of B.
+	// Sum then knows which sums it has not rounded, and certifies their ties and zeros. It does without norms.
+	Quantum float64
 
 	terms, kind, vectors, mask, partial int
 	tail                                *int32
@@ -31,6 +34,7 @@ type Strip struct {
 	alphaRe, alphaIm, betaRe, betaIm    float64
 	betaReSingle, betaImSingle          float32
 	rate                                float64
+	productLimit, betaLimit             float64
 
 	lanes               int // in a vector
 	wide, exact, single bool
@@ -142,10 +146,27 @@ func (s *Strip) Chain() {
 // Sum does an exact strip, until some vectors of C cannot be certified, which it leaves as they were.
 // It returns how many rows are left after those. OpenVector tells where each bit of open lies.
 func (s *Strip) Sum() (left, open int) {
+	if s.Quantum != 0 {
+		s.setLimits()
+	}
 	if s.wide {
 		return sumStripAVX512(s)
 	}
 	return sumStripAVX2(s)
+}
+
+// setLimits sets the size below which a sum is not rounded: the less of productLimit and betaLimit times C's quantum.
+func (s *Strip) setLimits() {
+	const least, most = 0x1p-800, 0x1p800
+	room := 0x1p105 / (s.realTerms() + 4)
+	if s.single {
+		room = 0x1p52
+	}
+	s.RowNorms, s.productLimit = nil, 0
+	if s.Quantum >= least {
+		s.productLimit = min(s.Quantum, most) * quantumOfPair(s.alphaRe, s.alphaIm) * room
+	}
+	s.betaLimit = min(quantumOfPair(s.betaRe, s.betaIm), most) * room
 }
 
 // OpenVector returns the first part of the vector for a bit from Sum, and how far its row lies above the last one done.

@@ -26,6 +26,22 @@ func (g *grain) add(x float64) {
 // A subnormal one becomes zero.
 func (g *grain) quantum() float64 { return math.Float64frombits((g.least + 1) >> 52 << 52) }
 
+func quantumOfPair(x, y float64) float64 {
+	g := newGrain()
+	g.add(x)
+	g.add(y)
+	return g.quantum()
+}
+
+// SinglesQuantum returns the Quantum of a row of float32s.
+func SinglesQuantum(x []float32) float64 {
+	g := newGrain()
+	for _, single := range x {
+		g.add(float64(single))
+	}
+	return g.quantum()
+}
+
 // RowTexture returns the texture of a row.
 func (s *Set) RowTexture(row []float64) Texture {
 	g := newGrain()

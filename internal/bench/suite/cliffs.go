@@ -1,6 +1,9 @@
 package suite
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const cliffsSuite = "cliffs"
 
@@ -17,7 +20,7 @@ func cliffProblems() (problems []problem) {
 	} {
 		problems = append(problems, problem{op, 1000, []variant{exact}})
 	}
-	return append(problems, vectorCliffs()...)
+	return slices.Concat(problems, vectorCliffs(), tieCliffs())
 }
 
 // gaussianKernel is the covariance of points on a line. It underflows 386 places from the diagonal.

@@ -101,7 +101,7 @@ func TestBesidePeer(t *testing.T) {
 	path := library(t, "IDEM_TEST_PEER")
 	for suite, routines := range map[string][]string{
 		"node": {"dgemm", "dgesv", "ddot"}, "paper": {"dgemm", "dgetf2", "dtrsv"}, "ozaki": {"dgemm"}, "hard": {"dgemm", "dgetrf"},
-		"cliffs": append([]string{"dgemm", "dgetrf"}, slices.Repeat([]string{"dgemv", "dger", "drot"}, 4)...),
+		"cliffs": slices.Concat([]string{"dgemm", "dgetrf"}, slices.Repeat([]string{"dgemv", "dger", "drot"}, 4), []string{"dgemm"}),
 	} {
 		var cases, got []string
 		for _, p := range suites[suite] {

@@ -61,7 +61,8 @@ func Multiply[T view.Number](o Options, p *Product[T]) Counts {
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: p.ConjugateA, ConjugateB: p.ConjugateB, Commuted: p.commuted}, p.Alpha, p.Beta)
-	m.rectangle(gridOf(&p.A), gridOf(&p.B), gridOf(&p.C), rows, cols, terms)
+	m.unmeasured = factorsOf(p)
+	m.rectangle(m.unmeasured.a, m.unmeasured.b, gridOf(&p.C), rows, cols, terms)
 	return m.Counts
 }
 

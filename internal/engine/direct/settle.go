@@ -19,6 +19,7 @@ func (m *Multiplier[T]) resume(a, b, c grid, rows, cols, left, open int) {
 			rowNorms = nil // They may be what is at fault.
 		}
 		done := m.settleOpen(a, b, c, rows-left, rows, cols, open)
+		m.seekQuantum()
 		if done == rows {
 			return
 		}

@@ -30,6 +30,7 @@ func (w *writer) sumStrip() {
 	w.choose(arg("kind"), 0, 4, func(kind int) {
 		t := stripTile{writer: w, numberKind: numberKinds[kind], slots: map[string]int{}}
 		t.beginExactly()
+		t.ifSet(arg("Quantum"), t.keepLimits)
 		t.eachWidth(func(t stripTile) {
 			t.eachTile(t.exactHeight(), stripTile.sums, func(t stripTile) {
 				t.op("ADDQ", imm(8*t.rows), stripRowNorms)
@@ -400,6 +401,7 @@ func (t sumTile) affineInOneWord(group endings) {
 			t.op("VFMADD231PD", t.slot("alphaIm"), e.hi, e.x)
 		})
 	})
+	t.dropNeedlessWidths(group, func(e ending) string { return e.y })
 	group.each(t.widen)
 }
 
@@ -442,7 +444,9 @@ func (t sumTile) affineInTwoWords(group endings) {
 		add("alphaIm", hi)
 		add("betaIm", c)
 	})
-	group.each(func(e ending) { t.op("VSUBPD", e.size, e.y, e.y) }, t.widen, func(e ending) {
+	group.each(func(e ending) { t.op("VSUBPD", e.size, e.y, e.y) })
+	t.dropNeedlessWidths(group, func(e ending) string { return e.lo })
+	group.each(t.widen, func(e ending) {
 		t.op("VADDPD", e.y, e.hi, e.hi)
 		t.op("VADDPD", e.y, e.x, e.x)
 	})
