@@ -57,7 +57,8 @@ func isVectorDots(a, b matrix) bool {
 // A product too small to repay that gets the first tier, and a cost of 0.
 func probe[T view.Number](e exactEngine[T], alpha T, a, b view.View[T], beta T, c view.View[T]) (r route, cost float64) {
 	const sparingly = 7
-	if !repaysProbe(e, &direct.Product[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta}) {
+	p := &direct.Product[T]{A: a, B: b, C: c, Alpha: alpha, Beta: beta}
+	if !repaysProbe(e, p) {
 		return route{tier: e.FirstTiers()[0]}, 0
 	}
 	measures := &e.Doubles().rowMeasures
@@ -68,6 +69,9 @@ func probe[T view.Number](e exactEngine[T], alpha T, a, b view.View[T], beta T, 
 		return tryTiers(e, picker, alpha, sampleRows(a, rowSpacing), b, beta, sampleRows(added, rowSpacing))
 	}
 	picker := try(NewTierPicker(e.FirstTiers()), max(sparingly, c.Rows/probeRows), max(sparingly, c.Cols/probeCols))
+	if o, _ := directOptions(e); measures.haveFewBits(scalar.IsSingle[T]()) && suitsDirect(e, a, b) && !direct.IsHard(o, p) {
+		return route{tier: e.FirstTiers()[0]}, 0 // The strips settle the ties.
+	}
 	byNorms := picker.Best() == Norms || picker.Best() == OneWord
 	if measures.balanced && byNorms && !suitsDirect(e, a, b) && e.InFloat64(a, b).inPlace == nil {
 		// Weights suit the few rows that they were made for better than they will suit all,

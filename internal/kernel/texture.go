@@ -1,6 +1,11 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/idem/idem/internal/base/view"
+)
 
 // Texture tells what shortcuts some finite numbers allow.
 type Texture struct {
@@ -34,12 +39,14 @@ func quantumOfPair(x, y float64) float64 {
 }
 
 // SinglesQuantum returns the Quantum of a row of float32s.
-func SinglesQuantum(x []float32) float64 {
-	g := newGrain()
-	for _, single := range x {
-		g.add(float64(single))
+func (s *Set) SinglesQuantum(row []float32) float64 {
+	var wide [20 * normLanes]float64
+	quantum := math.Inf(1)
+	for piece := range slices.Chunk(row, len(wide)) {
+		s.Widen(view.Dense(wide[:len(piece)], 1, len(piece)), view.Dense(piece, 1, len(piece)))
+		quantum = min(quantum, s.RowTexture(wide[:len(piece)]).Quantum)
 	}
-	return g.quantum()
+	return quantum
 }
 
 // RowTexture returns the texture of a row.

@@ -27,6 +27,8 @@ type Product[T view.Number] struct {
 	Diagonal int
 
 	commuted bool
+	// quantum is [kernel.Strip.Quantum], if it is known.
+	quantum float64
 }
 
 func transpose[T view.Number](v *view.View[T]) {
@@ -61,7 +63,7 @@ func Multiply[T view.Number](o Options, p *Product[T]) Counts {
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: p.ConjugateA, ConjugateB: p.ConjugateB, Commuted: p.commuted}, p.Alpha, p.Beta)
-	m.unmeasured = factorsOf(p)
+	m.unmeasured, m.strip.Quantum = factorsOf(p), p.quantum
 	m.rectangle(m.unmeasured.a, m.unmeasured.b, gridOf(&p.C), rows, cols, terms)
 	return m.Counts
 }

@@ -24,13 +24,16 @@ func factorsOf[T view.Number](p *Product[T]) factors {
 
 // seekQuantum measures the factors, once the open vectors have cost about half as much as that does.
 func (m *Multiplier[T]) seekQuantum() {
-	const linesForEachVector = 32
+	const linesForEachVector = 128
 	f := &m.unmeasured
-	if f.rows == 0 || (m.openVectors-1)*linesForEachVector < f.rows+f.cols {
+	if f.rows == 0 || m.openVectors*linesForEachVector < f.rows+f.cols {
 		return
 	}
-	m.strip.Quantum = quantumOf[T](m.Kernels, f.a, f.rows, m.terms) * quantumOf[T](m.Kernels, f.b, m.terms, f.cols)
-	m.unmeasured = factors{}
+	m.strip.Quantum, m.unmeasured = quantumOfFactors[T](m.Kernels, *f, m.terms), factors{}
+}
+
+func quantumOfFactors[T view.Number](set *kernel.Set, f factors, terms int) float64 {
+	return quantumOf[T](set, f.a, f.rows, terms) * quantumOf[T](set, f.b, terms, f.cols)
 }
 
 func quantumOf[T view.Number](set *kernel.Set, g grid, rows, cols int) float64 {
@@ -49,7 +52,7 @@ func quantumOf[T view.Number](set *kernel.Set, g grid, rows, cols int) float64 {
 		for j := 0; j < cols; j += run {
 			entries := unsafe.Slice((*T)(g.at(i, j)), run)
 			if scalar.IsSingle[T]() {
-				quantum = min(quantum, kernel.SinglesQuantum(scalar.Reals[float32](entries)))
+				quantum = min(quantum, set.SinglesQuantum(scalar.Reals[float32](entries)))
 			} else {
 				quantum = min(quantum, set.RowTexture(scalar.Reals[float64](entries)).Quantum)
 			}

@@ -23,10 +23,19 @@ func IsHard[T view.Number](o Options, p *Product[T]) bool {
 		rows, cols = cols, rows
 	}
 	sample := whole.Block(rows/2, cols/4, min(sampleRows, rows-rows/2), min(sampleCols, cols-cols/4))
+	if !isMostlyOpen(o, sample) {
+		return false
+	}
+	sample.quantum = quantumOfFactors[T](o.Kernels, factorsOf(&sample), sample.A.Cols)
+	return isMostlyOpen(o, sample)
+}
+
+// isMostlyOpen does a sample on a copy of its C.
+func isMostlyOpen[T view.Number](o Options, sample Product[T]) bool {
 	space := borrow()
 	defer space.release()
 	result := alignedRoom[T](&space.c, sample.C.Rows, sample.C.Cols)
-	if p.Beta != 0 {
+	if sample.Beta != 0 {
 		Copy(o.Kernels, &result, &sample.C)
 	}
 	sample.C, sample.Half = result, Whole
