@@ -82,7 +82,8 @@ func (l *loops[T]) planFor(a, b *view.View[T]) (p plan) {
 
 // run does p into c, whose rows are contiguous.
 func (l *loops[T]) run(p *Product[T], c grid) {
-	l.plan, l.unmeasured, l.strip.Quantum = l.planFor(&p.A, &p.B), factorsOf(p), p.quantum
+	l.plan = l.planFor(&p.A, &p.B)
+	l.setFactors(p)
 	rows, cols, terms := p.A.Rows, p.B.Cols, p.A.Cols
 	var rowNorms, colNorms []float64
 	for left := 0; left < cols; left += l.breadth {

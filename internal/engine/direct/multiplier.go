@@ -25,8 +25,9 @@ type Multiplier[T view.Number] struct {
 	colNorms             []float64
 	// detours is how many this one lies within, or mostDetours once one has been in vain.
 	detours int
-	// unmeasured has the factors of a whole product, until their quantum has been sought.
-	unmeasured factors
+	// whole has the factors of the product, if their quantum may be sought.
+	whole        factors
+	seeksQuantum bool
 }
 
 // Start readies m. In ordered arithmetic alpha is 1 or −1. Of the form, it takes the conjugates and Commuted.

@@ -27,8 +27,9 @@ type Product[T view.Number] struct {
 	Diagonal int
 
 	commuted bool
-	// quantum is [kernel.Strip.Quantum], if it is known.
-	quantum float64
+	// A sample is given its [kernel.Strip.Quantum], where another product seeks its own.
+	isSample bool
+	quantum  float64
 }
 
 func transpose[T view.Number](v *view.View[T]) {
@@ -63,8 +64,8 @@ func Multiply[T view.Number](o Options, p *Product[T]) Counts {
 	}
 	var m Multiplier[T]
 	m.Start(o, kernel.Form{ConjugateA: p.ConjugateA, ConjugateB: p.ConjugateB, Commuted: p.commuted}, p.Alpha, p.Beta)
-	m.unmeasured, m.strip.Quantum = factorsOf(p), p.quantum
-	m.rectangle(m.unmeasured.a, m.unmeasured.b, gridOf(&p.C), rows, cols, terms)
+	m.setFactors(p)
+	m.rectangle(m.whole.a, m.whole.b, gridOf(&p.C), rows, cols, terms)
 	return m.Counts
 }
 

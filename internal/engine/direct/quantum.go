@@ -12,7 +12,7 @@ import (
 // Whole numbers, and float32s stored as float64s, give many ties and zeros. The first tier
 // certifies those once it knows the quantum of the factors, which takes a pass over them.
 
-// factors are the A and B of a product. The zero value has none.
+// factors are the A and B of a product.
 type factors struct {
 	a, b       grid
 	rows, cols int
@@ -22,14 +22,16 @@ func factorsOf[T view.Number](p *Product[T]) factors {
 	return factors{gridOf(&p.A), gridOf(&p.B), p.A.Rows, p.B.Cols}
 }
 
+func (m *Multiplier[T]) setFactors(p *Product[T]) {
+	m.whole, m.seeksQuantum, m.strip.Quantum = factorsOf(p), !p.isSample, p.quantum
+}
+
 // seekQuantum measures the factors, once the open vectors have cost about half as much as that does.
 func (m *Multiplier[T]) seekQuantum() {
 	const linesForEachVector = 128
-	f := &m.unmeasured
-	if f.rows == 0 || m.openVectors*linesForEachVector < f.rows+f.cols {
-		return
+	if m.seeksQuantum && m.openVectors*linesForEachVector >= m.whole.rows+m.whole.cols {
+		m.strip.Quantum, m.seeksQuantum = quantumOfFactors[T](m.Kernels, m.whole, m.terms), false
 	}
-	m.strip.Quantum, m.unmeasured = quantumOfFactors[T](m.Kernels, *f, m.terms), factors{}
 }
 
 func quantumOfFactors[T view.Number](set *kernel.Set, f factors, terms int) float64 {

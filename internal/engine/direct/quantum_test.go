@@ -50,13 +50,15 @@ func testLowestBit[T view.Number](t *testing.T) {
 		one := math.Ldexp(1, pick(r.Rand, scales...))
 		half, lowest := math.Ldexp(one, -precision), math.Ldexp(one, -depth)
 		ofA, ofC, alpha, beta := []float64{one, half, half}, []float64{0}, T(1), pick[T](r.Rand, 0, 1)
-		switch r.IntN(4) {
+		switch r.IntN(5) {
 		case 0:
 			ofA = append(ofA, lowest)
 		case 1:
 			ofC, beta = []float64{0, lowest}, pick(r.Rand, 1, oracle.From[T](1, 1))
 		case 2:
 			ofC, beta = []float64{0, half}, oracle.From[T](1+math.Ldexp(1, max(precision-depth, 1-precision)), 0)
+		case 3:
+			ofA, alpha = append(ofA, lowest), 0x1p-40
 		default:
 			ofA, alpha = append(ofA, math.Ldexp(lowest, precision-1)), oracle.From[T](1, math.Ldexp(1, 1-precision))+oracle.From[T](math.Ldexp(1, 1-precision), 0)
 		}
@@ -66,4 +68,17 @@ func testLowestBit[T view.Number](t *testing.T) {
 			r.check(t, set, p, want)
 		}
 	})
+}
+
+func TestASampleKnowsTheQuantumOfTheWhole(t *testing.T) {
+	const n = 70
+	for _, set := range oracle.Sets(t) {
+		a, b := oracle.Filled(n, n, 1.0), oracle.Build(n, n, func(i, _ int) float64 { return float64(1 - i%2*2) })
+		p := Product[float64]{A: a, B: b, C: view.New[float64](n, n), Alpha: 0.7} // Each sum is 0.
+		whole := IsHard(Options{true, set}, &p)
+		a.Set(0, 0, 1e-12)
+		if spoilt := IsHard(Options{true, set}, &p); whole || spoilt != set.HasStrips() {
+			t.Errorf("%s: whole numbers %v, with one fraction %v", set.Name, whole, spoilt)
+		}
+	}
 }

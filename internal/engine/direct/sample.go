@@ -26,7 +26,7 @@ func IsHard[T view.Number](o Options, p *Product[T]) bool {
 	if !isMostlyOpen(o, sample) {
 		return false
 	}
-	sample.quantum = quantumOfFactors[T](o.Kernels, factorsOf(&sample), sample.A.Cols)
+	sample.quantum = quantumOfFactors[T](o.Kernels, factorsOf(p), p.A.Cols)
 	return isMostlyOpen(o, sample)
 }
 
@@ -38,7 +38,7 @@ func isMostlyOpen[T view.Number](o Options, sample Product[T]) bool {
 	if sample.Beta != 0 {
 		Copy(o.Kernels, &result, &sample.C)
 	}
-	sample.C, sample.Half = result, Whole
+	sample.C, sample.Half, sample.isSample = result, Whole, true
 	later := Multiply(o, &sample)
 	return 2*(later.ThreeWord+later.Superaccumulator) > result.Rows*result.Cols
 }
