@@ -28,7 +28,12 @@ func (o *Output) Divide(shape Shape) (temporary string, err error) {
 type Part struct {
 	path string
 	file *os.File
+	// cached counts the bytes written since the last eviction.
+	cached int
 }
+
+// mostCached keeps the disk busy during a long write, which would otherwise fill as much memory again as the matrix takes.
+const mostCached = 32 << 20
 
 // OpenPart joins in writing the output to path. The caller should defer Discard.
 func OpenPart(path, temporary string) (*Part, error) {
@@ -41,7 +46,12 @@ func OpenPart(path, temporary string) (*Part, error) {
 
 // WriteAt stores the entries from the given one on, in row order. T is the output's Type.
 func WriteAt[T view.Number](p *Part, values []T, first int) error {
-	_, err := p.file.WriteAt(LittleEndian(values), npyHeaderBytes+int64(TypeOf[T]().Bytes())*int64(first))
+	written, err := p.file.WriteAt(LittleEndian(values), npyHeaderBytes+int64(TypeOf[T]().Bytes())*int64(first))
+	p.cached += written
+	if p.cached >= mostCached {
+		safefile.Evict(p.file)
+		p.cached = 0
+	}
 	return safefile.Locate(p.path, err)
 }
 
