@@ -64,19 +64,23 @@ func inBursts(op operation, inPlace bool) operation {
 
 func typedGemm[T view.Number](name string) operation {
 	return routineOf(name, 3, func(n float64) float64 { return 2 * n * n * n }, func(n int) call[T] {
-		a, b, c := normals[T](n*n, 1), normals[T](n*n, 2), view.Make[T](n*n)
-		size := peer.Value(n)
-		return call[T]{
-			result: c,
-			idem: func(o *engine.Options) error {
-				return typed.For[T]().Gemm(o, cblas.ColMajor, gonum.NoTrans, gonum.NoTrans, n, n, n, 1, a, n, b, n, 0, c, n)
-			},
-			peer: []peer.Argument{
-				peer.Flag('N'), peer.Flag('N'), size, size, size,
-				peer.Value(T(1)), peer.Array(a), size, peer.Array(b), size, peer.Value(T(0)), peer.Array(c), size,
-			},
-		}
+		return squareProduct(n, n, 1, normals[T](n*n, 1), normals[T](n*n, 2))
 	})
+}
+
+// squareProduct is the GEMM alpha·a·b, for an n×terms a and a terms×n b.
+func squareProduct[T view.Number](n, terms int, alpha T, a, b []T) call[T] {
+	c, size, depth := view.Make[T](n*n), peer.Value(n), peer.Value(terms)
+	return call[T]{
+		result: c,
+		idem: func(o *engine.Options) error {
+			return typed.For[T]().Gemm(o, cblas.ColMajor, gonum.NoTrans, gonum.NoTrans, n, n, terms, alpha, a, n, b, terms, 0, c, n)
+		},
+		peer: []peer.Argument{
+			peer.Flag('N'), peer.Flag('N'), size, size, depth,
+			peer.Value(alpha), peer.Array(a), size, peer.Array(b), depth, peer.Value(T(0)), peer.Array(c), size,
+		},
+	}
 }
 
 // call is one call of a routine, spelled for idem and for the peer.

@@ -25,7 +25,7 @@ type Multiplier[T view.Number] struct {
 	colNorms             []float64
 	// detours is how many this one lies within, or mostDetours once one has been in vain.
 	detours int
-	// whole has the factors of the product, if their quantum may be sought.
+	// whole has the factors of the product, and seeksQuantum holds until they are measured. A Row has neither.
 	whole        factors
 	seeksQuantum bool
 }
