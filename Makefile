@@ -158,11 +158,14 @@ test:
 test-all:
 	$(call go-test,./...)
 
+# The linter's cache matches by content but holds absolute paths, so another checkout's findings would miss their nolint comments.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/build/lint-cache$(CURDIR)
 lint:
 	$(GOLANGCI_LINT) run ./...
 ifneq ($(MPI),0)
 	$(GO_ENV) $(GOLANGCI_LINT) run --build-tags mpi,cuda $(TAGGED)
 endif
+	for example in examples/precision/*/go.mod; do (cd "$${example%/*}" && $(GOLANGCI_LINT) run ./...) || exit; done
 	$(SHELLCHECK) --external-sources $(SCRIPTS)
 
 generate:
