@@ -8,22 +8,22 @@ package kernel
 func smallChainsSingleAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float32, scalesC int) (nans int)
 
 //go:noescape
-func smallChainsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float64, scalesC int) (nans int)
-
-//go:noescape
-func smallByNormsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, alpha float64, beta float64, scalesSum int, startsWithC int, sumOffset float64, offset float64, width float64) (open int)
-
-//go:noescape
 func smallCopySingleAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64, dst *place, scale float32)
+
+//go:noescape
+func smallChainsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float64, scalesC int) (nans int)
 
 //go:noescape
 func smallCopyAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64, dst *place, scale float64)
 
 //go:noescape
-func swapInColumnAVX2(column *byte, size int, ahead int, pivots *int, first int, end int, direction int)
+func smallByNormsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, alpha float64, beta float64, scalesSum int, startsWithC int, sumOffset float64, offset float64, width float64) (open int)
 
 //go:noescape
 func smallSquaresAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64)
+
+//go:noescape
+func swapInColumnAVX2(column *byte, size int, ahead int, pivots *int, first int, end int, direction int)
 
 //go:noescape
 func smallGrainsAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64)
@@ -35,7 +35,16 @@ func smallByMagnitudesAVX2(a *place, b *place, c *place, t *tiling, k int, reads
 func smallChainsSingleAVX512(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float32, scalesC int) (nans int)
 
 //go:noescape
+func smallCopySingleAVX512(src *place, members int, rows int, vectors int, tail int, results *float64, dst *place, scale float32)
+
+//go:noescape
 func smallChainsAVX512(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float64, scalesC int) (nans int)
 
 //go:noescape
+func smallCopyAVX512(src *place, members int, rows int, vectors int, tail int, results *float64, dst *place, scale float64)
+
+//go:noescape
 func smallByNormsAVX512(a *place, b *place, c *place, t *tiling, k int, readsC int, alpha float64, beta float64, scalesSum int, startsWithC int, sumOffset float64, offset float64, width float64) (open int)
+
+//go:noescape
+func smallSquaresAVX512(src *place, members int, rows int, vectors int, tail int, results *float64)

@@ -8,15 +8,11 @@ func smallChainsSingleAVX2(a *place, b *place, c *place, t *tiling, k int, reads
 	panic("kernel: no assembly in this build")
 }
 
-func smallChainsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float64, scalesC int) (nans int) {
-	panic("kernel: no assembly in this build")
-}
-
-func smallByNormsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, alpha float64, beta float64, scalesSum int, startsWithC int, sumOffset float64, offset float64, width float64) (open int) {
-	panic("kernel: no assembly in this build")
-}
-
 func smallCopySingleAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64, dst *place, scale float32) {
+	panic("kernel: no assembly in this build")
+}
+
+func smallChainsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float64, scalesC int) (nans int) {
 	panic("kernel: no assembly in this build")
 }
 
@@ -24,11 +20,15 @@ func smallCopyAVX2(src *place, members int, rows int, vectors int, tail *int32, 
 	panic("kernel: no assembly in this build")
 }
 
-func swapInColumnAVX2(column *byte, size int, ahead int, pivots *int, first int, end int, direction int) {
+func smallByNormsAVX2(a *place, b *place, c *place, t *tiling, k int, readsC int, alpha float64, beta float64, scalesSum int, startsWithC int, sumOffset float64, offset float64, width float64) (open int) {
 	panic("kernel: no assembly in this build")
 }
 
 func smallSquaresAVX2(src *place, members int, rows int, vectors int, tail *int32, results *float64) {
+	panic("kernel: no assembly in this build")
+}
+
+func swapInColumnAVX2(column *byte, size int, ahead int, pivots *int, first int, end int, direction int) {
 	panic("kernel: no assembly in this build")
 }
 
@@ -44,10 +44,22 @@ func smallChainsSingleAVX512(a *place, b *place, c *place, t *tiling, k int, rea
 	panic("kernel: no assembly in this build")
 }
 
+func smallCopySingleAVX512(src *place, members int, rows int, vectors int, tail int, results *float64, dst *place, scale float32) {
+	panic("kernel: no assembly in this build")
+}
+
 func smallChainsAVX512(a *place, b *place, c *place, t *tiling, k int, readsC int, beta float64, scalesC int) (nans int) {
 	panic("kernel: no assembly in this build")
 }
 
+func smallCopyAVX512(src *place, members int, rows int, vectors int, tail int, results *float64, dst *place, scale float64) {
+	panic("kernel: no assembly in this build")
+}
+
 func smallByNormsAVX512(a *place, b *place, c *place, t *tiling, k int, readsC int, alpha float64, beta float64, scalesSum int, startsWithC int, sumOffset float64, offset float64, width float64) (open int) {
+	panic("kernel: no assembly in this build")
+}
+
+func smallSquaresAVX512(src *place, members int, rows int, vectors int, tail int, results *float64) {
 	panic("kernel: no assembly in this build")
 }

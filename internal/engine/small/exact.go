@@ -33,22 +33,22 @@ func multiplyExactly(set *kernel.Set, p *doubles) {
 		count := min(chunk, p.Members)
 		b := p.B
 		if !b.ContiguousRows() {
-			moveTo(&w.transposed, &p.B, count, 1)
+			moveTo(set, &w.transposed, &p.B, count, 1)
 		}
 		var squares kernel.Squares
 		if p.Beta != 0 {
-			squares.C = kernel.CopyStack(count, &c.old, &p.C, 1)
+			squares.C = kernel.CopyStack(set, count, &c.old, &p.C, 1)
 		}
 		certified := false
 		if wary > 0 {
 			wary--
 		} else {
-			squares.A, squares.B = kernel.SumSquares(distinct(&p.A, count), &p.A), kernel.SumSquares(distinct(&p.B, count), &p.B)
+			squares.A, squares.B = kernel.SumSquares(set, distinct(&p.A, count), &p.A), kernel.SumSquares(set, distinct(&p.B, count), &p.B)
 			certified = byNorms.Multiply(set, p, count, squares)
 			if certified {
 				wariness = 0
 			} else {
-				c.restore(0, count)
+				c.restore(set, 0, count)
 				wary, wariness = wariness, min(2*wariness+1, mostWariness)
 			}
 		}
@@ -66,18 +66,18 @@ func multiplyExactly(set *kernel.Set, p *doubles) {
 func (c *exactChunk) byLaterTiers(set *kernel.Set, ledger *kernel.Ledger, members int) {
 	for open := ledger.ByMagnitudes(c.doubles, members); open != 0; open &= open - 1 {
 		member := bits.TrailingZeros64(open)
-		c.restore(member, 1)
+		c.restore(set, member, 1)
 		direct.Multiply(Options{Exact: true, Kernels: set}, &direct.Product[float64]{
 			A: c.A.Member(member), B: c.B.Member(member), C: c.C.Member(member), Alpha: c.Alpha, Beta: c.Beta,
 		})
 	}
 }
 
-func (c *exactChunk) restore(first, count int) {
+func (c *exactChunk) restore(set *kernel.Set, first, count int) {
 	if c.Beta != 0 {
 		to, old := c.C, c.old
 		to.Skip(first)
 		old.Skip(first)
-		kernel.CopyStack(count, &to, &old, 1)
+		kernel.CopyStack(set, count, &to, &old, 1)
 	}
 }

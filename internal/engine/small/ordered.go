@@ -22,14 +22,14 @@ func chain[R kernel.Real](set *kernel.Set, p *kernel.SmallProduct[R], scaleA, sc
 		switch {
 		case scaleA == 1:
 		case moved.A.ContiguousRows():
-			moveTo(&w.scaled, &moved.A, count, scaleA)
+			moveTo(set, &w.scaled, &moved.A, count, scaleA)
 		default:
 			moved.A.Transpose()
-			moveTo(&w.scaled, &moved.A, count, scaleA)
+			moveTo(set, &w.scaled, &moved.A, count, scaleA)
 			moved.A.Transpose()
 		}
 		if movesB {
-			moveTo(&w.transposed, &moved.B, count, scaleB)
+			moveTo(set, &w.transposed, &moved.B, count, scaleB)
 		}
 		chainInPlace(set, &moved, count)
 		if count == p.Members {

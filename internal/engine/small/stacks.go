@@ -33,8 +33,8 @@ func distinct[T view.Number](s *kernel.Stack[T], members int) int {
 }
 
 // moveTo replaces an input by a copy of scale times it, with contiguous rows.
-func moveTo[R kernel.Real](room *storage, s *kernel.Stack[R], members int, scale R) {
+func moveTo[R kernel.Real](set *kernel.Set, room *storage, s *kernel.Stack[R], members int, scale R) {
 	moved := dense[R](room, members, s.Rows, s.Cols, s.Shared())
-	kernel.CopyStack(distinct(s, members), &moved, s, scale)
+	kernel.CopyStack(set, distinct(s, members), &moved, s, scale)
 	*s = moved
 }

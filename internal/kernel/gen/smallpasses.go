@@ -8,16 +8,14 @@ func (w *writer) small() {
 	w.text.WriteString("#include \"go_asm.h\"\n")
 	for _, w.element = range []element{single, double} {
 		w.smallChains()
+		w.smallCopy()
 	}
 	w.smallByNorms()
+	w.smallSquares()
 	if w.isa == zmm {
 		return
 	}
-	for _, w.element = range []element{single, double} {
-		w.smallCopy()
-	}
 	w.swapInColumn()
-	w.smallSquares()
 	w.smallGrains()
 	w.smallByMagnitudes()
 }
@@ -39,11 +37,16 @@ type stackPass struct {
 func (w *writer) stackPass(p stackPass) {
 	const unroll = 8
 	const member, source, target, result, rowsLeft, wholeVectors, sourceRow, targetRow = "R8", "SI", "DI", "R9", "R10", "R11", "R12", "R13"
-	params := []string{"src *place", "members int", "rows int", "vectors int", "tail *int32", "results *float64"}
+	const hasTail = "R14"
+	tail := "tail *int32" // the mask of a partial vector
+	if w.isa == zmm {
+		tail = "tail int"
+	}
+	params := []string{"src *place", "members int", "rows int", "vectors int", tail, "results *float64"}
 	if p.copies {
 		params = append(params, "dst *place", "scale T")
 	}
-	w.function(p.name+w.infix+"AVX2", 0, params)
+	w.function(w.smallName(p.name), 0, params)
 	initial, totals, x, mask := p.begin(), w.vectors(unroll), w.vector(), w.vector()
 	var scale string
 	if p.copies {
@@ -52,21 +55,30 @@ func (w *writer) stackPass(p stackPass) {
 	}
 	visit := func(i int, total string, partial bool) {
 		from, to := indexed(i*w.bytes, sourceRow, "BX", 1), indexed(i*w.bytes, targetRow, "BX", 1)
-		load, store := []string{from, x}, []string{x, to}
-		move := "VMOVUPD"
-		if partial {
-			move, load, store = "VMASKMOVPD", []string{from, mask, x}, []string{x, mask, to}
+		move, store := "VMOVUPD", []string{x, to}
+		switch {
+		case !partial:
+			w.op(move, from, x)
+		case w.isa == zmm:
+			w.exactly(w.mnemonic(move)+".Z", from, "K1", x)
+			store = []string{x, "K1", to}
+		default:
+			move, store = "VMASKMOVPD", []string{x, mask, to}
+			w.op(move, from, mask, x)
 		}
-		w.op(move, load...)
 		p.take(x, total)
 		if p.copies {
 			w.op("VMULPD", scale, x, x)
 			w.op(move, store...)
 		}
 	}
-	w.load("src", source, "results", result, "vectors", wholeVectors, "tail", "AX")
-	w.op("VMOVUPD", mem(0, "AX"), mask)
-	w.op("MOVL", mem(0, "AX"), "R14") // zero if there is no partial vector
+	w.load("src", source, "results", result, "vectors", wholeVectors, "tail", hasTail)
+	if w.isa == zmm {
+		w.op("KMOVW", hasTail, "K1")
+	} else {
+		w.op("VMOVUPD", mem(0, hasTail), mask)
+		w.op("MOVL", mem(0, hasTail), hasTail)
+	}
 	w.op("XORQ", member, member)
 	nextMember := w.newLabel()
 	restart := func() {
@@ -76,7 +88,13 @@ func (w *writer) stackPass(p stackPass) {
 	}
 	leave := func() {
 		total := w.joinAll(p.merge, totals)
-		w.op("VEXTRACTF128", "$1", total, low(x))
+		half := ymm.prefix + total[1:]
+		if w.isa == zmm {
+			upper := ymm.prefix + x[1:]
+			w.op("VEXTRACTF64X4", "$1", total, upper)
+			w.op(p.merge, half, upper, half)
+		}
+		w.op("VEXTRACTF128", "$1", half, low(x))
 		w.op(p.merge, low(total), low(x), low(total))
 		w.op("VUNPCKHPD", low(total), low(total), low(x))
 		w.op(p.merge, low(total), low(x), low(x))
@@ -99,7 +117,7 @@ func (w *writer) stackPass(p stackPass) {
 			}
 			w.op("ADDQ", imm(count*w.bytes), "BX")
 		})
-		w.op("TESTL", "R14", "R14")
+		w.op("TESTL", hasTail, hasTail)
 		w.unless("JEQ", func() { visit(0, totals[unroll-1], true) })
 		w.op("ADDQ", field(source, "place_rowStride"), sourceRow)
 		if p.copies {
