@@ -57,10 +57,10 @@ var (
 	exactShapes = [2]kernelShape{{false, 2, [4]int{5, 3}}, {true, 2, [4]int{8, 4}}}
 )
 
-// id numbers a tile, as gen.smallTile.id does. In AVX-512 a mask costs little, and only
-// the commonest narrow tiles have a form without one.
-func (k *kernelShape) id(rows, vectors int, halved, partial bool) int {
-	masked := partial || (k.wide && (rows%4 != 0 || vectors > 2))
+// id numbers a tile, as gen.smallTile.id does. In AVX-512 a mask costs little, and only the
+// commonest narrow tiles have a form without one, which also needs contiguous rows in A.
+func (k *kernelShape) id(rows, vectors int, halved, partial, contiguousA bool) int {
+	masked := partial || (k.wide && (rows%4 != 0 || vectors > 2 || !contiguousA))
 	return 16*rows + 4*(vectors-1) + 2*flag(halved) + flag(masked)
 }
 
@@ -83,7 +83,7 @@ func (p *SmallProduct[T]) cover(t *tiling, members, lead int, kernel *kernelShap
 		add := func(top, height, down int) {
 			r := &t.regions[t.count]
 			t.count++
-			r.shape, r.lanes = kernel.id(height, vectors, halved, last < lanes), 1<<last-1
+			r.shape, r.lanes = kernel.id(height, vectors, halved, last < lanes, p.A.ContiguousRows()), 1<<last-1
 			r.start = loop{a: top * p.A.rowStride, b: left * size, c: top*p.C.rowStride + left*size}
 			r.inner = loop{count: across, b: width * size, c: width * size}
 			r.middle = loop{count: down, a: height * p.A.rowStride, c: height * p.C.rowStride}

@@ -117,7 +117,7 @@ func (w *writer) smallByNorms() {
 	w.op("VMOVUPD", w.fill(w.prefix+"0", 0), gaps)
 	w.eachExactTile(false, func(t exactTile) {
 		t.startByNorms()
-		t.addProducts(t.linesPerRound())
+		t.addProducts(max(2, t.linesPerRound()/t.shape.vectors))
 		offset := t.fromArgument("offset", t.b[0])
 		w.ifSet(w.args["scalesSum"], func() { t.scaleByNorms(offset) })
 		width := t.fromArgument("width", t.a)

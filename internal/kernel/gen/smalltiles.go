@@ -37,7 +37,7 @@ func field(base string, path ...string) string {
 }
 
 // smallTile writes the code for one shape of tile. If masked, its last vector may be partial.
-// In AVX-512 the mask is K1, and a halved tile has the vectors of AVX2.
+// In AVX-512 the mask is K1, a tile with none needs contiguous rows in A, and a halved tile has the vectors of AVX2.
 type smallTile struct {
 	*writer
 	shape
@@ -319,10 +319,6 @@ const termsPerRound = 4
 // eachTerm writes the loop along the sum. It loads a row of B into b, and gives body
 // the addresses of a column of A. Each round makes some prefetches in every operand, or else has one term.
 func (t smallTile) eachTerm(prefetches int, b []string, body func(column []string)) {
-	column := []string{
-		mem(0, termA), indexed(0, termA, aRow1, 1), indexed(0, termA, aRow1, 2), indexed(0, termA, aRow3, 1), indexed(0, termA, aRow1, 4),
-		indexed(0, lowerA, aRow1, 1), indexed(0, lowerA, aRow1, 2), indexed(0, lowerA, aRow3, 1),
-	}
 	steps := func(count int) {
 		if count > 1 {
 			t.prefetchUpcoming(prefetches)
@@ -331,11 +327,7 @@ func (t smallTile) eachTerm(prefetches int, b []string, body func(column []strin
 			for v := range t.shape.vectors {
 				t.read(v, strided(v*t.bytes, termB, bRow, p%2), b[v])
 			}
-			if t.rows > 5 {
-				t.op("LEAQ", column[4], lowerA)
-			}
-			body(column[:t.rows])
-			t.op("ADDQ", aCol, termA)
+			t.visitColumn(p, count, body)
 			if p%2 == 1 || count == 1 {
 				t.op("LEAQ", indexed(0, termB, bRow, min(count, 2)), termB)
 			}
@@ -349,6 +341,27 @@ func (t smallTile) eachTerm(prefetches int, b []string, body func(column []strin
 		return
 	}
 	t.unrolled(termsLeft, termsPerRound, steps)
+}
+
+// visitColumn gives body the column of A for step p of a round, and moves termA on.
+func (t smallTile) visitColumn(p, steps int, body func(column []string)) {
+	rowsAreContiguous, at := t.isa == zmm && !t.masked, 0
+	if rowsAreContiguous {
+		at = p * t.size
+	}
+	column := []string{
+		mem(at, termA), indexed(at, termA, aRow1, 1), indexed(at, termA, aRow1, 2), indexed(at, termA, aRow3, 1), indexed(at, termA, aRow1, 4),
+		indexed(at, lowerA, aRow1, 1), indexed(at, lowerA, aRow1, 2), indexed(at, lowerA, aRow3, 1),
+	}
+	if t.rows > 5 && at == 0 {
+		t.op("LEAQ", column[4], lowerA)
+	}
+	body(column[:t.rows])
+	if !rowsAreContiguous {
+		t.op("ADDQ", aCol, termA)
+	} else if p == steps-1 {
+		t.op("ADDQ", imm(steps*t.size), termA)
+	}
 }
 
 // prefetchUpcoming prefetches some lines in a row from each operand.
