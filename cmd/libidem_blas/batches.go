@@ -60,7 +60,7 @@ func stridedGemm[T view.Number](o *engine.Options, layout cblas.Layout, a *cabi.
 	case g.Count < 0:
 		return strided.bad("batch_size")
 	}
-	err := typed.For[T]().Batch(*o, batch.Gemm, []batch.Group[T]{g}, nil, nil)
+	err := typed.For[T]().Batch(o, batch.Gemm, []batch.Group[T]{g}, nil, nil)
 	bad, ok := err.(batch.Error)
 	if !ok {
 		return err

@@ -73,7 +73,7 @@ func runBatch[T view.Number](o *engine.Options, b *Batch) error {
 		if b.Info != nil || b.Routine.Level == signatures.LAPACK {
 			info = make([]int, members-start)
 		}
-		err := typed.For[T]().Batch(*o, routine, groups, info, nil)
+		err := typed.For[T]().Batch(o, routine, groups, info, nil)
 		if e, ok := err.(batch.Error); ok {
 			e.Group += first
 			err = e

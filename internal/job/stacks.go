@@ -175,7 +175,7 @@ func (b *batchRun) eachPart(work float64, entries int, step func(first, count in
 func runGroup[T view.Number](b *batchRun, arithmetic arith.Arithmetic, routine batch.Routine, group batch.Group[T], info []int) {
 	options := b.rank.engine.Options()
 	options.Arithmetic, options.Progress = arithmetic, nil
-	if err := typed.For[T]().Batch(options, routine, []batch.Group[T]{group}, info, nil); err != nil {
+	if err := typed.For[T]().Batch(&options, routine, []batch.Group[T]{group}, info, nil); err != nil {
 		panic(err) // plan has checked every size
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"unsafe"
 
 	"github.com/idem/idem/internal/arith"
@@ -49,6 +50,14 @@ func Loop[T Number](ctx context.Context, r Routine, groups []Group[T], info []in
 	return runWith(ctx, true, r, groups, info, options)
 }
 
+// spareOptions keeps a small batch from allocating.
+var spareOptions = sync.Pool{New: func() any { return new(engine.Options) }}
+
+func release(o *engine.Options) {
+	*o = engine.Options{}
+	spareOptions.Put(o)
+}
+
 func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []Group[T], info []int, options []Option) (err error) {
 	s, err := settingsOf(options)
 	if err != nil {
@@ -61,7 +70,9 @@ func runWith[T Number](ctx context.Context, plainLoop bool, r Routine, groups []
 	if s.hasThreads {
 		threads = &s.threads
 	}
-	o, err := call.Complete(engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), GPU: call.Inner(s.device)}, threads)
+	o := spareOptions.Get().(*engine.Options)
+	defer release(o)
+	*o, err = call.Complete(engine.Options{Arithmetic: arith.Arithmetic(s.arithmetic), GPU: call.Inner(s.device)}, threads)
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func Idem(o engine.Options) Subject {
 func asBatch[T view.Number](o *engine.Options) caller[T] {
 	return func(p *problems, arrays map[string][]T) error {
 		n := p.size
-		return typed.For[T]().Batch(*o, batchRoutines[p.Function], []batch.Group[T]{{
+		return typed.For[T]().Batch(o, batchRoutines[p.Function], []batch.Group[T]{{
 			Count: p.members, ColumnMajor: true, M: n, N: n, K: n,
 			TransA: cblas.Transpose(p.transA()), TransB: cblas.Transpose(p.flags["transb"]),
 			Side: cblas.Side(p.flags["side"]), Uplo: cblas.Uplo(p.flags["uplo"]), Diag: cblas.Diag(p.flags["diag"]),

@@ -68,7 +68,7 @@ type Routines[T view.Number] struct {
 	Posv  func(o *engine.Options, layout cblas.Layout, ul cblas.Uplo, n, nrhs int, a []T, lda int, b []T, ldb int) (info int, err error)
 
 	// Batch is [batch.Run], and BatchLoop is [batch.Loop].
-	Batch, BatchLoop func(o engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error
+	Batch, BatchLoop func(o *engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error
 }
 
 // WithParts adds the functions that take or return R, the type of T's parts.
@@ -133,12 +133,7 @@ func routines[T view.Number]() Routines[T] {
 		Getrf: lapack.Getrf[T], Getrs: lapack.Getrs[T], Gesv: lapack.Gesv[T],
 		Potrf: lapack.Potrf[T], Potrs: lapack.Potrs[T], Posv: lapack.Posv[T],
 
-		Batch: func(o engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error {
-			return batch.Run(&o, r, groups, info, handle)
-		},
-		BatchLoop: func(o engine.Options, r batch.Routine, groups []batch.Group[T], info []int, handle func(batch.Error)) error {
-			return batch.Loop(&o, r, groups, info, handle)
-		},
+		Batch: batch.Run[T], BatchLoop: batch.Loop[T],
 	}
 }
 

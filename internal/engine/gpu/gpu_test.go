@@ -151,7 +151,7 @@ func TestGPUBatchesFollowTheLoop(t *testing.T) {
 		}
 		cpu, reference := o, g
 		cpu.GPU, reference.C = nil, batch.Strided(want, ld, ld*ld)
-		if err := errors.Join(typed.Float64.Batch(o, batch.Gemm, []batch.Group[float64]{g}, nil, nil), typed.Float64.BatchLoop(cpu, batch.Gemm, []batch.Group[float64]{reference}, nil, nil),
+		if err := errors.Join(typed.Float64.Batch(&o, batch.Gemm, []batch.Group[float64]{g}, nil, nil), typed.Float64.BatchLoop(&cpu, batch.Gemm, []batch.Group[float64]{reference}, nil, nil),
 			oracle.Diff(view.Dense(got, count*ld, ld), view.Dense(want, count*ld, ld))); err != nil {
 			t.Fatalf("%s, %d of %d×%d×%d, %v: %v", family.Name, count, m, n, k, o.Arithmetic, err)
 		}

@@ -43,7 +43,7 @@ func (c *Call[T]) Run(o Options) {
 		multiply(o, &c.Product)
 		return
 	}
-	s := stage[T]{Call: c, options: o, workspace: borrow()}
+	s := stage[T]{Call: *c, options: o, workspace: borrow()}
 	for chunk := chunkOf(c.C.Rows, c.C.Cols, c.A.Cols, c.Members); s.first < c.Members; s.first += chunk {
 		s.count = min(chunk, c.Members-s.first)
 		if c.Routine == Symm {

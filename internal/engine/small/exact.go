@@ -14,16 +14,18 @@ const mostWariness = 31
 
 // exactChunk is a few members on their way through the tiers. B and C have contiguous rows.
 type exactChunk struct {
-	*doubles
+	doubles
 	// old holds C as it was, unless Beta is 0.
 	old kernel.Stack[float64]
 }
 
 // multiplyExactly takes each member through three tiers: offsets from norms, offsets
-// from magnitudes, and those of package direct. C has contiguous rows. It uses p up.
-func multiplyExactly(set *kernel.Set, p *doubles) {
-	w, c, chunk := borrow(), exactChunk{doubles: p}, chunkOf(p.C.Rows, p.C.Cols, p.A.Cols, p.Members)
+// from magnitudes, and those of package direct. C has contiguous rows.
+func multiplyExactly(set *kernel.Set, product *doubles) {
+	w, c := borrow(), exactChunk{doubles: *product}
 	defer w.release()
+	p := &c.doubles
+	chunk := chunkOf(p.C.Rows, p.C.Cols, p.A.Cols, p.Members)
 	if p.Beta != 0 {
 		c.old = dense[float64](&w.saved, chunk, p.C.Rows, p.C.Cols, false)
 	}
@@ -64,7 +66,7 @@ func multiplyExactly(set *kernel.Set, p *doubles) {
 }
 
 func (c *exactChunk) byLaterTiers(set *kernel.Set, ledger *kernel.Ledger, members int) {
-	for open := ledger.ByMagnitudes(c.doubles, members); open != 0; open &= open - 1 {
+	for open := ledger.ByMagnitudes(&c.doubles, members); open != 0; open &= open - 1 {
 		member := bits.TrailingZeros64(open)
 		c.restore(set, member, 1)
 		direct.Multiply(Options{Exact: true, Kernels: set}, &direct.Product[float64]{

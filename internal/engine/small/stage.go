@@ -8,7 +8,7 @@ import (
 
 // stage is a chunk of a call's members, which reaches its result by plain products of copies.
 type stage[T view.Number] struct {
-	*Call[T]
+	Call[T]
 	options Options
 	*workspace
 	first, count int

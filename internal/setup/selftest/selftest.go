@@ -96,7 +96,7 @@ func (s sample) multiplyBatch(o engine.Options) []float64 {
 	a, b, c := s.operands()
 	strided := func(m kernel.Matrix) batch.Operand[float64] { return batch.Strided(m.Data, n, n*n) }
 	group := batch.Group[float64]{Count: side * side / (n * n), M: n, N: n, K: n, Alpha: s.alpha, Beta: s.beta, A: strided(a), B: strided(b), C: strided(c)}
-	if err := typed.Float64.Batch(o, batch.Gemm, []batch.Group[float64]{group}, nil, nil); err != nil {
+	if err := typed.Float64.Batch(&o, batch.Gemm, []batch.Group[float64]{group}, nil, nil); err != nil {
 		abort.Fail(err)
 	}
 	return c.Data

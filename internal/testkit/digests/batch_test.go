@@ -45,7 +45,7 @@ func addBatches[T view.Number](cases table) {
 					for k := range g.Pivots {
 						g.Pivots[k] = k % n
 					}
-					r.must(typed.For[T]().Batch(r.options(arithmetic), routine, []batch.Group[T]{g}, nil, nil))
+					r.must(typed.For[T]().Batch(new(r.options(arithmetic)), routine, []batch.Group[T]{g}, nil, nil))
 					note(r, slices.Concat(a, b, c)...)
 					r.noteIndices(g.Pivots...)
 				}
