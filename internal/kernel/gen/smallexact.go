@@ -117,7 +117,7 @@ func (w *writer) smallByNorms() {
 	w.op("VMOVUPD", w.fill(w.prefix+"0", 0), gaps)
 	w.eachExactTile(false, func(t exactTile) {
 		t.startByNorms()
-		t.addProducts(max(2, t.linesPerRound()/t.shape.vectors))
+		t.addProducts(max(2, t.linesPerRound()/t.shape.vectors)) // Members with wider tiles take more rounds.
 		offset := t.fromArgument("offset", t.b[0])
 		w.ifSet(w.args["scalesSum"], func() { t.scaleByNorms(offset) })
 		width := t.fromArgument("width", t.a)
