@@ -3,17 +3,14 @@ package batch_test
 import (
 	"context"
 	"math/rand/v2"
-	"runtime/debug"
-	"slices"
 	"testing"
 
+	"github.com/idem/idem/internal/testkit/pooltest"
 	"github.com/idem/idem/solvers/batch"
 )
 
 func TestSmallProductsAllocateNothing(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector makes pools forget")
-	}
+	pooltest.NeedPools(t)
 	const n, count = 4, 10
 	r := rand.New(rand.NewPCG(1, 2))
 	operand := func() batch.Operand[float64] {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/idem/idem/internal/engine"
 	"github.com/idem/idem/internal/kernel"
 	"github.com/idem/idem/internal/testkit/oracle"
+	"github.com/idem/idem/internal/testkit/pooltest"
 )
 
 type storageForm int
@@ -423,9 +423,7 @@ func TestSolveWithASubnormalPivot(t *testing.T) {
 }
 
 func TestSmallCallsOfLevels1And2AllocateNothing(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector makes pools forget")
-	}
+	pooltest.NeedPools(t)
 	const n, row = 9, cblas.RowMajor
 	o, a, x, y := fastestOptions(), make([]complex128, n*n), make([]complex128, 2*n), make([]complex128, 2*n)
 	x[0] = complex(math.NaN(), 0) // so that the last tier runs too

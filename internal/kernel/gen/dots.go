@@ -121,7 +121,7 @@ func (w *writer) joinHalves(words []string, upper string) {
 	offsets := map[int]string{0: w.broadcast("productOffset"), 2: w.broadcast("restOffset")}
 	w.load("lanes", "AX")
 	for i, word := range words {
-		w.op("VEXTRACTF64X4", "$1", word, ymm.prefix+upper[1:])
+		w.op("VEXTRACTF64X4", "$1", word, low256(upper))
 		w.halves = true
 		if offset, isBin := offsets[i]; isBin {
 			w.op("VSUBPD", offset, upper, upper)

@@ -55,21 +55,11 @@ func (w *writer) stackPass(p stackPass) {
 	}
 	visit := func(i int, total string, partial bool) {
 		from, to := indexed(i*w.bytes, sourceRow, "BX", 1), indexed(i*w.bytes, targetRow, "BX", 1)
-		move, store := "VMOVUPD", []string{x, to}
-		switch {
-		case !partial:
-			w.op(move, from, x)
-		case w.isa == zmm:
-			w.exactly(w.mnemonic(move)+".Z", from, "K1", x)
-			store = []string{x, "K1", to}
-		default:
-			move, store = "VMASKMOVPD", []string{x, mask, to}
-			w.op(move, from, mask, x)
-		}
+		w.readLanes(partial, from, mask, x)
 		p.take(x, total)
 		if p.copies {
 			w.op("VMULPD", scale, x, x)
-			w.op(move, store...)
+			w.writeLanes(partial, x, mask, to)
 		}
 	}
 	w.load("src", source, "results", result, "vectors", wholeVectors, "tail", hasTail)
@@ -88,13 +78,11 @@ func (w *writer) stackPass(p stackPass) {
 	}
 	leave := func() {
 		total := w.joinAll(p.merge, totals)
-		half := ymm.prefix + total[1:]
 		if w.isa == zmm {
-			upper := ymm.prefix + x[1:]
-			w.op("VEXTRACTF64X4", "$1", total, upper)
-			w.op(p.merge, half, upper, half)
+			w.op("VEXTRACTF64X4", "$1", total, low256(x))
+			w.op(p.merge, low256(total), low256(x), low256(total))
 		}
-		w.op("VEXTRACTF128", "$1", half, low(x))
+		w.op("VEXTRACTF128", "$1", low256(total), low(x))
 		w.op(p.merge, low(total), low(x), low(total))
 		w.op("VUNPCKHPD", low(total), low(total), low(x))
 		w.op(p.merge, low(total), low(x), low(x))

@@ -262,29 +262,45 @@ func (t smallTile) entries() int { return t.rows * t.shape.vectors }
 // partial reports whether an entry, or a vector of B, is masked.
 func (t smallTile) partial(entry int) bool { return t.masked && (entry+1)%t.shape.vectors == 0 }
 
-// read loads an entry. A partial one has zeros in its other lanes.
-func (t smallTile) read(entry int, address, into string) {
+// readLanes loads a vector. A partial one has zeros outside its mask, which in AVX-512 is K1.
+func (w *writer) readLanes(partial bool, address, mask, into string) {
 	switch {
-	case !t.partial(entry):
-		t.op("VMOVUPD", address, into)
-	case t.isa == zmm:
-		t.exactly(t.mnemonic("VMOVUPD")+".Z", address, "K1", into)
+	case !partial:
+		w.op("VMOVUPD", address, into)
+	case w.isa == zmm:
+		w.exactly(w.mnemonic("VMOVUPD")+".Z", address, "K1", into)
 	default:
-		t.op("VMOVUPD", t.tailMask(), into)
-		t.op("VMASKMOVPD", address, into, into)
+		w.op("VMASKMOVPD", address, mask, into)
 	}
 }
 
-func (t smallTile) write(entry int, value, address, spare string) {
+func (w *writer) writeLanes(partial bool, value, mask, address string) {
 	switch {
-	case !t.partial(entry):
-		t.op("VMOVUPD", value, address)
-	case t.isa == zmm:
-		t.op("VMOVUPD", value, "K1", address)
+	case !partial:
+		w.op("VMOVUPD", value, address)
+	case w.isa == zmm:
+		w.op("VMOVUPD", value, "K1", address)
 	default:
-		t.op("VMOVUPD", t.tailMask(), spare)
-		t.op("VMASKMOVPD", value, spare, address)
+		w.op("VMASKMOVPD", value, mask, address)
 	}
+}
+
+// maskFor loads the mask of an entry into a register, if it needs one there.
+func (t smallTile) maskFor(entry int, into string) string {
+	if t.partial(entry) && t.isa == ymm {
+		t.op("VMOVUPD", t.tailMask(), into)
+	}
+	return into
+}
+
+func (t smallTile) read(entry int, address, into string) {
+	mask := t.maskFor(entry, into)
+	t.readLanes(t.partial(entry), address, mask, into)
+}
+
+func (t smallTile) write(entry int, value, address, spare string) {
+	mask := t.maskFor(entry, spare)
+	t.writeLanes(t.partial(entry), value, mask, address)
 }
 
 // eachEntry calls body with the address of each vector of the tile of C. It overwrites termA.

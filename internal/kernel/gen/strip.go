@@ -191,13 +191,10 @@ func (t stripTile) widens() bool { return t.stored != t.element }
 
 // narrow names the part of a register that holds a vector as it is stored.
 func (t stripTile) narrow(register string) string {
-	switch {
-	case !t.widens():
-		return register
-	case t.isa == zmm:
-		return ymm.prefix + register[1:]
+	if t.widens() {
+		return t.halfOf(register)
 	}
-	return low(register)
+	return register
 }
 
 func (t stripTile) storedBytes() int { return t.lanes() * t.stored.size }

@@ -194,7 +194,6 @@ func (s *summer) eachWord(chains []laneSums, join func(op string, registers []st
 
 // joinLanes joins all lanes of each of one, two or four registers, and leaves the results side by side in the first.
 func (s *summer) joinLanes(op string, registers []string) {
-	y := func(register string) string { return ymm.prefix + register[1:] }
 	temp := s.before
 	for i := 0; i < len(registers); i += 2 {
 		first, second := registers[i], registers[min(i+1, len(registers)-1)]
@@ -202,17 +201,17 @@ func (s *summer) joinLanes(op string, registers []string) {
 		s.op("VUNPCKLPD", second, first, first)
 		s.op(op, temp, first, first)
 		if s.isa == zmm {
-			s.op("VEXTRACTF64X4", "$1", first, y(temp))
-			s.op(op, y(temp), y(first), y(first))
+			s.op("VEXTRACTF64X4", "$1", first, low256(temp))
+			s.op(op, low256(temp), low256(first), low256(first))
 		}
 	}
 	if len(registers) < 4 {
-		s.op("VEXTRACTF128", "$1", y(registers[0]), low(temp))
+		s.op("VEXTRACTF128", "$1", low256(registers[0]), low(temp))
 		s.op(op, low(temp), low(registers[0]), low(registers[0]))
 		return
 	}
-	first, second := y(registers[0]), y(registers[2])
-	s.op("VPERM2F128", "$0x21", second, first, y(temp))
+	first, second := low256(registers[0]), low256(registers[2])
+	s.op("VPERM2F128", "$0x21", second, first, low256(temp))
 	s.op("VBLENDPD", "$12", second, first, first)
-	s.op(op, y(temp), first, first)
+	s.op(op, low256(temp), first, first)
 }

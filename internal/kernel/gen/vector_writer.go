@@ -169,14 +169,6 @@ func (v *vectorWriter) lanesBefore(end string, places int, to string) {
 	v.op("DECQ", to)
 }
 
-// halfOf names the half of a register that holds as many float32s as it has float64s.
-func (v *vectorWriter) halfOf(register string) string {
-	if v.isa == zmm {
-		return ymm.prefix + register[1:]
-	}
-	return low(register)
-}
-
 // operand addresses the vector that lies so many vectors after place BX of an operand.
 func (v *vectorWriter) operand(base string, vectors int) string {
 	return indexed(vectors*v.lanes()*v.source.size, base, "BX", v.source.size)

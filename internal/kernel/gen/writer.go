@@ -193,6 +193,17 @@ func (w *writer) vectors(n int) []string {
 // low names the low 128 bits of a vector register.
 func low(register string) string { return "X" + register[1:] }
 
+// low256 names its low 256 bits.
+func low256(register string) string { return ymm.prefix + register[1:] }
+
+// halfOf names the half of a register that holds as many float32s as it has float64s.
+func (w *writer) halfOf(register string) string {
+	if w.isa == zmm {
+		return low256(register)
+	}
+	return low(register)
+}
+
 func (w *writer) zero() string {
 	register := w.vector()
 	w.op("VXORPD", register, register, register)
